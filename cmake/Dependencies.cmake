@@ -1,0 +1,11 @@
+# The libraries that the engine is built on.
+find_package(simdjson REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Boost REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(ASSAY_RE2 REQUIRED IMPORTED_TARGET GLOBAL re2)
+pkg_check_modules(ASSAY_PCRE2 REQUIRED IMPORTED_TARGET GLOBAL libpcre2-8)
+pkg_check_modules(ASSAY_URIPARSER REQUIRED IMPORTED_TARGET GLOBAL liburiparser)

@@ -1,0 +1,67 @@
+// What validation says about a document.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "assay/position.h"
+
+namespace assay {
+
+enum class Outcome : std::uint8_t {
+  valid,
+  invalid,
+  malformed,  // not a JSON document
+  undecided,  // a limit stopped the work
+};
+
+std::string_view to_string(Outcome outcome);
+
+// The locations are spelt as the specification's output formats spell them.
+struct Error {
+  std::string instanceLocation;  // JSON Pointer into the document
+  std::string keywordLocation;   // JSON Pointer along the path that validation took, through references
+  std::string absoluteKeywordLocation;  // URI of the keyword in its own schema resource
+  std::string keyword;
+  std::string message;  // one sentence, with the expected and the actual value
+  std::string code;     // "missing_field", "extra_field", "type_mismatch" or "invalid_value"
+};
+
+struct Annotation {
+  std::string instanceLocation;
+  std::string keywordLocation;
+  std::string absoluteKeywordLocation;
+  std::string keyword;
+  std::string value;  // JSON text
+};
+
+// The specification's output formats; `list` and `hierarchical` are those of v1.
+enum class OutputFormat : std::uint8_t { flag, basic, detailed, verbose, list, hierarchical };
+
+struct ExplainOptions {
+  // Collect the annotations of a valid document. Without them, a valid document costs what `check` does.
+  bool annotations = true;
+  // Report the errors of every branch of a failed `anyOf` or `oneOf`, not only of the one the author meant,
+  // and `unevaluated*` errors that merely follow from another error.
+  bool all_errors = false;
+  // Also fill `Report::output`.
+  std::optional<OutputFormat> output = std::nullopt;
+  // Take the outcome from the plain walk alone, which follows the specification step by step. It is slower,
+  // and is there to test the fast path against.
+  bool plain_walk = false;
+};
+
+struct Report {
+  Outcome outcome = Outcome::valid;
+  std::vector<Error> errors;            // if invalid; never empty then
+  bool truncated = false;               // a limit left errors or annotations out
+  std::vector<Annotation> annotations;  // if valid
+  std::string message;                  // if malformed, the line, column and cause; if undecided, the limit
+  Position position;                    // if malformed
+  std::string output;                   // JSON text, if asked for and the outcome is valid or invalid
+};
+
+}  // namespace assay

@@ -1,0 +1,101 @@
+// A read-only view of a JSON value, whichever parser made it. Custom keywords receive these.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace assay {
+
+namespace json {
+struct Access;
+}
+
+enum class Type : std::uint8_t { null, boolean, number, string, array, object };
+
+std::string_view to_string(Type type);
+
+struct Member;
+
+// Cheap to copy, and valid as long as the document is. Each accessor needs a value of its type.
+class Value {
+ public:
+  template <class Element>
+  class Range;
+
+  Value() = default;  // null
+  static Value of_string(std::string_view text);
+
+  Type type() const;
+  bool boolean() const;
+  std::string_view string() const;
+  double number() const;  // the nearest double; `to_json` gives the exact digits
+
+  std::size_t size() const;  // of an array or an object
+  Range<Value> items() const;
+  Range<Member> members() const;
+  std::optional<Value> find(std::string_view name) const;  // empty too if this is no object
+
+  // Compact JSON. Past `max_bytes` the text is cut at a character and ends with "...".
+  std::string to_json(std::size_t max_bytes = SIZE_MAX) const;
+
+  // Differs between any two values of one document.
+  const void* address() const { return at_; }
+
+ private:
+  friend struct json::Access;
+  enum class Source : std::uint8_t { none, tape, nlohmann, string };
+
+  // For a range, `at_` is a cursor and the other fields are the container's.
+  void read(Value& item) const;
+  void read(Member& member) const;
+  void skip(const Value& item);
+  void skip(const Member& member);
+
+  const void* at_ = nullptr;
+  union {
+    const void* tape_ = nullptr;
+    std::size_t length_;
+  };
+  Source source_ = Source::none;
+};
+
+struct Member {
+  std::string_view name;
+  Value value;
+};
+
+template <class Element>
+class Value::Range {
+ public:
+  class Iterator {
+   public:
+    Iterator(Value cursor, const void* end) : cursor_(cursor), end_(end) { load(); }
+    const Element& operator*() const { return element_; }
+    void operator++() {
+      cursor_.skip(element_);
+      load();
+    }
+    bool operator==(std::nullptr_t) const { return cursor_.at_ == end_; }
+
+   private:
+    void load() {
+      if (cursor_.at_ != end_) cursor_.read(element_);
+    }
+    Value cursor_;
+    const void* end_;
+    Element element_;
+  };
+
+  Range(Value cursor, const void* end) : cursor_(cursor), end_(end) {}
+  Iterator begin() const { return {cursor_, end_}; }
+  std::nullptr_t end() const { return nullptr; }
+
+ private:
+  Value cursor_;
+  const void* end_;
+};
+
+}  // namespace assay

@@ -1,0 +1,72 @@
+// Exact numbers: a number means the digits that were written.
+//
+// Rounding to a double keeps order, so two numbers whose doubles differ compare as their doubles do. Only a
+// tie needs the digits. A literal of up to 15 digits is its double's shortest decimal form; for a longer one
+// the parser is asked.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <string>
+
+#include "assay/value.h"
+#include "support/budget.h"
+
+namespace assay::json {
+
+struct Tape;
+
+struct Number {
+  enum class Form : std::uint8_t { int64, uint64, real };  // uint64 only above the range of int64
+
+  static Number of(std::int64_t value) {
+    return {Form::int64, static_cast<std::uint64_t>(value), static_cast<double>(value)};
+  }
+  static Number of(std::uint64_t value) {
+    return {value > INT64_MAX ? Form::uint64 : Form::int64, value, static_cast<double>(value)};
+  }
+  static Number of(double value, const Tape* tape = nullptr, std::uint64_t index = 0) {
+    return {Form::real, index, value, tape};
+  }
+
+  std::int64_t int64() const { return static_cast<std::int64_t>(bits); }
+
+  Form form = Form::int64;
+  std::uint64_t bits = 0;      // the integer; for a real, its index on the tape
+  double nearest = 0;          // infinite if the number is beyond a double's range
+  const Tape* tape = nullptr;  // where a real's literal can be found
+};
+
+Number number_of(Value value);
+
+std::strong_ordering compare_digits(const Number& a, const Number& b);
+
+inline std::strong_ordering compare(const Number& a, const Number& b) {
+  if (a.nearest < b.nearest) return std::strong_ordering::less;
+  if (a.nearest > b.nearest) return std::strong_ordering::greater;
+  if (a.form == Number::Form::int64 && b.form == Number::Form::int64) return a.int64() <=> b.int64();
+  return compare_digits(a, b);
+}
+
+// What `type: integer` asks of a real.
+enum class Integers : std::uint8_t {
+  not_required,
+  by_value,     // 1.0 and 1e2 are integers
+  by_spelling,  // no fraction or exponent may be written, as in drafts 3 and 4
+};
+
+bool is_integer(const Number& number, Integers rule = Integers::by_value);
+
+// `divisor` must be above zero.
+bool is_multiple_of(const Number& number, const Number& divisor, Budget& budget);
+
+// A non-negative integer as a count, capped at the largest one.
+std::uint64_t to_count(const Number& number);
+
+// The same for numbers that are equal.
+std::uint64_t hash(const Number& number);
+
+// A JSON literal with the exact value.
+std::string to_string(const Number& number);
+
+}  // namespace assay::json

@@ -1,0 +1,106 @@
+// The limits on one compilation or validation: steps, the deadline and the stack.
+//
+// Work calls `spend`, which is a subtraction and a branch. Steps are handed out in small slices, and only the
+// end of a slice looks at the clock and the stack. So a recursive function must spend on every call.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "assay/options.h"
+
+namespace assay {
+
+// Unwinds to the public entry point, which makes the document undecided or the schema unusable. Being an
+// exception, it cannot be taken for a verdict by `not`, `if` or a union on the way.
+class LimitReached : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+  // "<what>; raise it with limits.<field> (--max-<field>)", with dashes in the flag.
+  LimitReached(std::string_view what, std::string_view field);
+};
+
+// Unwinds to `Budget::run`, which starts the work again on a larger stack. Nothing else catches it.
+struct StackExhausted {};
+
+class Budget {
+ public:
+  // The default limits, for work that belongs to no schema.
+  Budget();
+  // `limits` must outlive the budget. `schema_bytes` widens it for every call.
+  explicit Budget(const Limits& limits, std::uint64_t schema_bytes = 0);
+
+  const Limits& limits() const { return *limits_; }
+
+  // Runs one call's work with a full budget. If `work` recurses too deeply for the caller's stack it is
+  // unwound and run again, from its start, on a thread with `Limits::stack`.
+  template <class Work>
+  auto run(std::uint64_t input_bytes, Work work) {
+    start(input_bytes);
+    try {
+      return work();
+    } catch (const StackExhausted&) {
+      decltype(work()) result{};
+      run_on_large_stack([&] { result = work(); });
+      return result;
+    }
+  }
+
+  // A step is a few nanoseconds of work.
+  void spend(std::uint64_t steps = 1) {
+    slice_ -= static_cast<std::int64_t>(steps);
+    if (slice_ < 0) [[unlikely]] {
+      next_slice();
+    }
+  }
+
+  // For input that turns up during the work, such as a document that a reference reaches.
+  void add_input(std::uint64_t bytes) { input_bytes_ += bytes; }
+
+  // For input whose size is costly to learn: `measure` is called only once the work has grown large.
+  void measure_input_later(std::uint64_t (*measure)(const void*), const void* input) {
+    measure_ = measure;
+    unmeasured_ = input;
+  }
+
+  std::uint64_t spent() const { return granted_ - slice_; }
+
+  // True once the work is out of proportion to the input, which is when memoising starts to pay.
+  bool laborious() const { return laborious_; }
+
+ private:
+  static constexpr std::int64_t slice_steps = 128;
+
+  void start(std::uint64_t input_bytes) {
+    slice_ = granted_ = slice_steps;
+    input_bytes_ = input_bytes;
+    unmeasured_ = nullptr;
+    started_ = false;
+    laborious_ = false;
+  }
+  void next_slice();
+  void check_stack();
+  void check_deadline();
+  void check_steps();
+  void run_on_large_stack(const std::function<void()>& work);
+
+  std::int64_t slice_ = slice_steps;
+  std::int64_t granted_ = slice_steps;
+  const Limits* limits_;
+  std::uint64_t schema_bytes_ = 0;
+  std::uint64_t input_bytes_ = 0;
+  const void* unmeasured_ = nullptr;
+  std::uint64_t (*measure_)(const void*) = nullptr;
+  bool laborious_ = false;
+  // Set at the end of the first slice, so that a small document never reads the clock.
+  bool started_ = false;
+  std::chrono::steady_clock::time_point start_time_;
+  std::uintptr_t stack_top_ = 0;
+  std::size_t large_stack_ = 0;  // its size, while on it
+};
+
+}  // namespace assay
