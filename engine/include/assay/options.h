@@ -38,6 +38,7 @@ struct Limits {
   std::size_t document_depth = 1'024;
   std::uint64_t document_size = std::uint64_t{4} << 30;  // in bytes of text
   std::size_t errors = 100;                              // errors, or problems, kept
+  std::size_t report_size = std::size_t{64} << 20;       // about the bytes in a report, which is cut there
   // A call may take `work` steps for each byte of schema and of document, and for 10,000 bytes more.
   std::uint64_t work = 1'000;
   // For one compilation or validation, on the monotonic clock. Zero means none.
