@@ -1,0 +1,67 @@
+// Drives any program that speaks Bowtie's protocol on its standard input and output.
+//
+// The protocol cannot ask for formats to be asserted. So a case that says how to treat them goes to a second
+// copy of the program, started with ASSAY_FORMATS=assert (or annotate, or ajv) in its environment.
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/cases.h"
+#include "driver/process.h"
+
+namespace assay::suite {
+
+// What a program said about one test.
+struct Reply {
+  enum class Kind {
+    valid,
+    invalid,
+    skipped,  // by the program, or because it does not have the dialect
+    errored,  // the program reported an error
+    broken,   // it crashed, hung or printed rubbish
+  };
+  Kind kind = Kind::broken;
+  std::string message;  // for the last three
+  // The test's entry in "results" as JSON text, or the whole response if that has none; empty without one.
+  std::string raw;
+};
+
+class BowtieClient {
+ public:
+  // `command` is for /bin/sh, and `timeout` is for each case. Throws std::runtime_error if it does not start.
+  explicit BowtieClient(std::string command, std::chrono::milliseconds timeout = std::chrono::seconds(10));
+  ~BowtieClient();
+
+  const std::string& name() const { return name_; }  // with its version
+  const std::string& description() const {
+    return description_;
+  }  // its "implementation" object, as JSON text
+  bool supports(Dialect dialect) const { return dialects_.contains(dialect); }
+
+  // One reply for each test. A program that breaks is started again for the next case.
+  std::vector<Reply> run(const Case& test_case);
+
+ private:
+  struct Connection {
+    std::unique_ptr<Process> process;
+    std::optional<Dialect> dialect;
+  };
+
+  Connection& connect(std::optional<Formats> formats);
+  std::vector<Reply> exchange(const Case& test_case);
+
+  std::string command_;
+  std::chrono::milliseconds timeout_;
+  std::string name_;
+  std::string description_;
+  std::map<Dialect, std::string> dialects_;  // with the program's own spelling of each URI
+  std::map<std::optional<Formats>, Connection> connections_;
+  long sequence_ = 0;
+};
+
+}  // namespace assay::suite

@@ -1,0 +1,59 @@
+#include "driver/fields.h"
+
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "support/text.h"
+
+namespace assay::suite {
+
+Value member(Value object, std::string_view name) {
+  const std::optional<Value> value = object.find(name);
+  if (!value)
+    throw std::runtime_error(fmt::format("{} is missing from {}", quote(name), object.to_json(100)));
+  return *value;
+}
+
+Value member(Value object, std::string_view name, Type type) {
+  const Value value = member(object, name);
+  if (value.type() == type) return value;
+  throw std::runtime_error(
+      fmt::format("{} must be of type {} in {}", quote(name), to_string(type), object.to_json(100)));
+}
+
+std::string string_member(Value object, std::string_view name) {
+  return std::string(member(object, name, Type::string).string());
+}
+
+std::string string_or_empty(Value object, std::string_view name) {
+  const Value value = object.find(name).value_or(Value());
+  return std::string(value.type() == Type::string ? value.string() : "");
+}
+
+bool is_true(Value object, std::string_view name) {
+  const Value value = object.find(name).value_or(Value());
+  return value.type() == Type::boolean && value.boolean();
+}
+
+std::string json_object(const Fields& fields) {
+  std::string text = "{";
+  for (const auto& [name, value] : fields) {
+    if (value.empty()) continue;
+    if (text.size() > 1) text += ',';
+    append_quoted(text, name);
+    text.append(":").append(value);
+  }
+  return text + '}';
+}
+
+std::string json_array(const std::vector<std::string>& items) {
+  std::string text = "[";
+  for (const std::string& item : items) {
+    if (text.size() > 1) text += ',';
+    text += item;
+  }
+  return text + ']';
+}
+
+}  // namespace assay::suite

@@ -1,0 +1,27 @@
+// Reading and writing the JSON objects of test files and of Bowtie's protocol.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "assay/value.h"
+
+namespace assay::suite {
+
+// These throw std::runtime_error, naming the member, if it is missing or of another type.
+Value member(Value object, std::string_view name);
+Value member(Value object, std::string_view name, Type type);
+std::string string_member(Value object, std::string_view name);
+
+// Empty, or false, if the member is missing or of another type.
+std::string string_or_empty(Value object, std::string_view name);
+bool is_true(Value object, std::string_view name);
+
+// Each value is JSON text. A member whose value is empty is left out.
+using Fields = std::vector<std::pair<std::string_view, std::string>>;
+std::string json_object(const Fields& fields);
+std::string json_array(const std::vector<std::string>& items);
+
+}  // namespace assay::suite

@@ -1,0 +1,22 @@
+// Where the official suite and the project's own cases are.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace assay::suite {
+
+struct OfficialSuite {
+  std::filesystem::path folder;
+  std::string description;  // says which suite this is
+  bool pinned = false;      // false for Debian's older package
+};
+
+// Tries JSON-Schema-Test-Suite/ in the checkout, then in the outside test data, then Debian's package.
+// With ASSAY_REQUIRE_SUITE=1 in the environment, throws std::runtime_error unless it finds the pinned suite.
+std::optional<OfficialSuite> find_official_suite();
+
+std::filesystem::path own_cases_folder();
+
+}  // namespace assay::suite
