@@ -1,0 +1,133 @@
+// Regex backends. assay parses each pattern once, as ECMA-262, and hands the tree to the backend that
+// `Options::regex` names. To add your own, derive from RegexBackend and put it in `Options::regex_backends`.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "assay/options.h"
+
+namespace assay {
+
+struct CodePointRange {
+  char32_t first;
+  char32_t last;  // inclusive
+  auto operator<=>(const CodePointRange&) const = default;
+};
+
+// One node of a parsed pattern. Nodes refer to each other by their index in `RegexTree::nodes`.
+struct RegexNode {
+  using Index = std::uint32_t;
+  static constexpr Index none = UINT32_MAX;
+  static constexpr std::uint64_t unbounded = UINT64_MAX;
+
+  enum class Kind : std::uint8_t {
+    character,      // one code point out of `RegexTree::code_points`
+    start,          // ^
+    end,            // $
+    word_boundary,  // \b, or \B if negated
+    backreference,  // to `group`
+    sequence,       // its children, one after another
+    alternation,    // one of its children
+    repeat,         // its child, from `min` to `max` times
+    capture,        // its child, remembered as `group`
+    lookahead,
+    lookbehind,
+  };
+
+  Kind kind;
+  bool negated = false;
+  bool lazy = false;
+  Index parent = none;
+  Index first_child = none;
+  Index last_child = none;
+  Index previous = none;  // sibling
+  Index next = none;
+  Index group = 0;  // from 1
+  Index items_begin = 0;
+  Index items_end = 0;
+  std::uint64_t min = 0;
+  std::uint64_t max = 0;
+};
+
+// A parsed pattern. It may be nested tens of thousands deep, so use `walk` or a loop, and never recurse.
+struct RegexTree {
+  // A part of a character class. A Unicode property is kept by name until `code_points` is asked.
+  struct Item {
+    CodePointRange range{};
+    std::int32_t property = -1;  // ICU's UProperty
+    std::int32_t value = 0;
+    bool negated = false;
+  };
+
+  std::string source;
+  std::vector<RegexNode> nodes;  // children come before their parent, so the root is last
+  std::vector<Item> items;
+  RegexNode::Index groups = 0;
+  bool has_lookaround = false;
+  bool has_backreference = false;
+
+  RegexNode::Index root() const { return static_cast<RegexNode::Index>(nodes.size() - 1); }
+
+  // What a `character` node matches, negation included: sorted, disjoint, and without surrogates.
+  std::vector<CodePointRange> code_points(const RegexNode& character) const;
+
+  // Calls `enter(node)` before a node's children and `leave(node)` after them, in the order of the source.
+  template <class Enter, class Leave>
+  void walk(Enter enter, Leave leave) const {
+    for (const RegexNode* node = &nodes.back();; node = &nodes[node->next]) {
+      for (enter(*node); node->first_child != RegexNode::none; enter(*node)) node = &nodes[node->first_child];
+      for (leave(*node); node->next == RegexNode::none; leave(*node)) {
+        if (node->parent == RegexNode::none) return;
+        node = &nodes[node->parent];
+      }
+    }
+  }
+};
+
+class Budget;
+
+// The work that one match may do. A step is a few nanoseconds. Let the exceptions of `spend` and `give_up`
+// pass: they make the document undecided.
+class RegexBudget {
+ public:
+  RegexBudget(Budget& budget, std::size_t subject_bytes);
+
+  const Limits& limits() const;
+  std::uint64_t remaining() const { return remaining_; }
+  // Gives up if too few steps remain or the deadline has passed.
+  void spend(std::uint64_t steps);
+  [[noreturn]] static void give_up();
+
+ private:
+  Budget& budget_;
+  std::uint64_t remaining_;
+};
+
+// A compiled pattern. Called from every thread that validates.
+class RegexMatcher {
+ public:
+  virtual ~RegexMatcher() = default;
+  // Whether the pattern matches anywhere in the UTF-8 subject, exactly as ECMA-262 says. Never guess.
+  virtual bool matches(std::string_view subject, RegexBudget& budget) const = 0;
+};
+
+class RegexBackend {
+ public:
+  virtual ~RegexBackend() = default;
+  virtual std::string_view name() const = 0;
+  // Returns null to decline a pattern that it cannot match exactly. The tree outlives the matcher.
+  virtual std::unique_ptr<RegexMatcher> compile(const RegexTree& pattern) const = 0;
+};
+
+// What `Options::regex` may be: "auto", the built-in backends, and those that `options` registers.
+std::vector<std::string> regex_backend_names(const Options& options = {});
+
+// Null for an unknown name, and for "auto", which is a choice among matchers rather than a backend.
+const RegexBackend* find_regex_backend(std::string_view name, const Options& options = {});
+
+}  // namespace assay

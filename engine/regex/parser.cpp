@@ -1,0 +1,208 @@
+// Reads a pattern from left to right. Open groups are kept on a stack of its own, so depth costs no call
+// stack.
+#include "regex/parser.h"
+
+#include <map>
+
+#include "regex/scanner.h"
+
+namespace assay::regex {
+namespace {
+
+class PatternParser {
+ public:
+  explicit PatternParser(RegexTree& tree) : tree_(tree), in_(tree.source, tree.items) {}
+
+  void parse() {
+    while (!in_.done()) term();
+    if (!enclosing_.empty()) in_.fail("a ( lacks its )");
+    disjunction();
+    resolve_backreferences();
+  }
+
+ private:
+  struct Siblings {
+    Index first = none;
+    Index last = none;
+  };
+  struct Group {
+    RegexNode node{.kind = Kind::sequence};  // a sequence stands for a group that only brackets
+    Siblings alternatives{};
+    Siblings terms{};
+  };
+  struct Backreference {
+    Index node;
+    std::u32string name;
+    std::size_t position;
+  };
+
+  void term() {
+    if (quantifier()) in_.fail("a quantifier has nothing to repeat");
+    const auto items_begin = static_cast<Index>(tree_.items.size());
+    bool negated = false;
+    switch (const char32_t c = in_.next()) {
+      case '|': return end_alternative();
+      case '(': return open_group();
+      case ')': return close_group();
+      case '^': return append(group_.terms, add({.kind = Kind::start}));
+      case '$': return append(group_.terms, add({.kind = Kind::end}));
+      case '.':
+        negated = true;
+        in_.add(line_terminators);
+        break;
+      case '[':
+        negated = in_.eat("^");
+        in_.class_contents();
+        break;
+      case '\\':
+        if (word_boundary() || backreference()) return;
+        in_.escape();
+        break;
+      default: in_.add(c);
+    }
+    const auto items_end = static_cast<Index>(tree_.items.size());
+    quantify(add(
+        {.kind = Kind::character, .negated = negated, .items_begin = items_begin, .items_end = items_end}));
+  }
+
+  bool word_boundary() {
+    if (in_.peek() != 'b' && in_.peek() != 'B') return false;
+    append(group_.terms, add({.kind = Kind::word_boundary, .negated = in_.next() == 'B'}));
+    return true;
+  }
+
+  bool backreference() {
+    std::u32string name;
+    std::uint64_t number = 0;
+    if (in_.eat("k<")) {
+      name = in_.group_name();
+    } else if (in_.peek() == '0' || (number = in_.decimal().value_or(0)) == 0) {
+      return false;
+    }
+    const Index node = add(
+        {.kind = Kind::backreference, .group = static_cast<Index>(std::min<std::uint64_t>(number, none))});
+    backreferences_.push_back({node, std::move(name), in_.position()});
+    tree_.has_backreference = true;
+    quantify(node);
+    return true;
+  }
+
+  // A backreference may come before its group, so this waits for the end.
+  void resolve_backreferences() {
+    for (const Backreference& reference : backreferences_) {
+      Index& group = tree_.nodes[reference.node].group;
+      if (const auto named = names_.find(reference.name); named != names_.end()) group = named->second;
+      if (group == 0 || group > tree_.groups) in_.fail("a backreference names no group", reference.position);
+    }
+  }
+
+  // Ends a term, with the quantifier that follows its atom if there is one.
+  void quantify(Index atom) {
+    const auto counts = quantifier();
+    if (!counts) return append(group_.terms, atom);
+    const bool lazy = in_.eat("?");
+    if (in_.eat("+")) in_.fail("there are no possessive quantifiers; drop the +");
+    append(group_.terms,
+           add({.kind = Kind::repeat, .lazy = lazy, .min = counts->min, .max = counts->max}, {atom, atom}));
+  }
+
+  std::optional<Scanner::Counts> quantifier() {
+    switch (in_.peek()) {
+      case '*': in_.next(); return Scanner::Counts{0, unbounded};
+      case '+': in_.next(); return Scanner::Counts{1, unbounded};
+      case '?': in_.next(); return Scanner::Counts{0, 1};
+      case '{': return in_.counts();
+      default: return std::nullopt;
+    }
+  }
+
+  void open_group() {
+    enclosing_.push_back(group_);
+    group_ = {.node = group_opening()};
+  }
+
+  RegexNode group_opening() {
+    if (!in_.eat("?")) return {.kind = Kind::capture, .group = ++tree_.groups};
+    if (in_.eat(":")) return {.kind = Kind::sequence};
+    const bool angle = in_.eat("<");
+    if (in_.peek() == '=' || in_.peek() == '!') {
+      tree_.has_lookaround = true;
+      return {.kind = angle ? Kind::lookbehind : Kind::lookahead, .negated = in_.next() == '!'};
+    }
+    if (angle) {
+      if (!names_.emplace(in_.group_name(), ++tree_.groups).second) in_.fail("two groups have the same name");
+      return {.kind = Kind::capture, .group = tree_.groups};
+    }
+    if (in_.eat("P")) in_.fail(R"(write a named group as (?<name>...), and refer to it as \k<name>)");
+    if (in_.eat("#")) in_.fail("there are no (?#...) comments");
+    if (in_.eat(">")) in_.fail("there are no atomic groups; write (?:...)");
+    in_.fail("there are no inline flags or other (? forms; to ignore case, write both cases, as in [aA]");
+  }
+
+  void close_group() {
+    if (enclosing_.empty()) in_.fail("a ) lacks its (");
+    const Index body = disjunction();
+    const RegexNode node = group_.node;
+    group_ = enclosing_.back();
+    enclosing_.pop_back();
+    if (node.kind == Kind::sequence) return quantify(body);
+    if (node.kind == Kind::capture) return quantify(add(node, {body, body}));
+    append(group_.terms, add(node, {body, body}));
+  }
+
+  void end_alternative() {
+    append(group_.alternatives, join(Kind::sequence, group_.terms));
+    group_.terms = {};
+  }
+
+  Index disjunction() {
+    end_alternative();
+    return join(Kind::alternation, group_.alternatives);
+  }
+
+  Index join(Kind kind, Siblings children) {
+    const bool only_child = children.first != none && children.first == children.last;
+    return only_child ? children.first : add({.kind = kind}, children);
+  }
+
+  Index add(const RegexNode& node) {
+    tree_.nodes.push_back(node);
+    return tree_.root();
+  }
+
+  Index add(RegexNode node, Siblings children) {
+    node.first_child = children.first;
+    node.last_child = children.last;
+    const Index parent = add(node);
+    for (Index child = children.first; child != none; child = tree_.nodes[child].next)
+      tree_.nodes[child].parent = parent;
+    return parent;
+  }
+
+  void append(Siblings& siblings, Index node) {
+    (siblings.last == none ? siblings.first : tree_.nodes[siblings.last].next) = node;
+    tree_.nodes[node].previous = siblings.last;
+    siblings.last = node;
+  }
+
+  RegexTree& tree_;
+  Scanner in_;
+  Group group_;
+  std::vector<Group> enclosing_;
+  std::map<std::u32string, Index> names_;
+  std::vector<Backreference> backreferences_;
+};
+
+}  // namespace
+
+RegexTree parse(std::string_view source) {
+  RegexTree tree;
+  tree.source = source;
+  const std::size_t usual_size = std::min<std::size_t>(source.size() + 1, 16);
+  tree.nodes.reserve(usual_size);
+  tree.items.reserve(usual_size);
+  PatternParser(tree).parse();
+  return tree;
+}
+
+}  // namespace assay::regex
