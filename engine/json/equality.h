@@ -12,6 +12,8 @@
 
 namespace assay::json {
 
+class TapeView;
+
 // Holds the scratch memory that comparing needs. All of it takes time about linear in the size of the values.
 class Comparer {
  public:
@@ -30,13 +32,30 @@ class Comparer {
   std::optional<Member> find_repeated_name_within(Value value, Budget& budget);
 
  private:
-  template <class View>
-  friend class Comparison;
-  struct Slot {
-    std::uint32_t hash;
-    std::uint32_t entry;  // from 1
+  // An open-addressed set of indices, for entries that are kept elsewhere.
+  class Seen {
+   public:
+    void reset(std::size_t capacity);
+    // The index of an earlier entry with this hash for which `same` holds; else adds `index`.
+    template <class Same>
+    std::optional<std::size_t> find_or_add(std::uint64_t hash, std::size_t index, Budget& budget, Same same);
+
+   private:
+    struct Slot {
+      std::uint32_t hash;
+      std::uint32_t entry;  // the index plus one; zero if free
+    };
+    std::vector<Slot> slots_;
+    std::size_t mask_ = 0;
   };
-  std::vector<Slot> slots_;
+
+  bool equal_objects(Value a, Value b, Budget& budget);
+  template <class View>
+  std::optional<std::pair<std::size_t, std::size_t>> equal_items(View array, Budget& budget);
+  std::optional<Member> repeated_name(TapeView object, Budget& budget);
+  std::optional<Member> repeated_name_within(TapeView container, Budget& budget);
+
+  Seen seen_;
   std::vector<const void*> entries_;
   std::vector<Member> members_;
 };

@@ -61,8 +61,10 @@ class Budget {
   // For input that turns up during the work, such as a document that a reference reaches.
   void add_input(std::uint64_t bytes) { input_bytes_ += bytes; }
 
-  // For input whose size is costly to learn: `measure` is called only once the work has grown large.
-  void measure_input_later(std::uint64_t (*measure)(const void*), const void* input) {
+  // For input whose size is costly to learn. It is measured only as far as the work so far needs it to be
+  // large: a Measure may stop once it has seen `enough` bytes.
+  using Measure = std::uint64_t (*)(const void* input, std::uint64_t enough);
+  void measure_input_later(Measure measure, const void* input) {
     measure_ = measure;
     unmeasured_ = input;
   }
@@ -75,12 +77,17 @@ class Budget {
  private:
   static constexpr std::int64_t slice_steps = 128;
 
+  static std::uintptr_t stack_position() {
+    return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  }
+
   void start(std::uint64_t input_bytes) {
     slice_ = granted_ = slice_steps;
     input_bytes_ = input_bytes;
     unmeasured_ = nullptr;
-    started_ = false;
+    next_clock_ = 0;
     laborious_ = false;
+    stack_top_ = stack_position();
   }
   void next_slice();
   void check_stack();
@@ -94,13 +101,13 @@ class Budget {
   std::uint64_t schema_bytes_ = 0;
   std::uint64_t input_bytes_ = 0;
   const void* unmeasured_ = nullptr;
-  std::uint64_t (*measure_)(const void*) = nullptr;
+  Measure measure_ = nullptr;
   bool laborious_ = false;
-  // Set at the end of the first slice, so that a small document never reads the clock.
-  bool started_ = false;
+  // The clock starts at the end of the first slice, so that a small document never reads it.
+  std::int64_t next_clock_ = 0;
   std::chrono::steady_clock::time_point start_time_;
-  std::uintptr_t stack_top_ = 0;
-  std::size_t large_stack_ = 0;  // its size, while on it
+  std::uintptr_t stack_top_ = 0;  // zero outside `run`
+  std::size_t large_stack_ = 0;   // its size, while on it
 };
 
 }  // namespace assay

@@ -11,9 +11,11 @@ inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+constexpr bool starts_code_point(char byte) { return static_cast<signed char>(byte) >= -64; }
+
 inline std::size_t count_code_points(std::string_view text) {
   std::size_t count = 0;
-  for (const char byte : text) count += static_cast<signed char>(byte) >= -64 ? 1 : 0;
+  for (const char byte : text) count += starts_code_point(byte) ? 1 : 0;
   return count;
 }
 

@@ -1,0 +1,34 @@
+// Splits JSON text into tokens, for the rare jobs that need to know where things were written.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace assay::json {
+
+struct Token {
+  enum class Sort : std::uint8_t { end, punctuation, string, word };  // a word: a number, `true`, or rubbish
+
+  bool is(char punctuation) const { return sort == Sort::punctuation && text[0] == punctuation; }
+
+  Sort sort;
+  std::string_view text;  // a string's has its quotes, unless the closing one is missing
+  std::size_t offset;
+};
+
+// It judges nothing, so it takes any bytes.
+class Lexer {
+ public:
+  explicit Lexer(std::string_view text);  // skips a byte-order mark
+
+  Token next();
+
+ private:
+  std::size_t end_of_string(std::size_t open) const;
+
+  std::string_view text_;
+  std::size_t at_;
+};
+
+}  // namespace assay::json

@@ -1,0 +1,104 @@
+#include "json/number.h"
+
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+
+#include "json/decimal.h"
+#include "json/literals.h"
+#include "json/tape.h"
+
+namespace assay::json {
+namespace {
+
+// Below this, a double holds every integer.
+constexpr double exact_integers = 9007199254740992.0;
+
+// Empty unless the number's double fails to tell what was written.
+std::string_view hard_literal(const Number& number) {
+  if (number.tape == nullptr || number.tape->literals == nullptr) return {};
+  return number.tape->literals->find(number.bits);
+}
+
+// A literal with the number's exact value.
+class Spelling {
+ public:
+  explicit Spelling(const Number& number) : text_(hard_literal(number)) {
+    if (!text_.empty()) return;
+    char* const first = buffer_.data();
+    char* const last = first + buffer_.size();
+    switch (number.form) {
+      case Number::Form::int64: text_ = {first, std::to_chars(first, last, number.int64()).ptr}; break;
+      case Number::Form::uint64: text_ = {first, std::to_chars(first, last, number.bits).ptr}; break;
+      case Number::Form::real:
+        // Left to choose, to_chars writes a large double's own digits, not the shortest ones.
+        text_ = {first, std::abs(number.nearest) < exact_integers
+                            ? std::to_chars(first, last, number.nearest).ptr
+                            : std::to_chars(first, last, number.nearest, std::chars_format::scientific).ptr};
+    }
+  }
+  Spelling(const Spelling&) = delete;
+
+  std::string_view text() const { return text_; }
+  Decimal decimal() const { return Decimal(text_); }
+
+ private:
+  std::array<char, 32> buffer_;
+  std::string_view text_;
+};
+
+bool is_spelt_as_integer(std::string_view literal) {
+  return literal.find_first_of(".eE") == std::string_view::npos;
+}
+
+}  // namespace
+
+std::strong_ordering compare_digits(const Number& a, const Number& b) {
+  const auto is_its_double = [](const Number& number) {
+    return number.form == Number::Form::real ? hard_literal(number).empty()
+                                             : std::abs(number.nearest) < exact_integers;
+  };
+  if (a.nearest == b.nearest && is_its_double(a) && is_its_double(b)) return std::strong_ordering::equal;
+  return Spelling(a).decimal().compare(Spelling(b).decimal());
+}
+
+bool is_integer(const Number& number, Integers rule) {
+  if (number.form != Number::Form::real || rule == Integers::not_required) return true;
+  // An integer's nearest double is an integer too.
+  if (number.nearest != std::floor(number.nearest)) return false;
+  const std::string_view literal = hard_literal(number);
+  if (rule == Integers::by_spelling) return !literal.empty() && is_spelt_as_integer(literal);
+  return literal.empty() || Decimal(literal).is_integer();
+}
+
+bool is_multiple_of(const Number& number, const Number& divisor, Budget& budget) {
+  if (number.form == Number::Form::int64 && divisor.form == Number::Form::int64) {
+    return number.int64() % divisor.int64() == 0;
+  }
+  return Spelling(number).decimal().is_multiple_of(Spelling(divisor).decimal(), budget);
+}
+
+std::uint64_t to_count(const Number& number) {
+  if (number.form != Number::Form::real) return number.bits;
+  return number.nearest < exact_integers ? static_cast<std::uint64_t>(number.nearest) : UINT64_MAX;
+}
+
+// A number that equals its double's shortest form hashes as that double; any other, by its digits.
+std::uint64_t hash(const Number& number) {
+  const bool as_double =
+      std::isfinite(number.nearest) && std::is_eq(compare_digits(number, Number::of(number.nearest)));
+  // Adding zero turns -0.0 into 0.0.
+  return as_double ? mix(std::bit_cast<std::uint64_t>(number.nearest + 0.0), 0)
+                   : Spelling(number).decimal().hash();
+}
+
+std::string to_string(const Number& number) {
+  std::string text(Spelling(number).text());
+  // Drafts 3 and 4 tell 1.0 from 1.
+  if (number.form == Number::Form::real && hard_literal(number).empty() && is_spelt_as_integer(text))
+    text += ".0";
+  return text;
+}
+
+}  // namespace assay::json

@@ -1,0 +1,64 @@
+// Text to tape, by simdjson, with the numbers that it refuses put back in.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <simdjson.h>
+
+#include "json/literals.h"
+#include "json/tape.h"
+#include "support/text.h"
+
+namespace assay::json {
+
+// Reuses its memory. The result is valid until the next parse, and while the text is.
+class Parser {
+ public:
+  explicit Parser(std::size_t max_depth);
+  Parser(const Parser&) = delete;
+
+  // Both throw Malformed and LimitReached. `parse_padded` needs simdjson's padding after the text.
+  TapeView parse(std::string_view text);
+  TapeView parse_padded(std::string_view text) {
+    if (run(parser_, text) != simdjson::SUCCESS) [[unlikely]] {
+      parse_refused(text);
+    }
+    literals_.reset(text, tape_);
+    if (mended_) restore_hard_literals();
+    return TapeView::root(tape_);
+  }
+
+  // For a result that is kept: makes it safe to read from several threads, and frees what only parsing needs.
+  void finish();
+
+ private:
+  simdjson::error_code run(simdjson::dom::parser& parser, std::string_view text) {
+    mended_ = false;
+    const auto error = parser.parse_into_document(document_, text.data(), text.size(), false).error();
+    tape_.words = document_.tape.get();
+    tape_.strings = reinterpret_cast<const char*>(document_.string_buf.get());
+    return error;
+  }
+  void parse_refused(std::string_view text);
+  void restore_hard_literals();
+
+  std::size_t max_depth_;
+  simdjson::dom::parser parser_;
+  simdjson::dom::parser spare_parser_;
+  simdjson::dom::document document_;
+  std::vector<char> copy_;
+  std::string mended_text_;
+  bool mended_ = false;
+  Literals literals_;
+  Tape tape_{nullptr, nullptr, &literals_};
+};
+
+// The view of an element. It refers to `tape`, which this fills in.
+TapeView view_of(const simdjson::dom::element& element, Tape& tape);
+
+[[noreturn]] void throw_too_deep(std::size_t max_depth);
+
+}  // namespace assay::json

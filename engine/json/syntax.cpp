@@ -1,0 +1,186 @@
+#include "json/syntax.h"
+
+#include <unicode/utf8.h>
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <string>
+
+#include <fmt/core.h>
+
+#include "json/document.h"
+#include "json/lexer.h"
+#include "support/text.h"
+
+namespace assay::json {
+namespace {
+
+bool is_number_literal(std::string_view word) {
+  std::size_t at = 0;
+  const auto skip = [&](std::string_view choices) {
+    const bool found = at < word.size() && choices.find(word[at]) != std::string_view::npos;
+    at += found ? 1 : 0;
+    return found;
+  };
+  const auto skip_digits = [&] {
+    const std::size_t start = at;
+    while (at < word.size() && is_digit(word[at])) ++at;
+    return at > start;
+  };
+  skip("-");
+  if (!skip("0") && !skip_digits()) return false;
+  if (skip(".") && !skip_digits()) return false;
+  if (skip("eE")) {
+    skip("+-");
+    if (!skip_digits()) return false;
+  }
+  return at == word.size();
+}
+
+// The length of the UTF-8 character that starts the text, or zero if it is not one.
+std::size_t character_length(std::string_view text) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  const auto available = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
+  std::int32_t length = 0;
+  UChar32 character = 0;
+  U8_NEXT(bytes, length, available, character);
+  return character < 0 ? 0 : length;
+}
+
+std::optional<unsigned> unicode_escape(std::string_view text) {
+  unsigned unit = 0;
+  if (text.size() < 6 || !text.starts_with("\\u")) return std::nullopt;
+  if (std::from_chars(text.data() + 2, text.data() + 6, unit, 16).ptr != text.data() + 6) return std::nullopt;
+  return unit;
+}
+
+class SyntaxCheck {
+ public:
+  explicit SyntaxCheck(std::string_view text) : text_(text), lexer_(text) {}
+
+  std::size_t run() {
+    check_encoding();
+    Token token = next();
+    if (token.sort == Token::Sort::end) fail(token.offset, "the document is empty");
+    do {
+      token = read_value(token);
+    } while (!open_.empty());
+    if (token.sort != Token::Sort::end) unexpected(token, "the end of the document");
+    return depth_;
+  }
+
+ private:
+  [[noreturn]] void fail(std::size_t offset, const std::string& cause) const {
+    throw Malformed(cause, position_at(text_, offset));
+  }
+
+  [[noreturn]] void unexpected(const Token& token, std::string_view expected) const {
+    const bool ended = token.sort == Token::Sort::end;
+    const std::string shown = clip(token.text, 32);
+    const std::string found = ended                               ? "the end of the text"
+                              : token.sort == Token::Sort::string ? "a string"
+                                                                  : quote(shown);
+    fail(token.offset, fmt::format("expected {}, found {}", expected, found));
+  }
+
+  // JSON text starts with an ASCII character, so UTF-16 shows a mark or a zero byte at once.
+  void check_encoding() const {
+    const std::string_view start = text_.substr(0, 2);
+    const bool marked = start == "\xFF\xFE" || start == "\xFE\xFF";
+    if (marked || (start.size() == 2 && (start[0] == 0) != (start[1] == 0))) {
+      fail(0, "the text is UTF-16; JSON must be saved as UTF-8");
+    }
+  }
+
+  Token next() {
+    const Token token = lexer_.next();
+    if (token.sort == Token::Sort::string) check_string(token);
+    if (token.sort == Token::Sort::word) check_word(token);
+    return token;
+  }
+
+  // Reads from the first token of a value until the first token of the next, or of what follows the document.
+  Token read_value(Token token) {
+    if (token.is('[') || token.is('{')) {
+      open_ += token.is('[') ? ']' : '}';
+      depth_ = std::max(depth_, open_.size());
+      token = next();
+      if (!token.is(open_.back())) return start_child(token);
+    } else {
+      const bool literal = token.text == "true" || token.text == "false" || token.text == "null";
+      if (token.sort != Token::Sort::string && !literal && !is_number_literal(token.text)) {
+        unexpected(token, "a JSON value");
+      }
+      token = next();
+    }
+    for (; !open_.empty() && token.is(open_.back()); token = next()) open_.pop_back();
+    if (open_.empty()) return token;
+    if (!token.is(',')) unexpected(token, open_.back() == ']' ? R"("," or "]")" : R"("," or "}")");
+    const Token child = next();
+    if (child.is(open_.back())) fail(token.offset, "a trailing comma, which JSON does not allow");
+    return start_child(child);
+  }
+
+  Token start_child(const Token& token) {
+    if (open_.back() == ']') return token;
+    if (token.sort != Token::Sort::string) unexpected(token, "a member name in double quotes");
+    const Token colon = next();
+    if (!colon.is(':')) unexpected(colon, R"(":")");
+    return next();
+  }
+
+  std::size_t check_character(std::size_t offset) const {
+    const std::size_t length = character_length(text_.substr(offset));
+    if (length == 0) {
+      fail(offset,
+           fmt::format("the byte 0x{:02X} is not valid UTF-8", static_cast<unsigned char>(text_[offset])));
+    }
+    return length;
+  }
+
+  void check_word(const Token& word) const {
+    const std::size_t end = word.offset + word.text.size();
+    for (std::size_t at = word.offset; at < end; at += check_character(at)) {
+      const std::string_view pair = text_.substr(at, 2);
+      if (pair == "//" || pair == "/*" || pair[0] == '#') fail(at, "a comment, which JSON does not allow");
+      if (text_.substr(at).starts_with(byte_order_mark))
+        fail(at, "a byte-order mark after the start of the text");
+    }
+  }
+
+  void check_string(const Token& string) const {
+    std::size_t at = string.offset + 1;
+    while (at < text_.size() && text_[at] != '"') {
+      const auto byte = static_cast<unsigned char>(text_[at]);
+      if (byte == '\n' || byte == '\r') fail(at, "a line break in a string: close the string, or write \\n");
+      if (byte < 0x20)
+        fail(at, fmt::format("a control character in a string must be written \\u{:04x}", byte));
+      at += byte == '\\' ? check_escape(at) : byte < 0x80 ? 1 : check_character(at);
+    }
+    if (at >= text_.size()) fail(string.offset, "this string is not closed before the end of the text");
+  }
+
+  std::size_t check_escape(std::size_t offset) const {
+    const std::string_view rest = text_.substr(offset);
+    if (rest.size() < 2 || std::string_view(R"("\/bfnrt)").find(rest[1]) != std::string_view::npos) return 2;
+    const std::optional<unsigned> unit = unicode_escape(rest);
+    if (!unit) fail(offset, "an escape that JSON does not have; a backslash itself is written \\\\");
+    if (!U_IS_SURROGATE(*unit)) return 6;
+    const unsigned second = unicode_escape(rest.substr(6)).value_or(0);
+    if (U_IS_LEAD(*unit) && U_IS_TRAIL(second)) return 12;
+    fail(offset,
+         fmt::format("a lone surrogate escape, {}, which stands for no character", rest.substr(0, 6)));
+  }
+
+  std::string_view text_;
+  Lexer lexer_;
+  std::string open_;  // the closing bracket of each open container
+  std::size_t depth_ = 0;
+};
+
+}  // namespace
+
+std::size_t check_syntax(std::string_view text) { return SyntaxCheck(text).run(); }
+
+}  // namespace assay::json

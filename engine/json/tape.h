@@ -1,0 +1,156 @@
+// A view of simdjson's tape. This is the only file that knows its layout (simdjson's doc/tape.md).
+//
+//   {"a": [1.5], "b": true}
+//
+//   word   0     1       2      3       4   5     6     7      8   9     10
+//   tag    r     {       "      [       d   1.5   ]     "      t   }     r
+//   rest   ..    2, 10   -> a   1, 7              ..    -> b       ..    ..
+//
+// A word has its tag in the top byte. A container holds its size and the index past its end; a string, an
+// offset into a buffer of (32-bit length, bytes), which is padded; a number is followed by its 64 bits.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <string_view>
+
+#include "json/kind.h"
+#include "json/number.h"
+#include "support/hash.h"
+
+namespace assay::json {
+
+class Literals;
+
+struct Tape {
+  const std::uint64_t* words = nullptr;
+  const char* strings = nullptr;
+  Literals* literals = nullptr;  // null if the text is not at hand
+};
+
+// The plan is written over the members that this class shares with NlohmannView.
+class TapeView {
+ public:
+  static constexpr bool names_can_repeat = true;
+  static constexpr bool strings_are_padded = true;  // eight bytes can be read from the start of any
+
+  TapeView(const std::uint64_t* word, const Tape* tape) : word_(word), tape_(tape) {}
+  static TapeView root(const Tape& tape) { return {tape.words + 1, &tape}; }
+
+  Kind kind() const { return kinds[*word_ >> 56]; }
+
+  std::string_view string() const {
+    const char* start = tape_->strings + (*word_ & payload_mask);
+    return {start + sizeof(std::uint32_t), load<std::uint32_t>(start)};
+  }
+
+  Number number() const {
+    const auto tag = *word_ >> 56;
+    if (tag == 'l') return Number::of(static_cast<std::int64_t>(word_[1]));
+    if (tag == 'u') return Number::of(word_[1]);
+    return Number::of(std::bit_cast<double>(word_[1]), tape_,
+                      static_cast<std::uint64_t>(word_ - tape_->words));
+  }
+
+  std::size_t size() const {
+    const std::size_t count = (*word_ >> 32) & saturated_size;
+    return count < saturated_size ? count : count_children();
+  }
+
+  // The words that a container takes, its brackets included.
+  std::size_t span() const { return static_cast<std::size_t>(past_container() - word_); }
+
+  class Items;
+  class Members;
+  Items items() const;
+  Members members() const;
+
+  const void* address() const { return word_; }
+  const Tape* tape() const { return tape_; }
+  TapeView at(const void* address) const { return {static_cast<const std::uint64_t*>(address), tape_}; }
+
+  // Branches on the kind, so that the processor can run ahead without waiting for the word.
+  const std::uint64_t* past_end() const {
+    const Kind kind = this->kind();
+    if (kind == Kind::string) [[likely]] {
+      return word_ + 1;
+    }
+    if (kind >= Kind::array) return past_container();
+    return word_ + (kind >= Kind::integer ? 2 : 1);
+  }
+
+  // Calls `visit` with the index of each number of a whole document, in the order of the text.
+  template <class Visit>
+  static void each_number(const Tape& tape, Visit visit) {
+    const TapeView root = TapeView::root(tape);
+    for (const std::uint64_t* word = root.word_; word < root.past_end(); ++word) {
+      if ((bit(kinds[*word >> 56]) & number_kinds) != 0) visit(static_cast<std::size_t>(word++ - tape.words));
+    }
+  }
+
+  static void set_double(std::uint64_t* words, std::size_t index, double value) {
+    words[index + 1] = std::bit_cast<std::uint64_t>(value);
+  }
+
+ private:
+  static constexpr std::uint64_t payload_mask = (std::uint64_t{1} << 56) - 1;
+  static constexpr std::size_t saturated_size = 0xFFFFFF;
+  static constexpr std::array<Kind, 256> kinds = [] {
+    std::array<Kind, 256> table{};
+    table['f'] = Kind::false_value;
+    table['t'] = Kind::true_value;
+    table['l'] = table['u'] = Kind::integer;
+    table['d'] = Kind::real;
+    table['"'] = Kind::string;
+    table['['] = Kind::array;
+    table['{'] = Kind::object;
+    return table;
+  }();
+
+  const std::uint64_t* past_container() const { return tape_->words + static_cast<std::uint32_t>(*word_); }
+  std::size_t count_children() const;
+
+  const std::uint64_t* word_;
+  const Tape* tape_;
+};
+
+class TapeView::Items {
+ public:
+  explicit Items(TapeView array) : at_(array.word_ + 1, array.tape_), end_(array.past_container() - 1) {}
+  bool more() const { return at_.word_ != end_; }
+  void next() { at_.word_ = at_.past_end(); }
+  TapeView value() const { return at_; }
+  const void* end() const { return end_; }
+
+ private:
+  TapeView at_;
+  const std::uint64_t* end_;
+};
+
+class TapeView::Members {
+ public:
+  explicit Members(TapeView object)
+      : key_(object.word_ + 1, object.tape_), end_(object.past_container() - 1) {}
+  bool more() const { return key_.word_ != end_; }
+  void next() { key_.word_ = value().past_end(); }
+  TapeView key() const { return key_; }
+  std::string_view name() const { return key_.string(); }
+  TapeView value() const { return value_after(key_); }
+  static TapeView value_after(TapeView key) { return {key.word_ + 1, key.tape_}; }
+
+ private:
+  TapeView key_;
+  const std::uint64_t* end_;
+};
+
+inline TapeView::Items TapeView::items() const { return Items(*this); }
+inline TapeView::Members TapeView::members() const { return Members(*this); }
+
+inline std::size_t TapeView::count_children() const {
+  std::size_t count = 0;
+  for (Items child = items(); child.more(); child.next()) ++count;
+  return kind() == Kind::object ? count / 2 : count;
+}
+
+}  // namespace assay::json

@@ -1,0 +1,140 @@
+#include "support/budget.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <exception>
+
+#include <fmt/core.h>
+
+namespace assay {
+namespace {
+
+constexpr Limits default_limits;
+
+// What a call may use of its caller's stack, and what one slice may add before anyone looks.
+constexpr std::size_t caller_stack = std::size_t{128} << 10;
+constexpr std::size_t stack_margin = std::size_t{1} << 20;
+
+constexpr std::int64_t steps_between_clock_reads = 2048;
+constexpr std::uint64_t free_bytes = 10'000;
+
+// Ordinary validation takes far less than a step for each byte.
+constexpr std::uint64_t ordinary_steps = 2'000;
+constexpr std::uint64_t ordinary_steps_per_byte = 2;
+
+std::string limit_message(std::string_view what, std::string_view field) {
+  std::string flag(field);
+  std::replace(flag.begin(), flag.end(), '_', '-');
+  return fmt::format("{}; raise it with limits.{} (--max-{})", what, field, flag);
+}
+
+struct ThreadWork {
+  std::function<void()> work;
+  std::exception_ptr failure;
+};
+
+void* run_thread_work(void* argument) {
+  auto& task = *static_cast<ThreadWork*>(argument);
+  try {
+    task.work();
+  } catch (...) {
+    task.failure = std::current_exception();
+  }
+  return nullptr;
+}
+
+// std::thread cannot be given a stack size.
+void run_on_thread(std::size_t stack_bytes, std::function<void()> work) {
+  ThreadWork task{std::move(work), nullptr};
+  pthread_attr_t attributes;
+  pthread_t thread;
+  pthread_attr_init(&attributes);
+  const bool started = pthread_attr_setstacksize(&attributes, stack_bytes) == 0 &&
+                       pthread_create(&thread, &attributes, run_thread_work, &task) == 0;
+  pthread_attr_destroy(&attributes);
+  if (!started) {
+    throw LimitReached(fmt::format(
+        "the work nests deeply and the system gave no thread with a stack of {} bytes; lower limits.stack "
+        "(--max-stack)",
+        stack_bytes));
+  }
+  pthread_join(thread, nullptr);
+  if (task.failure) std::rethrow_exception(task.failure);
+}
+
+}  // namespace
+
+LimitReached::LimitReached(std::string_view what, std::string_view field)
+    : std::runtime_error(limit_message(what, field)) {}
+
+Budget::Budget() : Budget(default_limits) {}
+
+Budget::Budget(const Limits& limits, std::uint64_t schema_bytes)
+    : limits_(&limits), schema_bytes_(schema_bytes) {}
+
+void Budget::next_slice() {
+  granted_ += slice_steps - slice_;
+  slice_ = slice_steps;
+  check_stack();
+  check_deadline();
+  check_steps();
+}
+
+void Budget::check_stack() {
+  const std::uintptr_t here = stack_position();
+  if (here >= stack_top_) return;
+  const std::size_t used = stack_top_ - here;
+  if (large_stack_ == 0) {
+    if (used > caller_stack) throw StackExhausted{};
+  } else if (used > limits_->stack) {
+    throw LimitReached(fmt::format("the work needs more than the limit of {} bytes of stack", limits_->stack),
+                       "stack");
+  }
+}
+
+void Budget::check_deadline() {
+  if (limits_->deadline.count() <= 0 || granted_ < next_clock_) return;
+  const auto now = std::chrono::steady_clock::now();
+  if (next_clock_ == 0) start_time_ = now;
+  next_clock_ = granted_ + steps_between_clock_reads;
+  if (std::chrono::duration_cast<std::chrono::milliseconds>(now - start_time_) >= limits_->deadline) {
+    throw LimitReached(fmt::format("out of time: the deadline is {} ms", limits_->deadline.count()),
+                       "deadline");
+  }
+}
+
+void Budget::check_steps() {
+  const auto is_laborious = [&] { return spent() > ordinary_steps + ordinary_steps_per_byte * input_bytes_; };
+  const auto bytes = [&] { return schema_bytes_ + input_bytes_ + free_bytes; };
+  const auto is_over = [&] {
+    std::uint64_t allowed = 0;
+    return !__builtin_mul_overflow(limits_->work, bytes(), &allowed) && spent() > allowed;
+  };
+  if (unmeasured_ != nullptr && (is_laborious() || is_over())) {
+    const std::uint64_t enough = spent();
+    input_bytes_ = measure_(unmeasured_, enough);
+    if (input_bytes_ < enough) unmeasured_ = nullptr;
+  }
+  laborious_ = laborious_ || is_laborious();
+  if (is_over()) {
+    throw LimitReached(
+        fmt::format("the work passed its limit of {} steps for each byte of input", limits_->work), "work");
+  }
+}
+
+void Budget::run_on_large_stack(const std::function<void()>& work) {
+  large_stack_ = std::min(limits_->stack, SIZE_MAX - stack_margin) + stack_margin;
+  try {
+    run_on_thread(large_stack_, [&] {
+      stack_top_ = stack_position();
+      work();
+    });
+  } catch (...) {
+    large_stack_ = 0;
+    throw;
+  }
+  large_stack_ = 0;
+}
+
+}  // namespace assay
