@@ -1,0 +1,174 @@
+#include "passes.h"
+
+#include <fmt/core.h>
+#include <simdjson.h>
+
+#include <deque>
+#include <future>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+#include "assay/assay.h"
+#include "json/document.h"
+#include "support/text.h"
+
+namespace assay::bench {
+
+using Texts = std::vector<simdjson::padded_string>;
+
+struct Fixture {
+  struct Entry {
+    explicit Entry(const Job& job)
+        : options(job.options), schema(compile(job.schema, options)), validator(schema) {
+      // Minified, so that a schema's indentation does not lengthen the yardstick.
+      schema_text.emplace_back(json::Document(job.schema).root().to_json());
+      for (const std::string& text : job.valid) valid.emplace_back(text);
+      for (const std::string& text : job.invalid) invalid.emplace_back(text);
+    }
+
+    Options options;
+    Schema schema;
+    Validator validator;
+    Texts schema_text, valid, invalid;
+    // The valid documents, parsed; filled when a mode needs them.
+    std::deque<simdjson::dom::document> tapes;
+    std::vector<simdjson::dom::element> elements;
+    std::vector<nlohmann::json> values;
+  };
+
+  std::deque<Entry> entries;
+  simdjson::dom::parser parser;
+};
+
+namespace {
+
+using Entry = Fixture::Entry;
+
+// Long enough that starting a thread is a small part of it.
+constexpr std::size_t thread_rounds = 40;
+
+[[noreturn]] void wrong_answer(Outcome expected, Outcome actual, std::string_view document) {
+  throw std::runtime_error(fmt::format("expected {}, got {} for {}", to_string(expected), to_string(actual),
+                                       quote(clip(document))));
+}
+
+// Checks `documents`, which are the `texts` in any form.
+template <class Documents>
+void check_all(Validator& validator, const Documents& documents, const Texts& texts, Outcome expected) {
+  for (const auto& document : documents) {
+    const Outcome outcome = validator.check(document);
+    if (outcome != expected) wrong_answer(expected, outcome, texts[&document - documents.data()]);
+  }
+}
+
+void check_unpadded(Entry& entry) {
+  for (const std::string_view text : entry.valid) {
+    const Outcome outcome = entry.validator.check(text);
+    if (outcome != Outcome::valid) wrong_answer(Outcome::valid, outcome, text);
+  }
+}
+
+void explain_all(Entry& entry) {
+  for (const simdjson::padded_string& text : entry.invalid) {
+    const Report report = entry.validator.explain(text);
+    if (report.outcome != Outcome::invalid) wrong_answer(Outcome::invalid, report.outcome, text);
+    if (report.errors.empty()) throw std::runtime_error("no errors for " + quote(clip(text)));
+  }
+}
+
+// The same work on any number of threads, each with its own validator.
+void check_on_threads(const Entry& entry, std::size_t threads) {
+  const auto share = [&] {
+    Validator validator{entry.schema};
+    for (std::size_t round = 0; round < thread_rounds / threads; ++round) {
+      check_all(validator, entry.valid, entry.valid, Outcome::valid);
+    }
+  };
+  std::vector<std::future<void>> others(threads - 1);
+  for (std::future<void>& other : others) other = std::async(std::launch::async, share);
+  share();
+  for (std::future<void>& other : others) other.get();
+}
+
+// A pass that calls `work` on each entry, and so goes `rounds` times through each entry's `texts`.
+template <class Work>
+Pass pass_over(const std::shared_ptr<Fixture>& fixture, Texts Entry::*texts, Work work,
+               std::size_t rounds = 1) {
+  Pass pass{[=] {
+    for (Entry& entry : fixture->entries) work(entry);
+  }};
+  for (const Entry& entry : fixture->entries) {
+    pass.items += rounds * (entry.*texts).size();
+    for (const simdjson::padded_string& text : entry.*texts) pass.bytes += rounds * text.size();
+  }
+  return pass;
+}
+
+// The yardstick: simdjson alone, on the bytes that assay gets, with the parser reused.
+Pass bare_parse(const std::shared_ptr<Fixture>& fixture, Texts Entry::*texts) {
+  return pass_over(fixture, texts, [texts, parser = &fixture->parser](const Entry& entry) {
+    for (const simdjson::padded_string& text : entry.*texts) {
+      if (const auto error = parser->parse(text).error()) throw simdjson::simdjson_error(error);
+    }
+  });
+}
+
+Pass from_text(const std::shared_ptr<Fixture>& fixture, Texts Entry::*texts, Outcome expected) {
+  return pass_over(fixture, texts,
+                   [=](Entry& entry) { check_all(entry.validator, entry.*texts, entry.*texts, expected); });
+}
+
+Pass from_simdjson(const std::shared_ptr<Fixture>& fixture) {
+  for (Entry& entry : fixture->entries) {
+    for (const simdjson::padded_string& text : entry.valid) {
+      entry.elements.push_back(fixture->parser.parse_into_document(entry.tapes.emplace_back(), text).value());
+    }
+  }
+  return pass_over(fixture, &Entry::valid, [](Entry& entry) {
+    check_all(entry.validator, entry.elements, entry.valid, Outcome::valid);
+  });
+}
+
+Pass from_nlohmann(const std::shared_ptr<Fixture>& fixture) {
+  for (Entry& entry : fixture->entries) {
+    for (const std::string_view text : entry.valid) entry.values.push_back(nlohmann::json::parse(text));
+  }
+  return pass_over(fixture, &Entry::valid, [](Entry& entry) {
+    check_all(entry.validator, entry.values, entry.valid, Outcome::valid);
+  });
+}
+
+Pass on_threads(const std::shared_ptr<Fixture>& fixture, std::size_t threads) {
+  return pass_over(
+      fixture, &Entry::valid, [=](const Entry& entry) { check_on_threads(entry, threads); }, thread_rounds);
+}
+
+void compile_schema(const Entry& entry) { compile(entry.schema_text.front(), entry.options); }
+
+}  // namespace
+
+std::shared_ptr<Fixture> make_fixture(const std::vector<Job>& jobs) {
+  auto fixture = std::make_shared<Fixture>();
+  for (const Job& job : jobs) fixture->entries.emplace_back(job);
+  // Most modes see valid documents only, and would not notice a validator that accepts everything.
+  from_text(fixture, &Entry::invalid, Outcome::invalid).run();
+  return fixture;
+}
+
+Pass make_pass(const std::shared_ptr<Fixture>& fixture, std::string_view mode) {
+  if (mode == "parse") return bare_parse(fixture, &Entry::valid);
+  if (mode == "text") return from_text(fixture, &Entry::valid, Outcome::valid);
+  if (mode == "unpadded") return pass_over(fixture, &Entry::valid, check_unpadded);
+  if (mode == "simdjson") return from_simdjson(fixture);
+  if (mode == "nlohmann") return from_nlohmann(fixture);
+  if (mode == "invalid-parse") return bare_parse(fixture, &Entry::invalid);
+  if (mode == "invalid") return from_text(fixture, &Entry::invalid, Outcome::invalid);
+  if (mode == "explain") return pass_over(fixture, &Entry::invalid, explain_all);
+  if (mode == "schema-parse") return bare_parse(fixture, &Entry::schema_text);
+  if (mode == "compile") return pass_over(fixture, &Entry::schema_text, compile_schema);
+  if (mode == "threads-1") return on_threads(fixture, 1);
+  if (mode == "threads-2") return on_threads(fixture, 2);
+  throw std::logic_error("unknown mode");
+}
+
+}  // namespace assay::bench

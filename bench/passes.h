@@ -1,0 +1,28 @@
+// A pass is the unit that is timed: one workload, once through, in one mode.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "workloads/workload.h"
+
+namespace assay::bench {
+
+struct Pass {
+  std::function<void()> run;  // throws at a wrong answer
+  std::size_t items = 0;      // the documents or schemas that it goes through; there may be none
+  std::size_t bytes = 0;      // their size as text
+};
+
+// Jobs compiled and laid out in memory, shared by the passes over them.
+struct Fixture;
+
+// Throws if a schema is unusable or an invalid document is not rejected.
+std::shared_ptr<Fixture> make_fixture(const std::vector<Job>& jobs);
+
+Pass make_pass(const std::shared_ptr<Fixture>& fixture, std::string_view mode);
+
+}  // namespace assay::bench
