@@ -1,0 +1,228 @@
+// The branch of a failed `anyOf` or `oneOf` that the author meant: by type, then by tag, then by depth.
+//
+// Each test strikes out branches. If it would strike out all of them, that is itself the error:
+//
+//   {"component": "Buton"}    expected one of "Text", "Image" or "Button", got "Buton"; did you mean
+//   "Button"?
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "explain/advisor.h"
+#include "json/number.h"
+
+namespace assay::explain {
+
+class Advisor::Choice {
+ public:
+  Choice(Advisor& advisor, const Frame& frame, Members* members, Budget& budget)
+      : advisor_(advisor),
+        frame_(frame),
+        keyword_(*frame.keyword),
+        union_(advisor.union_of(keyword_, budget)),
+        members_(members),
+        budget_(budget) {
+    budget.spend(union_.branches.size());
+    left_.reserve(union_.branches.size());
+    for (const Union::Branch& branch : union_.branches) left_.push_back({branch.node, branch.outline});
+  }
+
+  Advice make(const FirstFault& first_fault) {
+    if (left_.size() > 1) by_type();
+    if (members_ != nullptr) {
+      if (open()) by_discriminator();
+      for (const std::string_view tag : union_.tags) {
+        if (open()) by_tag(tag);
+      }
+    }
+    if (open()) by_depth(first_fault);
+    if (complaint_) return {schema::no_node, std::move(*complaint_)};
+    return {left_[0].node};
+  }
+
+ private:
+  struct Candidate {
+    schema::NodeId node;
+    const Outline* outline;
+    bool wrong_tag = false;
+    Fault fault = {};
+    std::pair<std::uint32_t, std::ptrdiff_t> rank =
+        {};  // the depth of its fault, then how well the names fit
+  };
+
+  bool open() const { return !complaint_ && left_.size() > 1; }
+
+  // Strikes out the candidates that fail a test, unless all of them do.
+  template <class Test>
+  bool keep(Test test) {
+    if (std::none_of(left_.begin(), left_.end(), test)) return false;
+    std::erase_if(left_, [&](const Candidate& candidate) { return !test(candidate); });
+    return true;
+  }
+
+  // All the values that the candidates allow in one place, if each of them lists its own.
+  template <class ValuesOf>
+  Values allowed(ValuesOf values_of) {
+    std::vector<Value> all;
+    for (const Candidate& candidate : left_) {
+      const Values& values = values_of(candidate);
+      if (!values) return std::nullopt;
+      budget_.spend(values->size());
+      all.insert(all.end(), values->begin(), values->end());
+    }
+    return all;
+  }
+
+  void by_type() {
+    const Value value = frame_.instance.value;
+    json::Kinds kind = json::bit(frame_.instance.kind);
+    if (value.type() == Type::number && json::is_integer(json::number_of(value))) kind = json::number_kinds;
+
+    if (by_value()) return;
+    if (keep([&](const Candidate& candidate) { return (candidate.outline->kinds & kind) != 0; })) {
+      if (open()) by_value();
+      return;
+    }
+    json::Kinds kinds = 0;
+    for (const Candidate& candidate : left_) kinds |= candidate.outline->kinds;
+    complaint_ = {keyword_.name, type_mismatch, expected_types(kinds, value)};
+  }
+
+  // A union of constants is an enum.
+  bool by_value() {
+    const Value value = frame_.instance.value;
+    const Values values =
+        allowed([](const Candidate& candidate) -> auto& { return candidate.outline->values; });
+    if (!values || advisor_.is_among(value, *values, budget_)) return false;
+    complaint_ = {keyword_.name, type_mismatch, expected_values(*values, value, budget_)};
+    return true;
+  }
+
+  // OpenAPI's `discriminator` names the tag. Its value may also name the branch's reference, through
+  // `mapping` or as the last segment.
+  void by_discriminator() {
+    const auto notes = advisor_.graph_.nodes[frame_.node].notes;
+    const auto note =
+        std::find_if(notes.begin(), notes.end(), [](auto& n) { return n.name == "discriminator"; });
+    if (note == notes.end()) return;
+    const Value name = note->value.find("propertyName").value_or(note->value);
+    if (name.type() != Type::string) return;
+    by_tag(name.string());
+
+    const Member* tag = members_->find(name.string(), budget_);
+    if (!open() || tag == nullptr || tag->value.type() != Type::string) return;
+    const Value mapping = note->value.find("mapping").value_or(Value{});
+    const Value target = mapping.find(tag->value.string()).value_or(tag->value);
+    if (target.type() != Type::string) return;
+    keep([&](const Candidate& candidate) { return refers_to(candidate.node, target.string()); });
+  }
+
+  bool refers_to(schema::NodeId branch, std::string_view target) const {
+    for (const schema::Keyword& keyword : advisor_.graph_.nodes[branch].keywords) {
+      if (keyword.op != schema::Op::ref) continue;
+      const std::string_view written = keyword.value.string();
+      return written == target || written.substr(written.rfind('/') + 1) == target;
+    }
+    return false;
+  }
+
+  void by_tag(std::string_view name) {
+    static const Outline::Property undeclared;
+    const auto property = [&](const Candidate& candidate) -> const Outline::Property& {
+      const Outline::Property* declared = candidate.outline->find(name);
+      return declared == nullptr ? undeclared : *declared;
+    };
+    const Member* tag = members_->find(name, budget_);
+    const auto matches = [&](const Candidate& candidate) {
+      const Values& values = property(candidate).values;
+      return values && advisor_.is_among(tag->value, *values, budget_);
+    };
+    if (tag != nullptr && keep(matches)) return;
+
+    const Values values =
+        allowed([&](const Candidate& candidate) -> auto& { return property(candidate).values; });
+    if (tag != nullptr && values) {
+      complaint_ = {keyword_.name, type_mismatch, expected_values(*values, tag->value, budget_), tag->name};
+    } else if (tag != nullptr) {
+      for (Candidate& candidate : left_) candidate.wrong_tag |= property(candidate).values.has_value();
+    } else if (values &&
+               std::all_of(left_.begin(), left_.end(), [&](auto& c) { return property(c).required; })) {
+      complaint_ = {keyword_.name, missing_field,
+                    fmt::format("missing required property {}, which must be {}", show_name(name),
+                                list_values(*values))};
+    }
+  }
+
+  // A branch that fails far down has accepted much on the way. One that does not even fit the object's names
+  // fails here, whatever else is wrong with it.
+  void rank(Candidate& candidate) {
+    const Outline& outline = *candidate.outline;
+    std::size_t known = 0;
+    std::size_t misfits = candidate.wrong_tag ? 1 : 0;
+    if (members_ != nullptr) {
+      budget_.spend(4 * members_->all().size());
+      misfits += outline.required;
+      for (const Member& member : members_->all()) {
+        const Outline::Property* property = outline.find(member.name);
+        if (property != nullptr) ++known;
+        if (property != nullptr && property->required) --misfits;
+        if (property == nullptr && outline.closed) ++misfits;
+      }
+    }
+    candidate.rank = {misfits == 0 ? candidate.fault.depth : frame_.instance.depth,
+                      static_cast<std::ptrdiff_t>(known) - static_cast<std::ptrdiff_t>(misfits)};
+  }
+
+  void by_depth(const FirstFault& first_fault) {
+    for (Candidate& candidate : left_) {
+      candidate.fault = first_fault(candidate.node);
+      rank(candidate);
+    }
+    const auto best =
+        std::max_element(left_.begin(), left_.end(), [](auto& a, auto& b) { return a.rank < b.rank; })->rank;
+    keep([&](const Candidate& candidate) { return candidate.rank == best; });
+    const bool all_here = std::all_of(left_.begin(), left_.end(), [&](const Candidate& candidate) {
+      return candidate.fault.depth == frame_.instance.depth;
+    });
+    if (open() && all_here) list_alternatives();
+  }
+
+  // Where branches tie on the value itself, any of them may be mended, so each gets its say.
+  void list_alternatives() {
+    constexpr std::size_t max_listed = 4;
+    std::vector<Complaint> distinct;
+    for (const Candidate& candidate : left_) {
+      Complaint next = describe(candidate.fault, frame_.instance.value, budget_);
+      const auto same = [&](const Complaint& other) { return other.message == next.message; };
+      if (std::none_of(distinct.begin(), distinct.end(), same)) distinct.push_back(std::move(next));
+      if (distinct.size() > max_listed) break;
+    }
+    if (distinct.size() == 1) return;
+
+    Complaint all{keyword_.name, distinct[0].code, "no alternative matches: "};
+    for (std::size_t i = 0; i < distinct.size(); ++i) {
+      if (i != 0) all.message += "; or ";
+      all.message += i < max_listed ? distinct[i].message : "others";
+      if (distinct[i].code != all.code) all.code = invalid_value;
+    }
+    complaint_ = std::move(all);
+  }
+
+  Advisor& advisor_;
+  const Frame& frame_;
+  const schema::Keyword& keyword_;
+  const Union& union_;
+  Members* members_;
+  Budget& budget_;
+  std::vector<Candidate> left_;
+  std::optional<Complaint> complaint_;
+};
+
+Advice Advisor::choose_branch(const Frame& frame, Members* members, const FirstFault& first_fault,
+                              Budget& budget) {
+  return Choice{*this, frame, members, budget}.make(first_fault);
+}
+
+}  // namespace assay::explain

@@ -1,0 +1,120 @@
+// The keywords that apply subschemas to items, members and names.
+#include <fmt/core.h>
+
+#include "explain/walk.h"
+
+namespace assay::explain {
+
+using schema::Op;
+
+Instance Walk::child_of(const Frame& frame, Value value, Step step) {
+  const std::size_t limit = budget_->limits().document_depth;
+  if (frame.instance.depth >= limit) {
+    throw LimitReached(fmt::format("the document nests deeper than {}", limit), "document_depth");
+  }
+  return {value, json::kind_of(value), frame.instance.depth + 1, step};
+}
+
+// A child that fails is marked too: the frame fails with it, and need not call it unevaluated as well.
+bool Walk::apply_to_child(Frame& frame, NodeId subschema, Value value, Step step) {
+  if (step.to != Step::To::name) {
+    if (frame.tracked) frame.evaluated.add(step.index);
+    if (frame.annotates()) applied_.push_back(step);
+  }
+  return test(frame, subschema, child_of(frame, value, step), frame.mode);
+}
+
+// `prefixItems`, `items` and `unevaluatedItems`.
+bool Walk::items(Frame& frame, const Keyword& keyword) {
+  const bool prefix = keyword.op == Op::prefix_items;
+  bool valid = true;
+  std::size_t count = 0;
+  for (const Value& item : frame.instance.value.items()) {
+    budget_->spend();
+    const std::size_t index = count++;
+    if (prefix && index == keyword.edges.size()) break;
+    if (keyword.op == Op::items && index < keyword.count) continue;
+    if (keyword.op == Op::unevaluated_items && frame.evaluated.has(index)) continue;
+    const NodeId subschema = keyword.edges[prefix ? index : 0].node;
+    valid = apply_to_child(frame, subschema, item, {Step::To::item, index}) && valid;
+    if (!valid && (frame.stops_early() || trace_->truncated())) break;
+  }
+  return valid;
+}
+
+bool Walk::contains(Frame& frame, const Keyword& keyword) {
+  const NodeId subschema = keyword.edges[0].node;
+  const bool marks = frame.tracked && keyword.marks_items;
+  const bool wants_every_match = marks || frame.annotates() || keyword.max_count != UINT64_MAX;
+  std::size_t matches = 0;
+  std::size_t count = 0;
+  for (const Value& value : frame.instance.value.items()) {
+    if (matches >= keyword.count && !wants_every_match) break;
+    if (matches > keyword.max_count && frame.stops_early()) break;
+    const Instance item = child_of(frame, value, {Step::To::item, count++});
+    if (!test(frame, subschema, item, frame.mode == Mode::everything ? frame.mode : Mode::verdict)) continue;
+    ++matches;
+    if (marks) frame.evaluated.add(item.step.index);
+    if (frame.annotates() && keyword.marks_items) applied_.push_back(item.step);
+    if (frame.mode == Mode::annotations) test(frame, subschema, item, frame.mode);
+  }
+  if (matches >= keyword.count && matches <= keyword.max_count) return true;
+  // An item that was meant to match is not also unevaluated.
+  if (frame.mode == Mode::errors && marks) frame.evaluated.add_all();
+  return fail(frame, matches);
+}
+
+// `properties`, `patternProperties`, `additionalProperties`, `unevaluatedProperties` and `propertyNames`.
+bool Walk::properties(Frame& frame, const Keyword& keyword) {
+  bool valid = true;
+  std::size_t index = 0;
+  for (const Member& member : members_of(frame).all()) {
+    budget_->spend();
+    valid = apply_to_member(frame, keyword, member, index++) && valid;
+    if (!valid && (frame.stops_early() || trace_->truncated())) break;
+  }
+  return valid;
+}
+
+bool Walk::apply_to_member(Frame& frame, const Keyword& keyword, const Member& member, std::size_t index) {
+  const auto passes = [&](const schema::Edge& edge) {
+    return apply_to_child(frame, edge.node, member.value, {Step::To::member, index, member.name});
+  };
+  switch (keyword.op) {
+    case Op::properties: {
+      const schema::Edge* edge = lookup_.find_property(frame.node, keyword, member.name, *budget_);
+      return edge == nullptr || passes(*edge);
+    }
+    case Op::pattern_properties: {
+      bool valid = true;
+      for (const schema::Edge& edge : keyword.edges) {
+        budget_->spend();
+        if (edge.pattern->matches(member.name, *budget_)) valid = passes(edge) && valid;
+        if (!valid && frame.stops_early()) break;
+      }
+      return valid;
+    }
+    case Op::additional_properties: return !is_additional(frame, member.name) || passes(keyword.edges[0]);
+    case Op::unevaluated_properties: return frame.evaluated.has(index) || passes(keyword.edges[0]);
+    default:
+      return apply_to_child(frame, keyword.edges[0].node, Value::of_string(member.name),
+                            {Step::To::name, index, member.name});
+  }
+}
+
+bool Walk::is_additional(const Frame& frame, std::string_view name) {
+  for (const Keyword& sibling : graph_.nodes[frame.node].keywords) {
+    if (sibling.op == Op::properties &&
+        lookup_.find_property(frame.node, sibling, name, *budget_) != nullptr) {
+      return false;
+    }
+    if (sibling.op != Op::pattern_properties) continue;
+    for (const schema::Edge& edge : sibling.edges) {
+      budget_->spend();
+      if (edge.pattern->matches(name, *budget_)) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace assay::explain

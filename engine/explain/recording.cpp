@@ -1,0 +1,127 @@
+// What the walk writes to the trace. Nothing here bears on a verdict.
+#include <utility>
+
+#include "explain/messages.h"
+#include "explain/walk.h"
+#include "support/text.h"
+
+namespace assay::explain {
+namespace {
+
+using schema::Op;
+
+// The annotation of an applicator that has been applied to these children, as JSON.
+std::string applicator_annotation(const Frame& frame, std::span<const Step> applied) {
+  const Op op = frame.keyword->op;
+  if (op == Op::items || op == Op::unevaluated_items) return "true";
+  if (op == Op::prefix_items) {
+    return applied.size() == frame.instance.value.size() ? "true" : std::to_string(applied.back().index);
+  }
+  std::string list;
+  std::size_t last = not_found;
+  for (const Step& step : applied) {
+    if (std::exchange(last, step.index) == step.index) continue;  // several patterns matched one name
+    list += list.empty() ? '[' : ',';
+    if (op == Op::contains) {
+      list += std::to_string(step.index);
+    } else {
+      append_quoted(list, step.name);
+    }
+  }
+  return list + ']';
+}
+
+}  // namespace
+
+// The schema `false`. Where it is applied to a child, the fault is to have that child at all.
+bool Walk::refuse(Frame& frame) {
+  fault_ = {frame.keyword, frame.instance.depth};
+  if (frame.on_child()) {
+    --fault_.depth;
+    fault_.refused = frame.instance.step;
+  }
+  if (!frame.stops_early()) record_fault(frame);
+  return false;
+}
+
+// Several paths may lead to one keyword and one value, and the author needs to hear of it once.
+bool Walk::is_news(Frame& frame) {
+  if (trace_->truncated()) return false;
+  return frame.mode != Mode::errors ||
+         reported_.emplace(frame.keyword, frame.instance.value.address(), fault_.first).second;
+}
+
+void Walk::record_fault(Frame& frame) {
+  if (!is_news(frame)) return;
+  Complaint complaint = describe(fault_, frame.instance.value, *budget_);
+  if (fault_.refused.to == Step::To::member) {
+    const Frame& object = *frame.parent;
+    complaint.message += advisor_.suggest_property(object, fault_.refused.name, members_of(object), *budget_);
+  }
+  trace_->add_error(frame, std::move(complaint));
+}
+
+void Walk::record_no_match(Frame& frame, const Keyword& keyword) {
+  fault_ = {&keyword, frame.instance.depth};
+  if (frame.mode != Mode::errors) {
+    record_fault(frame);
+    if (frame.mode != Mode::all_errors) return;
+    for (const schema::Edge& edge : keyword.edges) apply(frame, edge.node, frame.mode);
+    return;
+  }
+  if (trace_->truncated()) return;
+
+  const bool news = is_news(frame);
+  const auto first_fault = [&](NodeId branch) {
+    apply(frame, branch, Mode::verdict);
+    return fault_;
+  };
+  Members* members = frame.instance.kind == json::Kind::object ? &members_of(frame) : nullptr;
+  Advice advice = advisor_.choose_branch(frame, members, first_fault, *budget_);
+  if (advice.branch != schema::no_node) {
+    apply(frame, advice.branch, frame.mode);
+    return;
+  }
+  // With no branch to go by, there is no telling which members are out of place.
+  frame.evaluated.add_all();
+  if (news) trace_->add_error(frame, std::move(advice.complaint));
+}
+
+void Walk::record_several_matches(Frame& frame, const Keyword& keyword) {
+  fault_ = {&keyword, frame.instance.depth};
+  if (!is_news(frame)) return;
+  std::vector<std::size_t> matches;
+  for (std::size_t i = 0; i < keyword.edges.size(); ++i) {
+    try {
+      if (apply(frame, keyword.edges[i].node, Mode::verdict)) matches.push_back(i);
+    } catch (const LimitReached&) {
+      if (matches.size() < 2) throw;
+      break;  // two matches have settled it
+    }
+  }
+  trace_->add_error(frame, describe_several_matches(graph_, keyword, matches));
+}
+
+void Walk::record_notes(Frame& frame) {
+  if (frame.mode == Mode::everything) trace_->add_subschema(frame);
+  // An annotation of a name would be taken for one of the member's value.
+  if (frame.instance.step.to == Step::To::name) return;
+  for (const schema::Note& note : graph_.nodes[frame.node].notes) {
+    budget_->spend();
+    if (trace_->truncated()) return;
+    if ((note.kinds & json::bit(frame.instance.kind)) == 0) continue;
+    frame.keyword_unit = no_unit;
+    trace_->add_annotation(frame, note.name, note.value.to_json());
+  }
+}
+
+void Walk::record_result(Frame& frame, bool valid, std::size_t first_applied) {
+  const std::span<const Step> applied = std::span{applied_}.subspan(first_applied);
+  if (valid && !applied.empty()) {
+    trace_->add_annotation(frame, frame.keyword->name, applicator_annotation(frame, applied));
+  }
+  applied_.resize(first_applied);
+  if (frame.mode == Mode::everything) trace_->add_result(frame, valid);
+}
+
+}  // namespace assay::explain
