@@ -1,0 +1,137 @@
+#include "schema/dialect.h"
+
+#include <array>
+
+namespace assay {
+namespace {
+
+struct DialectNames {
+  Dialect dialect;
+  std::string_view name;
+  std::string_view uri;
+};
+
+constexpr std::array<DialectNames, 7> dialect_names{{
+    {Dialect::draft3, "3", "http://json-schema.org/draft-03/schema#"},
+    {Dialect::draft4, "4", "http://json-schema.org/draft-04/schema#"},
+    {Dialect::draft6, "6", "http://json-schema.org/draft-06/schema#"},
+    {Dialect::draft7, "7", "http://json-schema.org/draft-07/schema#"},
+    {Dialect::draft2019_09, "2019-09", "https://json-schema.org/draft/2019-09/schema"},
+    {Dialect::draft2020_12, "2020-12", "https://json-schema.org/draft/2020-12/schema"},
+    {Dialect::v1, "v1", "https://json-schema.org/v1"},
+}};
+
+// The constraints of the meta-schemas that the JSON Schema Specification Authors publish at json-schema.org,
+// without their annotations.
+constexpr schema::BuiltIn built_in_meta_schemas[] = {
+#include "schema/meta/draft2019-09.inc"
+#include "schema/meta/draft2020-12.inc"
+#include "schema/meta/draft3.inc"
+#include "schema/meta/draft4.inc"
+#include "schema/meta/draft6.inc"
+#include "schema/meta/draft7.inc"
+#include "schema/meta/v1.inc"
+};
+
+// The path of a URI at json-schema.org; empty for any other.
+std::string_view official_path(std::string_view uri) {
+  if (uri.ends_with('#')) uri.remove_suffix(1);
+  for (const std::string_view site : {"https://json-schema.org/", "http://json-schema.org/"}) {
+    if (!uri.starts_with(site)) continue;
+    const std::string_view path = uri.substr(site.size());
+    return path == "v1/2026" ? "v1" : path;  // v1's meta-schema has a dated `$id`
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string_view to_string(Dialect dialect) {
+  return dialect_names.at(static_cast<std::size_t>(dialect)).name;
+}
+
+std::string_view meta_schema_uri(Dialect dialect) {
+  return dialect_names.at(static_cast<std::size_t>(dialect)).uri;
+}
+
+std::optional<Dialect> find_dialect(std::string_view name_or_uri) {
+  for (const DialectNames& names : dialect_names) {
+    if (names.name == name_or_uri) return names.dialect;
+  }
+  return schema::official_dialect(name_or_uri);
+}
+
+namespace schema {
+
+Grammar official_grammar(Dialect dialect) {
+  return {dialect, vocabulary::all, dialect == Dialect::v1, meta_schema_uri(dialect)};
+}
+
+std::optional<Dialect> official_dialect(std::string_view uri) {
+  const std::string_view path = official_path(uri);
+  for (const DialectNames& names : dialect_names) {
+    if (official_path(names.uri) == path) return names.dialect;
+  }
+  return std::nullopt;
+}
+
+bool is_versionless(std::string_view uri) { return official_path(uri) == "schema"; }
+
+std::string list_dialects(std::span<const Dialect> dialects) {
+  std::string list;
+  const auto add = [&](Dialect dialect) { list.append(list.empty() ? "" : ", ").append(to_string(dialect)); };
+  for (const Dialect dialect : dialects) add(dialect);
+  if (dialects.empty()) {
+    for (const DialectNames& names : dialect_names) add(names.dialect);
+  }
+  return list;
+}
+
+bool add_vocabulary(Grammar& grammar, std::string_view uri, bool required) {
+  enum class Asserts : std::uint8_t { never, if_required, always };
+  struct Standard {
+    std::string_view path;
+    Vocabularies keywords;
+    Asserts formats = Asserts::never;
+  };
+  using namespace vocabulary;
+  static constexpr Standard standards[] = {
+      {"draft/2019-09/vocab/core", core},
+      {"draft/2019-09/vocab/applicator", applicator | unevaluated},
+      {"draft/2019-09/vocab/validation", validation},
+      {"draft/2019-09/vocab/meta-data", meta_data},
+      {"draft/2019-09/vocab/format", vocabulary::format, Asserts::if_required},
+      {"draft/2019-09/vocab/content", content},
+      {"draft/2020-12/vocab/core", core},
+      {"draft/2020-12/vocab/applicator", applicator},
+      {"draft/2020-12/vocab/unevaluated", unevaluated},
+      {"draft/2020-12/vocab/validation", validation},
+      {"draft/2020-12/vocab/meta-data", meta_data},
+      {"draft/2020-12/vocab/format-annotation", vocabulary::format},
+      {"draft/2020-12/vocab/format-assertion", vocabulary::format, Asserts::always},
+      {"draft/2020-12/vocab/content", content},
+  };
+  const std::string_view path = official_path(uri);
+  for (const Standard& standard : standards) {
+    if (standard.path != path) continue;
+    grammar.vocabularies |= standard.keywords;
+    grammar.asserts_formats |=
+        standard.formats == Asserts::always || (standard.formats == Asserts::if_required && required);
+    if (standard.keywords == core) {
+      grammar.dialect = path.starts_with("draft/2019") ? Dialect::draft2019_09 : Dialect::draft2020_12;
+    }
+    return true;
+  }
+  return false;
+}
+
+const BuiltIn* find_built_in(std::string_view uri) {
+  const std::string_view path = official_path(uri);
+  for (const BuiltIn& built_in : built_in_meta_schemas) {
+    if (official_path(built_in.uri) == path) return &built_in;
+  }
+  return nullptr;
+}
+
+}  // namespace schema
+}  // namespace assay

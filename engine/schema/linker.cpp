@@ -1,0 +1,293 @@
+#include "schema/linker.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <stdexcept>
+
+#include "schema/pointers.h"
+#include "schema/shapes.h"
+#include "schema/uri.h"
+
+namespace assay::schema {
+namespace {
+
+struct Target {
+  NodeId node = no_node;
+  ResourceId base = 0;
+  std::string failure = {};
+};
+
+Target missing(std::string failure) { return {no_node, 0, std::move(failure)}; }
+
+NodeId find_anchor(const AnchorMap& anchors, ResourceId resource, std::string_view name) {
+  const auto found = anchors.find({resource, name});
+  return found == anchors.end() ? no_node : found->second;
+}
+
+class Linker {
+ public:
+  Linker(Compilation& compilation, Reader& reader)
+      : state_(compilation),
+        graph_(compilation.graph),
+        reader_(reader),
+        walker_(state_.scratch, state_.budget) {}
+
+  void run(bool with_meta_schemas) {
+    if (state_.registry.entry().fault) return;
+    find_root();
+    find_entry();
+    link_all();
+    for (ResourceId resource = 0; with_meta_schemas && resource < state_.origins.size(); ++resource) {
+      if (Source* source = state_.origins[resource].meta_schema.source) reader_.read_document(*source);
+      if (next_link_ < state_.links.size()) link_all();
+    }
+    number_dynamic_anchors();
+    if (!state_.links.empty()) report_cycles(state_);
+  }
+
+ private:
+  void find_root() {
+    const Options& options = state_.options;
+    if (!options.root.empty()) {
+      root_name_ = options.root;
+      if (!root().source)
+        throw std::invalid_argument("the root " + excerpt_uri(options.root) + " is not in the registry");
+    } else if (!state_.origins[0].has_id && options.registry.contains(options.default_root)) {
+      root_name_ = options.default_root;
+    }
+  }
+
+  // Looked up on demand: a schema with no "#/..." reference never parses the default root.
+  const Found& root() {
+    if (!root_.source)
+      root_ = state_.registry.find(normalize_uri(root_name_), root_name_, state_.registry.entry()).found;
+    return root_;
+  }
+
+  void find_entry() {
+    std::string_view fragment = state_.options.fragment;
+    if (fragment.starts_with('#')) fragment.remove_prefix(1);
+    if (fragment.empty()) return;
+    state_.site = {};
+    Target target = resolve_local(0, fragment);
+    if (target.node == no_node && reader_.read_hidden_definitions()) target = resolve_local(0, fragment);
+    if (target.node == no_node)
+      return state_.report({0, {}}, "the entry point cannot be found: " + target.failure);
+    graph_.entry = target.node;
+    state_.entry_base = target.base;
+  }
+
+  // What one reference reaches may hold an identifier that another needs, so failures are tried again for as
+  // long as more gets read.
+  void link_all() {
+    std::vector<std::size_t> waiting;
+    std::size_t known_nodes = 0;
+    do {
+      known_nodes = graph_.nodes.size();
+      std::erase_if(waiting, [&](std::size_t link) { return try_link(link).empty(); });
+      for (; next_link_ < state_.links.size(); ++next_link_) {
+        if (!try_link(next_link_).empty()) waiting.push_back(next_link_);
+      }
+    } while (!waiting.empty() && (graph_.nodes.size() > known_nodes || reader_.read_hidden_definitions()));
+    for (const std::size_t link : waiting) {
+      state_.report(site_of(state_.links[link]), "cannot be resolved: " + try_link(link));
+    }
+  }
+
+  static Site site_of(const Link& link) { return {link.node, link.keyword->name}; }
+
+  // Returns why it failed, or nothing.
+  std::string try_link(std::size_t index) {
+    const Link link = state_.links[index];  // a copy, since reading adds links
+    Keyword& keyword = *link.keyword;
+    state_.site = site_of(link);
+    state_.budget.spend(8 + keyword.value.string().size());
+    const ResourceId from = graph_.nodes[link.node].resource;
+    const UriParts parts = split_fragment(keyword.value.string());
+
+    Target target;
+    if (const std::string_view name = bare_dynamic_name(keyword, from); !name.empty()) {
+      target = {find_anchor(state_.dynamic_anchors, from, name), from};
+      dynamic_links_.emplace_back(link, name);
+    } else {
+      target = parts.document.empty() ? resolve_local(from, parts.fragment) : resolve_remote(from, parts);
+      if (target.node == no_node) return std::move(target.failure);
+      if (keyword.op == Op::dynamic_ref) settle_dynamic(link, target, parts.fragment);
+    }
+    keyword.edges = state_.storage->copy<Edge>(std::array{Edge{target.node}});
+    state_.links[index].base = target.base;
+    return {};
+  }
+
+  // v1's `$dynamicRef` holds an anchor's name, which its own resource need not have.
+  std::string_view bare_dynamic_name(const Keyword& keyword, ResourceId from) const {
+    if (keyword.op != Op::dynamic_ref || state_.origins[from].grammar.dialect != Dialect::v1) return {};
+    std::string_view name = keyword.value.string();
+    if (name.starts_with('#')) name.remove_prefix(1);
+    return name.find_first_of("#/") == std::string_view::npos ? name : std::string_view{};
+  }
+
+  // Before v1, a dynamic reference is a plain one unless its target carries the matching dynamic anchor.
+  void settle_dynamic(const Link& link, const Target& target, std::string_view fragment) {
+    const bool is_recursive = link.keyword->name == "$recursiveRef";
+    const std::string name = is_recursive ? std::string(recursive_anchor) : percent_decode(fragment);
+    const auto anchor = state_.dynamic_anchors.find({graph_.nodes[target.node].resource, name});
+    if (anchor != state_.dynamic_anchors.end() && anchor->second == target.node) {
+      dynamic_links_.emplace_back(link, anchor->first.second);
+    } else {
+      link.keyword->op = Op::ref;
+    }
+  }
+
+  void number_dynamic_anchors() {
+    std::map<std::string_view, AnchorId> ids;
+    for (const auto& [link, name] : dynamic_links_) {
+      link.keyword->anchor = ids.try_emplace(name, ids.size()).first->second;
+    }
+    graph_.anchor_count = ids.size();
+    std::vector<bool> is_declared(ids.size());
+    for (const auto& [key, node] : state_.dynamic_anchors) {
+      const auto id = ids.find(key.second);
+      if (id == ids.end()) continue;
+      graph_.resources[key.first].dynamic_anchors.push_back({id->second, node});
+      is_declared[id->second] = true;
+    }
+    for (const auto& [link, name] : dynamic_links_) {
+      if (is_declared[link.keyword->anchor]) continue;
+      state_.report(site_of(link), "cannot be resolved: no schema has the dynamic anchor " + excerpt(name));
+    }
+  }
+
+  // A reference that is a fragment alone.
+  Target resolve_local(ResourceId from, std::string_view fragment) {
+    if (from != 0 || root_name_.empty() || !percent_decode(fragment).starts_with('/'))
+      return resolve_in(from, fragment);
+    const std::optional<Value> own = peek(state_.values[0], fragment);
+    const std::optional<Value> rooted = peek(root().value, fragment);
+    if (own && rooted && !state_.comparer.equal(*own, *rooted, state_.budget)) {
+      return missing(fmt::format("{} is ambiguous: the schema and its root {} hold different things there",
+                                 excerpt(fmt::format("#{}", fragment)), excerpt_uri(root_name_)));
+    }
+    if (own) return resolve_in(from, fragment);
+    const Target document = enter(root());
+    return document.node == no_node ? document : resolve_in(document.base, fragment);
+  }
+
+  std::optional<Value> peek(Value document, std::string_view fragment) {
+    const std::span<const Stop> stops = follow(document, fragment);
+    return stops.empty() ? std::nullopt : std::optional(stops.back().value);
+  }
+
+  Target resolve_remote(ResourceId from, const UriParts& reference) {
+    auto known = documents_.find({from, reference.document});
+    if (known == documents_.end()) {
+      const std::string uri = resolve_uri(graph_.resources[from].uri, reference.document);
+      state_.budget.spend(4 * uri.size());
+      Lookup lookup = state_.registry.find(uri, reference.document, *state_.origins[from].source);
+      if (!lookup.found.source) return missing(std::move(lookup.failure));
+      Target document = enter(lookup.found);
+      if (document.node == no_node) return document;
+      known = documents_.emplace(std::pair{from, reference.document}, document.base).first;
+    }
+    return resolve_in(known->second, reference.fragment);
+  }
+
+  Target enter(const Found& found) {
+    const Site site = state_.site;
+    reader_.read_document(*found.source);
+    state_.site = site;
+    const bool is_whole = found.value.address() == found.source->root.address();
+    const NodeId node = is_whole ? found.source->node : state_.node_of(found.value);
+    if (node == no_node) return missing("its target is not a schema of " + excerpt_uri(found.source->name));
+    return {node, graph_.nodes[node].resource};
+  }
+
+  Target resolve_in(ResourceId base, std::string_view fragment) {
+    const NodeId root = graph_.resources[base].root;
+    // A document that cannot be read has been reported once; references into it add nothing.
+    const Origin& origin = state_.origins[base];
+    if (origin.source->fault || origin.grammar.vocabularies == 0) return {root, base};
+    if (fragment.empty()) return checked(root, base);
+
+    if (fragment.starts_with('/') || percent_decode(fragment).starts_with('/')) {
+      const std::span<const Stop> stops = follow(state_.values[root], fragment);
+      if (!stops.empty()) return reach(base, stops);
+      return missing(
+          fmt::format("{} has nothing at {}", describe(base), excerpt(fmt::format("#{}", fragment))));
+    }
+    const std::string name = percent_decode(fragment);
+    NodeId node = find_anchor(state_.anchors, base, name);
+    if (node == no_node) node = find_anchor(state_.dynamic_anchors, base, name);
+    if (node == no_node) return missing(fmt::format("{} has no anchor {}", describe(base), excerpt(name)));
+    return {node, base};
+  }
+
+  // Takes the fragment as percent-encoded and, if that leads nowhere, as it stands. Sets `pointer_`.
+  std::span<const Stop> follow(Value document, std::string_view fragment) {
+    if (fragment.find('%') != std::string_view::npos) {
+      pointer_ = percent_decode(fragment);
+      const std::span<const Stop> stops = walker_.follow(document, pointer_);
+      if (!stops.empty() || !fragment.starts_with('/')) return stops;
+    }
+    pointer_ = fragment;
+    return walker_.follow(document, pointer_);
+  }
+
+  // The node at the end of `pointer_`, which is read now if no keyword leads to it.
+  Target reach(ResourceId base, std::span<const Stop> stops) {
+    if (const NodeId node = state_.node_of(stops.back().value); node != no_node) return {node, base};
+    NodeId nearest = graph_.resources[base].root;
+    std::size_t start = 0;
+    for (const Stop& stop : stops) {
+      NodeId node = state_.node_of(stop.value);
+      if (node == no_node) {
+        const Dialect dialect = state_.origins[graph_.nodes[nearest].resource].grammar.dialect;
+        const bool is_last = &stop == &stops.back();
+        if (is_last && !is_schema(stop.value, dialect)) return not_a_schema(stop.value);
+        // An identifier on the way sets the base of all that lies below it.
+        const std::optional<Value> id =
+            is_last ? std::nullopt : walker_.child(stop.value, id_keyword(dialect));
+        if (!is_last && !(id && id->type() == Type::string)) continue;
+        node = reader_.read_detached(stop.value, nearest,
+                                     std::string_view(pointer_).substr(start, stop.end - start));
+      }
+      nearest = node;
+      start = stop.end;
+    }
+    return {nearest, base};
+  }
+
+  Target checked(NodeId root, ResourceId base) const {
+    const Value value = state_.values[root];
+    return is_schema(value, state_.origins[base].grammar.dialect) ? Target{root, base} : not_a_schema(value);
+  }
+
+  static Target not_a_schema(Value value) {
+    return missing("its target must be a schema, not " + excerpt(value));
+  }
+
+  std::string describe(ResourceId resource) const {
+    const std::string& uri = graph_.resources[resource].uri;
+    return uri.empty() ? "the schema" : excerpt_uri(uri);
+  }
+
+  Compilation& state_;
+  Graph& graph_;
+  Reader& reader_;
+  PointerWalker walker_;
+  std::string pointer_;
+  std::string_view root_name_;
+  Found root_;
+  std::size_t next_link_ = 0;
+  std::map<std::pair<ResourceId, std::string_view>, ResourceId> documents_;  // by referrer and reference
+  std::vector<std::pair<Link, std::string_view>> dynamic_links_;             // with their anchors' names
+};
+
+}  // namespace
+
+void link(Compilation& compilation, Reader& reader, bool with_meta_schemas) {
+  Linker(compilation, reader).run(with_meta_schemas);
+}
+
+}  // namespace assay::schema

@@ -1,0 +1,60 @@
+#include "schema/pointers.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "support/text.h"
+
+namespace assay::schema {
+
+std::span<const Stop> PointerWalker::follow(Value root, std::string_view pointer) {
+  stops_.clear();
+  Value value = root;
+  for (std::size_t start = 0, end = 0; start < pointer.size(); start = end) {
+    budget_.spend(8);
+    end = std::min(pointer.find('/', start + 1), pointer.size());
+    const std::optional<Value> next = child(value, pointer.substr(start + 1, end - start - 1));
+    if (!next) return {};
+    value = *next;
+    stops_.push_back({value, end});
+  }
+  return stops_;
+}
+
+std::optional<Value> PointerWalker::child(Value value, std::string_view token) {
+  if (value.type() == Type::array) return item(value, token);
+  if (value.type() != Type::object) return std::nullopt;
+  const bool is_escaped = token.find('~') != std::string_view::npos;
+  return is_escaped ? member(value, unescape_pointer_token(token)) : member(value, token);
+}
+
+std::optional<Value> PointerWalker::member(Value object, std::string_view name) {
+  constexpr std::size_t most_scanned = 8;
+  if (object.size() <= most_scanned) return object.find(name);
+  auto& members = objects_[object.address()];
+  if (members.empty()) {
+    members.reserve(object.size());
+    for (const Member& member : object.members()) {
+      budget_.spend(4);
+      members.emplace(member.name, member.value);
+    }
+  }
+  const auto found = members.find(name);
+  return found == members.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<Value> PointerWalker::item(Value array, std::string_view token) {
+  std::size_t index = 0;
+  const char* end = token.data() + token.size();
+  const auto parsed = std::from_chars(token.data(), end, index);
+  const bool is_index =
+      parsed.ec == std::errc{} && parsed.ptr == end && (token[0] != '0' || token.size() == 1);
+  if (!is_index) return std::nullopt;
+  auto& items = arrays_[array.address()];
+  if (items.empty()) {
+    for (const Value item : array.items()) items.push_back(item);
+  }
+  return index < items.size() ? std::optional(items[index]) : std::nullopt;
+}
+
+}  // namespace assay::schema

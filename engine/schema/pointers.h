@@ -1,0 +1,43 @@
+// Follows JSON Pointers. Large containers are indexed, so that many pointers into one take linear time.
+#pragma once
+
+#include <memory_resource>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "assay/value.h"
+#include "support/budget.h"
+
+namespace assay::schema {
+
+// A value on a pointer's way.
+struct Stop {
+  Value value;
+  std::size_t end;  // the length of the part of the pointer that leads to it
+};
+
+class PointerWalker {
+ public:
+  PointerWalker(std::pmr::memory_resource& memory, Budget& budget)
+      : budget_(budget), objects_(&memory), arrays_(&memory) {}
+
+  // One stop for each token, valid until the next call; none if the pointer leads nowhere.
+  // The pointer must start with "/".
+  std::span<const Stop> follow(Value root, std::string_view pointer);
+
+  std::optional<Value> child(Value value, std::string_view token);
+
+ private:
+  std::optional<Value> member(Value object, std::string_view name);
+  std::optional<Value> item(Value array, std::string_view token);
+
+  Budget& budget_;
+  std::vector<Stop> stops_;
+  std::pmr::unordered_map<const void*, std::pmr::unordered_map<std::string_view, Value>> objects_;
+  std::pmr::unordered_map<const void*, std::pmr::vector<Value>> arrays_;
+};
+
+}  // namespace assay::schema

@@ -1,0 +1,113 @@
+#include "schema/uri.h"
+
+#include <fmt/core.h>
+#include <uriparser/Uri.h>
+
+#include <charconv>
+#include <optional>
+
+namespace assay::schema {
+namespace {
+
+std::optional<char> escape_at(std::string_view text, std::size_t at) {
+  if (text[at] != '%' || at + 3 > text.size()) return std::nullopt;
+  unsigned char byte = 0;
+  const char* digits = text.data() + at + 1;
+  if (std::from_chars(digits, digits + 2, byte, 16).ptr != digits + 2) return std::nullopt;
+  return static_cast<char>(byte);
+}
+
+std::string encode_illegal_bytes(std::string_view text) {
+  constexpr std::string_view illegal = "\"%<>\\^`{|}";
+  std::string out;
+  out.reserve(text.size());
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    const bool legal = byte > ' ' && byte < 0x7F && illegal.find(text[at]) == std::string_view::npos;
+    if (legal || escape_at(text, at)) {
+      out += text[at];
+    } else {
+      out += fmt::format("%{:02X}", byte);
+    }
+  }
+  return out;
+}
+
+// uriparser points into the text that it parsed, which must outlive this.
+class ParsedUri {
+ public:
+  explicit ParsedUri(const std::string& text)
+      : valid_(uriParseSingleUriExA(&uri_, text.data(), text.data() + text.size(), nullptr) == URI_SUCCESS) {}
+  ParsedUri(const ParsedUri& base, const ParsedUri& reference)
+      : valid_(base.valid_ && reference.valid_ &&
+               uriAddBaseUriA(&uri_, &reference.uri_, &base.uri_) == URI_SUCCESS) {}
+  ParsedUri(const ParsedUri&) = delete;
+  ParsedUri& operator=(const ParsedUri&) = delete;
+  ~ParsedUri() {
+    if (valid_) uriFreeUriMembersA(&uri_);
+  }
+
+  std::optional<std::string> normalized() {
+    int length = 0;
+    if (!valid_ || uriNormalizeSyntaxA(&uri_) != URI_SUCCESS ||
+        uriToStringCharsRequiredA(&uri_, &length) != URI_SUCCESS) {
+      return std::nullopt;
+    }
+    std::string text(length + 1, '\0');
+    if (uriToStringA(text.data(), &uri_, length + 1, &length) != URI_SUCCESS) return std::nullopt;
+    text.resize(length - 1);  // the count includes the terminator
+    return text;
+  }
+
+ private:
+  UriUriA uri_{};
+  bool valid_;
+};
+
+}  // namespace
+
+UriParts split_fragment(std::string_view reference) {
+  const std::size_t hash = reference.find('#');
+  if (hash == std::string_view::npos) return {reference, {}};
+  return {reference.substr(0, hash), reference.substr(hash + 1)};
+}
+
+bool has_scheme(std::string_view uri) {
+  const std::size_t end = uri.find_first_of(":/?#");
+  return end != std::string_view::npos && end > 0 && uri[end] == ':';
+}
+
+std::string_view last_segment(std::string_view uri) {
+  uri = uri.substr(0, uri.find_first_of("?#"));
+  return uri.substr(uri.rfind('/') + 1);
+}
+
+std::string normalize_uri(std::string_view uri) {
+  const std::string text = encode_illegal_bytes(split_fragment(uri).document);
+  return text.empty() ? text : ParsedUri(text).normalized().value_or(text);
+}
+
+std::string resolve_uri(const std::string& base, std::string_view reference) {
+  reference = split_fragment(reference).document;
+  if (reference.empty()) return base;
+  if (has_scheme(reference)) return normalize_uri(reference);
+  if (!has_scheme(base)) {
+    const std::string folder = reference.front() == '/' ? "" : base.substr(0, base.rfind('/') + 1);
+    return normalize_uri(folder + std::string(reference));
+  }
+  const std::string text = encode_illegal_bytes(reference);
+  return ParsedUri(ParsedUri(base), ParsedUri(text)).normalized().value_or(text);
+}
+
+std::string percent_decode(std::string_view text) {
+  std::string out;
+  out.reserve(text.size());
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::optional<char> byte = escape_at(text, at);
+    out += byte.value_or(text[at]);
+    if (byte) at += 2;
+  }
+  return out;
+}
+
+}  // namespace assay::schema
