@@ -12,4 +12,21 @@ set_property(SOURCE driver/locations.cpp PROPERTY COMPILE_DEFINITIONS
   ASSAY_SHARED_DATA="${ASSAY_SHARED_DATA}"
   ASSAY_SUITE_COMMIT="${commit}")
 
+find_package(CLI11 REQUIRED)
+add_executable(assay-suite)
+assay_sources(assay-suite .)
+# CLI11 runs once, and is slow to optimise.
+target_compile_options(assay-suite PRIVATE -O0)
+target_link_libraries(assay-suite PRIVATE assay-harness CLI11::CLI11)
+
 add_subdirectory(unit)
+target_link_libraries(test-driver PRIVATE assay-harness)
+add_dependencies(test-driver assay-suite)
+
+# Not through assay_tests, since these are named after their parameter, which makes `ctest -R 2020-12` work.
+add_executable(test-conformance)
+assay_sources(test-conformance conformance)
+target_compile_options(test-conformance PRIVATE -O0)
+target_link_libraries(test-conformance PRIVATE assay-harness GTest::gtest_main)
+set_target_properties(test-conformance PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+gtest_discover_tests(test-conformance DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)

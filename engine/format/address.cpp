@@ -95,7 +95,7 @@ bool is_ipv6(std::string_view text, AddressRules rules) {
 }
 
 // Leading zeros are refused, since many programs read them as octal.
-bool is_ipv4(std::string_view text) { return is_ipv4(text, {}); }
+[[gnu::flatten]] bool is_ipv4(std::string_view text) { return is_ipv4(text, {}); }
 bool is_ipv6(std::string_view text) { return is_ipv6(text, {}); }
 
 bool is_rfc1123_hostname(std::string_view text) {

@@ -1,0 +1,83 @@
+// The official suite and the project's own cases: one test for each dialect and group.
+#include <gtest/gtest.h>
+
+#include "driver/locations.h"
+#include "driver/report.h"
+
+namespace assay::suite {
+namespace {
+
+struct Selection {
+  Dialect dialect;
+  std::optional<Group> group;
+  std::size_t tests = 0;  // in the pinned suite
+};
+
+// ctest names each test after this.
+void PrintTo(const Selection& selection, std::ostream* out) {
+  *out << folder_name(selection.dialect);
+  if (selection.group) *out << '.' << to_string(*selection.group);
+}
+
+// The counts make sure that no test goes missing unnoticed.
+std::vector<Selection> official_selections() {
+  // By dialect, then required, optional, format, proposals, annotations and output.
+  constexpr std::size_t counts[7][6] = {
+      {435, 22, 100, 0, 7, 0},      // draft3
+      {618, 100, 219, 0, 13, 0},    // draft4
+      {839, 106, 325, 0, 16, 0},    // draft6
+      {927, 118, 676, 0, 24, 0},    // draft7
+      {1259, 158, 757, 0, 43, 4},   // draft2019-09
+      {1299, 162, 764, 0, 55, 4},   // draft2020-12
+      {1133, 287, 758, 38, 55, 3},  // v1
+  };
+  std::vector<Selection> selections;
+  for (const Dialect dialect : all_dialects) {
+    int group = 0;
+    for (const std::size_t tests : counts[static_cast<int>(dialect)]) {
+      if (tests != 0) selections.push_back({dialect, static_cast<Group>(group), tests});
+      ++group;
+    }
+  }
+  return selections;
+}
+
+std::vector<Selection> whole_dialects() {
+  std::vector<Selection> selections;
+  for (const Dialect dialect : all_dialects) selections.push_back({dialect, std::nullopt});
+  return selections;
+}
+
+// Returns how many tests passed.
+std::size_t expect_no_failure(const std::filesystem::path& folder, const Selection& selection) {
+  Conformance conformance{folder, load_suite(folder).cases, {{"assay", {}}}};
+  std::erase_if(conformance.cases, [&](const Case& test_case) {
+    return test_case.dialect != selection.dialect || (selection.group && test_case.group != selection.group);
+  });
+  Run& run = conformance.runs.front();
+  for (const Case& test_case : conformance.cases) run.results.push_back(run_case(test_case));
+  EXPECT_EQ(run.total().failed, 0) << write_text(conformance);
+  return run.total().passed;
+}
+
+class OfficialTests : public testing::TestWithParam<Selection> {};
+class OwnCases : public testing::TestWithParam<Selection> {};
+
+TEST_P(OfficialTests, Pass) {
+  const std::optional<OfficialSuite> official = find_official_suite();
+  if (!official) GTEST_SKIP() << "the official suite is missing: run scripts/fetch-suite";
+  const std::size_t passed = expect_no_failure(official->folder, GetParam());
+  if (official->pinned) {
+    EXPECT_EQ(passed, GetParam().tests);
+  } else if (!HasFailure()) {
+    GTEST_SKIP() << "passed only the " << passed << " tests in " << official->description;
+  }
+}
+
+TEST_P(OwnCases, Pass) { EXPECT_GT(expect_no_failure(own_cases_folder(), GetParam()), 0); }
+
+INSTANTIATE_TEST_SUITE_P(Conformance, OfficialTests, testing::ValuesIn(official_selections()));
+INSTANTIATE_TEST_SUITE_P(Conformance, OwnCases, testing::ValuesIn(whole_dialects()));
+
+}  // namespace
+}  // namespace assay::suite

@@ -1,0 +1,251 @@
+#include "driver/report.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "driver/fields.h"
+#include "format/characters.h"
+#include "support/text.h"
+
+namespace assay::suite {
+namespace {
+
+using RowKey = std::pair<Dialect, Group>;
+
+struct Entry {
+  const Case& test_case;
+  const Test& test;
+  const Result& result;
+};
+
+// One implementation's results in one dialect and group.
+struct Cell {
+  Tally tally;
+  std::vector<Entry> entries;
+};
+
+std::map<RowKey, Cell> cells_of(const Conformance& conformance, const Run& run) {
+  std::map<RowKey, Cell> cells;
+  for (std::size_t i = 0; i < conformance.cases.size(); ++i) {
+    const Case& test_case = conformance.cases[i];
+    Cell& cell = cells[{test_case.dialect, test_case.group}];
+    for (std::size_t j = 0; j < test_case.tests.size(); ++j) {
+      cell.tally.add(run.results[i][j]);
+      cell.entries.push_back({test_case, test_case.tests[j], run.results[i][j]});
+    }
+  }
+  return cells;
+}
+
+struct TableRow {
+  std::string dialect;
+  std::string_view group;
+  std::vector<Tally> tallies;  // by implementation
+};
+
+// The last row has the totals.
+std::vector<TableRow> table_of(const Conformance& conformance) {
+  std::vector<TableRow> rows;
+  TableRow totals{"total", "", {}};
+  for (const Run& run : conformance.runs) {
+    std::size_t row = 0;
+    for (const auto& [key, cell] : cells_of(conformance, run)) {
+      if (row == rows.size()) rows.push_back({folder_name(key.first), to_string(key.second), {}});
+      rows[row++].tallies.push_back(cell.tally);
+    }
+    totals.tallies.push_back(run.total());
+  }
+  rows.push_back(totals);
+  return rows;
+}
+
+// Every failure, with all that is needed to reproduce it.
+std::string list_failures(const Conformance& conformance, std::string_view indent) {
+  std::string out;
+  for (const Run& run : conformance.runs) {
+    for (const auto& [key, cell] : cells_of(conformance, run)) {
+      for (const auto& [test_case, test, result] : cell.entries) {
+        if (result.status != Status::failed) continue;
+        const std::string heading = fmt::format("{}, {}", run.implementation, folder_name(key.first));
+        const Fields lines = {
+            {"FAILED", heading},          {"  file", test_case.file},     {"  case", test_case.description},
+            {"  test", test.description}, {"  schema", test_case.schema}, {"  data", test.data},
+            {"  fault", result.message}};
+        for (const auto& [label, text] : lines)
+          out += fmt::format("{}{:<9}{}\n", indent, label, printable(text));
+        out += '\n';
+      }
+    }
+  }
+  return out;
+}
+
+std::string note_excuses(const Conformance& conformance) {
+  std::size_t excused = 0;
+  for (const Run& run : conformance.runs) excused = std::max(excused, run.total().excused);
+  if (excused == 0) return "";
+  return fmt::format(
+      "\nIn {} of the tests a parsed value cannot hold the document exactly, and is excused.\n", excused);
+}
+
+std::string escape_markdown(std::string_view text) {
+  std::string out;
+  for (const char c : printable(text)) {
+    if (std::string_view("\\`*_[]<>|&~!#$").find(c) != std::string_view::npos) out += '\\';
+    out += c;
+  }
+  return out;
+}
+
+std::string escape_xml(std::string_view text) {
+  std::string out;
+  for (const char c : printable(text)) {
+    switch (c) {
+      case '&': out += "&amp;"; break;
+      case '<': out += "&lt;"; break;
+      case '>': out += "&gt;"; break;
+      case '"': out += "&quot;"; break;
+      default: out += c;
+    }
+  }
+  return out;
+}
+
+std::string write_junit_test(const Entry& entry) {
+  const auto& [test_case, test, result] = entry;
+  const std::string start =
+      fmt::format(R"(    <testcase classname="{}" name="{}: {}")", escape_xml(test_case.file),
+                  escape_xml(test_case.description), escape_xml(test.description));
+  if (result.status == Status::passed) return start + "/>\n";
+  return fmt::format("{0}><{1} message=\"{2}\">schema: {3}\ndata: {4}</{1}></testcase>\n", start,
+                     result.status == Status::failed ? "failure" : "skipped", escape_xml(result.message),
+                     escape_xml(test_case.schema), escape_xml(test.data));
+}
+
+std::string write_json_cell(const Run& run, RowKey key, const Cell& cell) {
+  std::vector<std::string> failures;
+  std::vector<std::string> skips;
+  for (const auto& [test_case, test, result] : cell.entries) {
+    if (result.status == Status::passed) continue;
+    (result.status == Status::failed ? failures : skips)
+        .push_back(json_object({{"file", quote(printable(test_case.file))},
+                                {"case", quote(test_case.description)},
+                                {"test", quote(test.description)},
+                                {"schema", test_case.schema},
+                                {"data", test.data},
+                                {"message", quote(result.message)}}));
+  }
+  return json_object({{"implementation", quote(run.implementation)},
+                      {"dialect", quote(folder_name(key.first))},
+                      {"group", quote(to_string(key.second))},
+                      {"passed", std::to_string(cell.tally.passed)},
+                      {"failed", std::to_string(cell.tally.failed)},
+                      {"skipped", std::to_string(cell.tally.skipped)},
+                      {"excused", std::to_string(cell.tally.excused)},
+                      {"failures", json_array(failures)},
+                      {"skips", json_array(skips)}});
+}
+
+}  // namespace
+
+void Tally::add(const Result& result) {
+  if (result.status == Status::passed) ++passed;
+  if (result.status == Status::failed) ++failed;
+  if (result.status == Status::skipped) ++skipped;
+  if (result.excused) ++excused;
+}
+
+Tally Run::total() const {
+  Tally tally;
+  for (const std::vector<Result>& of_case : results) {
+    for (const Result& result : of_case) tally.add(result);
+  }
+  return tally;
+}
+
+std::string printable(std::string_view text) {
+  std::string out;
+  while (!text.empty()) {
+    const std::string_view from = text;
+    const int c = format::take_code_point(text);
+    if (c < ' ' || (c >= 0x7F && c <= 0x9F) || c == 0xFFFE || c == 0xFFFF) {
+      out += fmt::format("\\u{:04x}", c < 0 ? 0xFFFD : c);
+    } else {
+      out += from.substr(0, from.size() - text.size());
+    }
+  }
+  return out;
+}
+
+std::string write_text(const Conformance& conformance) {
+  std::string names = fmt::format("{:25}", "");
+  std::string headings = fmt::format("{:<14}{:<11}", "dialect", "group");
+  for (const Run& run : conformance.runs) {
+    names += fmt::format("{:>27}", clip(printable(run.implementation), 22));
+    headings += fmt::format("{:>11}{:>8}{:>8}", "passed", "failed", "skipped");
+  }
+  std::string out = fmt::format("{}Ran {}.\n\n{}\n{}\n", list_failures(conformance, ""),
+                                printable(conformance.suite), names, headings);
+  for (const TableRow& row : table_of(conformance)) {
+    out += fmt::format("{:<14}{:<11}", row.dialect, row.group);
+    for (const Tally& tally : row.tallies) {
+      out += fmt::format("{:>11}{:>8}{:>8}", tally.passed, tally.failed, tally.skipped);
+    }
+    out += '\n';
+  }
+  return out + note_excuses(conformance);
+}
+
+std::string write_markdown(const Conformance& conformance) {
+  std::string out = fmt::format("Ran {}.\n\n| Dialect | Group | Tests |", escape_markdown(conformance.suite));
+  std::string rule = "\n|---|---|--:|";
+  for (const Run& run : conformance.runs) {
+    out += fmt::format(" {} |", escape_markdown(run.implementation));
+    rule += "--:|";
+  }
+  out += rule + '\n';
+  for (const TableRow& row : table_of(conformance)) {
+    const Tally& first = row.tallies.front();
+    out +=
+        fmt::format("| {} | {} | {} |", row.dialect, row.group, first.passed + first.failed + first.skipped);
+    for (const Tally& tally : row.tallies) {
+      out += fmt::format(" {}", tally.passed);
+      if (tally.failed != 0) out += fmt::format(", {} failed", tally.failed);
+      if (tally.skipped != 0) out += fmt::format(", {} skipped", tally.skipped);
+      out += " |";
+    }
+    out += '\n';
+  }
+  // Indented, the failures are a code block that nothing in them can end.
+  const std::string failures = list_failures(conformance, "    ");
+  return out + note_excuses(conformance) + (failures.empty() ? "" : "\n## Failures\n\n") + failures;
+}
+
+std::string write_json(const Conformance& conformance) {
+  std::vector<std::string> results;
+  for (const Run& run : conformance.runs) {
+    for (const auto& [key, cell] : cells_of(conformance, run))
+      results.push_back(write_json_cell(run, key, cell));
+  }
+  return json_object({{"suite", quote(printable(conformance.suite))}, {"results", json_array(results)}}) +
+         '\n';
+}
+
+std::string write_junit(const Conformance& conformance) {
+  std::string out = fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"{}\">\n",
+                                escape_xml(conformance.suite));
+  for (const Run& run : conformance.runs) {
+    for (const auto& [key, cell] : cells_of(conformance, run)) {
+      out += fmt::format("  <testsuite name=\"{}/{}/{}\" tests=\"{}\" failures=\"{}\" skipped=\"{}\">\n",
+                         escape_xml(run.implementation), folder_name(key.first), to_string(key.second),
+                         cell.entries.size(), cell.tally.failed, cell.tally.skipped);
+      for (const Entry& entry : cell.entries) out += write_junit_test(entry);
+      out += "  </testsuite>\n";
+    }
+  }
+  return out + "</testsuites>\n";
+}
+
+}  // namespace assay::suite

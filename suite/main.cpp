@@ -1,0 +1,77 @@
+// The command line of assay-suite.
+#include <iostream>
+
+#include <CLI/CLI.hpp>
+
+#include "assay/assay.h"
+#include "driver/bowtie_server.h"
+#include "driver/report.h"
+#include "driver/run_command.h"
+
+namespace assay::suite {
+namespace {
+
+constexpr int usage_or_input_error = 2;
+
+// Each `add_...` defines a subcommand, which leaves its exit status in `status`.
+
+void add_run(CLI::App& app, int& status) {
+  auto request = std::make_shared<RunRequest>();
+  CLI::App* run = app.add_subcommand("run", "Run the official suite, or any tests in its format");
+  run->add_option("folder", request->folder, "A folder or file of tests; by default the official suite");
+  run->add_option(
+      "--dialect", request->dialect,
+      "Only this dialect (3, 4, 6, 7, 2019-09, 2020-12, v1); also that of schemas which name none");
+  run->add_option("--group", request->group, "Only this group")
+      ->check(CLI::IsMember({"required", "optional", "format", "proposals", "annotations", "output"}));
+  run->add_option("--filter", request->filter,
+                  "Only tests whose file, case or description contains this text");
+  run->add_option("--regex", request->regex_backends, "Run assay on this regex backend; may be repeated")
+      ->check(CLI::IsMember({"auto", "re2", "pcre2", "std", "ecma"}))
+      ->allow_extra_args(false);
+  run->add_option("--implementation", request->implementations,
+                  "Run this command, which speaks Bowtie's protocol, instead of assay; may be repeated")
+      ->allow_extra_args(false);
+  run->add_flag("--with-assay", request->with_assay, "Run assay beside those implementations");
+  run->add_option("--timeout", request->timeout_seconds, "Seconds that an implementation may take for a case")
+      ->check(CLI::Range(0.001, 86'400.0))
+      ->capture_default_str();
+  run->add_option("--output", request->output, "The form of the report")
+      ->check(CLI::IsMember({"text", "json", "junit", "markdown"}))
+      ->capture_default_str();
+  run->callback([request, &status] { status = run_command(*request, std::cout, std::cerr); });
+}
+
+void add_bowtie(CLI::App& app) {
+  auto formats = std::make_shared<std::string>();
+  CLI::App* bowtie = app.add_subcommand("bowtie", "Speak Bowtie's protocol on standard input and output");
+  bowtie->add_option("--formats", *formats, "annotate, assert or ajv; by default the dialect decides")
+      ->envname("ASSAY_FORMATS");
+  bowtie->callback([formats] {
+    serve_bowtie(std::cin, std::cout,
+                 formats->empty() ? std::nullopt : std::optional(parse_formats(*formats)));
+  });
+}
+
+}  // namespace
+}  // namespace assay::suite
+
+int main(int argc, char** argv) {
+  using namespace assay::suite;
+  CLI::App app("Tests assay and other JSON Schema validators.", "assay-suite");
+  app.set_version_flag("--version", std::string(assay::version()));
+  app.footer("Exit status: 0 all passed, 1 a test failed, 2 wrong usage, unreadable tests or no tests.");
+  app.require_subcommand(1);
+  int status = 0;
+  add_run(app, status);
+  add_bowtie(app);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : usage_or_input_error;
+  } catch (const std::exception& error) {
+    std::cerr << "assay-suite: " << printable(error.what()) << '\n';
+    return usage_or_input_error;
+  }
+  return status;
+}
