@@ -19,7 +19,10 @@ class BuiltInBackend : public RegexBackend {
 };
 
 const auto& built_in_backends() {
-  static const BuiltInBackend backends[] = {{"ecma", regex::compile_ecma}};
+  static const BuiltInBackend backends[] = {{"re2", regex::compile_re2},
+                                            {"pcre2", regex::compile_pcre2},
+                                            {"std", regex::compile_std},
+                                            {"ecma", regex::compile_ecma}};
   return backends;
 }
 

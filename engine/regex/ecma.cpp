@@ -15,15 +15,14 @@ constexpr std::size_t unset = SIZE_MAX;
 
 // What a run needs to know about a node beyond the tree.
 struct NodeFacts {
-  bool backward = false;  // it is inside a lookbehind
-  bool may_be_empty = true;
+  bool backward = false;     // it is inside a lookbehind
   Index first_group = none;  // the groups at or below it
   Index last_group = 0;
 };
 
 struct EcmaProgram {
   explicit EcmaProgram(const RegexTree& pattern) : tree(pattern), sets(pattern), facts(pattern.nodes.size()) {
-    for (Index i = 0; i <= tree.root(); ++i) learn_from_children(i);
+    for (Index i = 0; i <= tree.root(); ++i) find_groups(i);
     for (Index i = tree.root(); i-- > 0;) {
       const Index parent = tree.nodes[i].parent;
       const Kind kind = tree.nodes[parent].kind;
@@ -31,22 +30,14 @@ struct EcmaProgram {
     }
   }
 
-  void learn_from_children(Index index) {
+  void find_groups(Index index) {
     const RegexNode& node = tree.nodes[index];
     NodeFacts& own = facts[index];
     if (node.kind == Kind::capture) own.first_group = own.last_group = node.group;
-    bool all = true;
-    bool any = false;
     for (Index child = node.first_child; child != none; child = tree.nodes[child].next) {
       own.first_group = std::min(own.first_group, facts[child].first_group);
       own.last_group = std::max(own.last_group, facts[child].last_group);
-      all = all && facts[child].may_be_empty;
-      any = any || facts[child].may_be_empty;
     }
-    if (node.kind == Kind::character) own.may_be_empty = false;
-    if (node.kind == Kind::sequence || node.kind == Kind::capture) own.may_be_empty = all;
-    if (node.kind == Kind::alternation) own.may_be_empty = any;
-    if (node.kind == Kind::repeat) own.may_be_empty = any || node.min == 0;
   }
 
   const RegexTree& tree;
@@ -185,7 +176,7 @@ class EcmaRun {
   Step iterate(Index index) {
     const Index child = nodes_[index].first_child;
     const NodeFacts& facts = program_.facts[child];
-    if (facts.may_be_empty) set(start_of(index), at_);
+    if (nodes_[child].may_be_empty) set(start_of(index), at_);
     for (Index group = facts.first_group; program_.tree.has_backreference && group <= facts.last_group;
          ++group) {
       count_steps(1);

@@ -61,8 +61,11 @@ class PatternParser {
       default: in_.add(c);
     }
     const auto items_end = static_cast<Index>(tree_.items.size());
-    quantify(add(
-        {.kind = Kind::character, .negated = negated, .items_begin = items_begin, .items_end = items_end}));
+    quantify(add({.kind = Kind::character,
+                  .negated = negated,
+                  .may_be_empty = false,
+                  .items_begin = items_begin,
+                  .items_end = items_end}));
   }
 
   bool word_boundary() {
@@ -173,10 +176,18 @@ class PatternParser {
   Index add(RegexNode node, Siblings children) {
     node.first_child = children.first;
     node.last_child = children.last;
-    const Index parent = add(node);
-    for (Index child = children.first; child != none; child = tree_.nodes[child].next)
-      tree_.nodes[child].parent = parent;
-    return parent;
+    bool all_empty = true;
+    bool any_empty = false;
+    for (Index i = children.first; i != none; i = tree_.nodes[i].next) {
+      RegexNode& child = tree_.nodes[i];
+      child.parent = tree_.root() + 1;
+      all_empty = all_empty && child.may_be_empty;
+      any_empty = any_empty || child.may_be_empty;
+    }
+    if (node.kind == Kind::sequence || node.kind == Kind::capture) node.may_be_empty = all_empty;
+    if (node.kind == Kind::alternation) node.may_be_empty = any_empty;
+    if (node.kind == Kind::repeat) node.may_be_empty = any_empty || node.min == 0;
+    return add(node);
   }
 
   void append(Siblings& siblings, Index node) {

@@ -1,34 +1,86 @@
+// "auto" only parses when a schema is compiled, since most patterns of a large schema never meet a string.
+// The first match builds a DFA if the pattern is regular, and the `ecma` matcher if not.
 #include "regex/pattern.h"
 
 #include <fmt/core.h>
 
 #include "regex/backends.h"
+#include "regex/dfa.h"
 #include "regex/parser.h"
 #include "support/text.h"
 
 namespace assay::regex {
+namespace {
+
+// Made on first use. Threads that race each make their own and all but one drop it, so none ever waits.
+template <class T>
+class MadeOnce {
+ public:
+  MadeOnce() = default;
+  MadeOnce(const MadeOnce&) = delete;
+  ~MadeOnce() { delete get(); }
+
+  const T* get() const { return value_.load(std::memory_order_acquire); }
+  void offer(std::unique_ptr<T> value) const {
+    const T* absent = nullptr;
+    const T* offered = value.release();
+    if (!value_.compare_exchange_strong(absent, offered)) delete offered;
+  }
+
+ private:
+  mutable std::atomic<const T*> value_ = nullptr;
+};
+
+const RegexBackend& named_backend(const Options& options) {
+  if (const RegexBackend* backend = find_regex_backend(options.regex, options)) return *backend;
+  std::string names;
+  for (const std::string& name : regex_backend_names(options)) names += (names.empty() ? "" : ", ") + name;
+  throw std::invalid_argument(
+      fmt::format("{} is not a regex backend; choose from {}", quote(options.regex), names));
+}
+
+}  // namespace
 
 struct Pattern::Compiled {
+  explicit Compiled(std::string_view source) : tree(parse(source)) {}
+
+  // Kept out of line so that the DFA's path needs no stack frame.
+  [[gnu::noinline]] bool matches_slowly(std::string_view subject, Budget& budget) const {
+    budget.spend(1 + subject.size() / 4);
+    if (dfa.get() == nullptr && matcher.get() == nullptr) {
+      budget.spend(tree.nodes.size());
+      is_regular(tree) ? dfa.offer(std::make_unique<Dfa>(tree, budget)) : matcher.offer(compile_ecma(tree));
+    }
+    if (const Dfa* automaton = dfa.get()) return automaton->matches(subject, budget);
+    RegexBudget allowance(budget, subject.size());
+    return matcher.get()->matches(subject, allowance);
+  }
+
   RegexTree tree;
-  std::unique_ptr<RegexMatcher> matcher;
+  std::shared_ptr<const RegexBackend> registered;  // a user's backend lives as long as its matchers
+  MadeOnce<Dfa> dfa;
+  MadeOnce<RegexMatcher> matcher;
 };
 
 Pattern::Pattern(std::string_view source, const Options& options, Budget& budget) {
-  const RegexBackend* backend = find_regex_backend(options.regex == "auto" ? "ecma" : options.regex, options);
-  if (backend == nullptr)
-    throw std::invalid_argument(fmt::format("{} is no regex backend", quote(options.regex)));
+  const RegexBackend* backend = options.regex == std::string_view("auto") ? nullptr : &named_backend(options);
   const std::size_t limit = options.limits.pattern_length;
   if (source.size() > limit && count_code_points(source) > limit) {
     throw UnusablePattern(
         LimitReached(fmt::format("too long: over {} characters", limit), "pattern_length").what());
   }
   budget.spend(source.size());
-  auto compiled = std::make_unique<Compiled>();
-  compiled->tree = parse(source);
-  compiled->matcher = backend->compile(compiled->tree);
-  if (!compiled->matcher) {
-    throw UnusablePattern(fmt::format("the regex backend {} cannot evaluate it faithfully; \"auto\" can",
-                                      quote(options.regex)));
+  auto compiled = std::make_unique<Compiled>(source);
+  if (backend != nullptr) {
+    for (const auto& registered : options.regex_backends) {
+      if (registered.get() == backend) compiled->registered = registered;
+    }
+    compiled->matcher.offer(backend->compile(compiled->tree));
+    if (compiled->matcher.get() == nullptr) {
+      throw UnusablePattern(
+          fmt::format("not faithfully evaluable by the regex backend {}; \"auto\" takes every pattern",
+                      quote(options.regex)));
+    }
   }
   compiled_ = std::move(compiled);
 }
@@ -38,8 +90,10 @@ Pattern::~Pattern() = default;
 std::string_view Pattern::source() const { return compiled_->tree.source; }
 
 bool Pattern::matches(std::string_view subject, Budget& budget) const {
-  RegexBudget allowance(budget, subject.size());
-  return compiled_->matcher->matches(subject, allowance);
+  const Dfa* dfa = compiled_->dfa.get();
+  if (dfa == nullptr) return compiled_->matches_slowly(subject, budget);
+  budget.spend(1 + subject.size() / 4);
+  return dfa->matches(subject, budget);
 }
 
 bool is_ecma_pattern(std::string_view source) {

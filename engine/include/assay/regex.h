@@ -42,6 +42,7 @@ struct RegexNode {
   Kind kind;
   bool negated = false;
   bool lazy = false;
+  bool may_be_empty = true;  // false only if every match of it takes a character
   Index parent = none;
   Index first_child = none;
   Index last_child = none;

@@ -1,0 +1,91 @@
+// A cache of the NFA's steps. Each NFA state that a subject reaches gets a row, with a cell for each class of
+// code points that the pattern cannot tell apart:
+//
+//   row:  | state | at the end | (unknown) | [a-z] | [0-9] | the rest |      a cell: a row, a verdict or
+//   unknown
+//
+// Only making a row takes a lock; a cell, once known, never changes. When the rows have used up their memory,
+// a subject that leaves them is finished on the NFA, still in linear time.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <map>
+#include <mutex>
+
+#include "regex/nfa.h"
+
+namespace assay::regex {
+
+class Dfa {
+ public:
+  // The tree must be regular.
+  Dfa(const RegexTree& tree, Budget& budget);
+
+  bool matches(std::string_view subject, Budget& budget) const {
+    if (!lookaheads_.empty()) [[unlikely]] {
+      return matches_with_lookaheads(subject, budget);
+    }
+    return search(start_, subject, budget);
+  }
+
+ private:
+  // The address of a row, or one of the three values below.
+  using Target = std::uintptr_t;
+  using Cell = std::atomic<Target>;
+  static constexpr Target unknown = 0;
+  static constexpr Target no_match = 1;
+  static constexpr Target match = 2;
+
+  static constexpr std::size_t state_column = 0;
+  static constexpr std::size_t end_column = 1;
+  static constexpr std::size_t multibyte_column = 2;  // stays unknown, to leave the loop over bytes
+  static constexpr std::size_t first_class_column = 3;
+
+  struct Lookahead {
+    Target start;
+    bool negated;
+  };
+
+  static Cell* cells(Target row) {
+    return reinterpret_cast<Cell*>(row);
+  }  // NOLINT(performance-no-int-to-ptr)
+  static Target read(Target row, std::size_t column) {
+    return cells(row)[column].load(std::memory_order_acquire);
+  }
+
+  bool search(Target row, std::string_view subject, Budget& budget) const {
+    for (const char& byte : subject) {
+      const Target next = read(row, column_of_byte_[static_cast<unsigned char>(byte)]);
+      if (next <= match) {
+        if (next == unknown) return search_slowly(row, subject.substr(&byte - subject.data()), budget);
+        return next == match;
+      }
+      row = next;
+    }
+    return read(row, end_column) == match;
+  }
+
+  bool matches_with_lookaheads(std::string_view subject, Budget& budget) const;
+  bool search_slowly(Target row, std::string_view rest, Budget& budget) const;
+  bool search_uncached(Target row, std::string_view rest, Budget& budget) const;
+  Target fill(Target row, std::size_t column, char32_t c, Budget& budget) const;
+  Target row_for(NfaState state, Budget& budget) const;
+  static const NfaState& state_of(Target row);
+  void find_classes(Budget& budget);
+  std::size_t interval_of(char32_t c) const;
+
+  Target start_ = unknown;
+  std::vector<Lookahead> lookaheads_;
+  std::array<std::uint8_t, 256> column_of_byte_{};
+  std::vector<char32_t> interval_starts_;
+  std::vector<Index> column_of_interval_;
+  std::size_t columns_ = first_class_column;
+  Nfa nfa_;
+
+  mutable std::mutex mutex_;
+  mutable std::map<NfaState, std::vector<Cell>> rows_;
+  mutable std::atomic<std::size_t> bytes_ = 0;
+};
+
+}  // namespace assay::regex

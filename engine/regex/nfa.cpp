@@ -1,0 +1,277 @@
+#include "regex/nfa.h"
+
+namespace assay::regex {
+namespace {
+
+// A place in the subject is three bits, so a set of places is eight.
+constexpr unsigned place_is_start = 1;
+constexpr unsigned place_is_end = 2;
+constexpr unsigned place_is_boundary = 4;
+constexpr std::uint8_t starts = 0b10101010;
+constexpr std::uint8_t ends = 0b11001100;
+constexpr std::uint8_t boundaries = 0b11110000;
+constexpr std::uint8_t everywhere = 0b11111111;
+
+// "?", "*" and "+" need no counter.
+bool is_counted(const RegexNode& node) {
+  return node.kind == Kind::repeat && (node.min > 1 || (node.max > 1 && node.max != unbounded));
+}
+
+using Thread = std::span<std::uint64_t>;
+
+// Widens `a` to take in `b`, if the two together are still one thread.
+bool absorb(Thread a, Thread b) {
+  if (a[0] != b[0]) return false;
+  bool a_covers = true;
+  bool b_covers = true;
+  int differences = 0;
+  for (std::size_t i = 1; i < a.size(); i += 2) {
+    const std::uint64_t later_min = std::max(a[i], b[i]);
+    if (later_min > 0 && later_min - 1 > std::min(a[i + 1], b[i + 1])) return false;
+    a_covers = a_covers && a[i] <= b[i] && a[i + 1] >= b[i + 1];
+    b_covers = b_covers && b[i] <= a[i] && b[i + 1] >= a[i + 1];
+    if (a[i] != b[i] || a[i + 1] != b[i + 1]) ++differences;
+  }
+  if (differences > 1 && !a_covers && !b_covers) return false;
+  for (std::size_t i = 1; i < a.size(); i += 2) {
+    a[i] = std::min(a[i], b[i]);
+    a[i + 1] = std::max(a[i + 1], b[i + 1]);
+  }
+  return true;
+}
+
+}  // namespace
+
+bool is_regular(const RegexTree& tree) {
+  if (tree.has_backreference) return false;
+  if (!tree.has_lookaround) return true;
+  if (tree.nodes.back().kind != Kind::sequence) return false;
+  bool anchored = false;
+  auto others = std::count_if(tree.nodes.begin(), tree.nodes.end(), [](const RegexNode& node) {
+    return node.kind == Kind::lookahead || node.kind == Kind::lookbehind;
+  });
+  for (Index i = tree.nodes.back().first_child; i != none; i = tree.nodes[i].next) {
+    const Kind kind = tree.nodes[i].kind;
+    if (kind != Kind::start && kind != Kind::lookahead) break;
+    anchored = anchored || kind == Kind::start;
+    if (kind == Kind::lookahead) --others;
+  }
+  return anchored && others == 0;
+}
+
+// One step of all threads. `leave` only goes up the tree and `descend` only down, so neither can loop.
+class Nfa::Stepper {
+ public:
+  bool advance(const Nfa& nfa, NfaState& state, char32_t c, Budget& budget) {
+    const bool is_word = nfa.has_word_boundary_ && is_word_character(c);
+    const bool is_boundary = is_word != (state.after == NfaState::After::word_character);
+    begin(nfa, c, budget);
+    place_ = (state.after == NfaState::After::start ? place_is_start : 0) |
+             (c == end_of_subject ? place_is_end : 0) | (is_boundary ? place_is_boundary : 0);
+
+    for (std::size_t i = 0; i < state.threads.size();) {
+      const auto character = static_cast<Index>(state.threads[i++]);
+      Index counter = none;
+      for (Index depth = 0; depth < nfa.facts_[character].counters; ++depth, i += 2) {
+        counter = counter_at(depth, {state.threads[i], state.threads[i + 1], counter});
+      }
+      if (leave(character, counter)) return true;
+    }
+    if (state.entry != none) {
+      if (may_be_empty(state.entry)) return true;
+      entered_.emplace_back(state.entry, none);
+      if (state.entry != nfa.tree_.root() || nfa.facts_.back().needs_start) state.entry = none;
+    }
+    if (c == end_of_subject) return false;
+    descend();
+    state.after = is_word ? NfaState::After::word_character : NfaState::After::other;
+    collect(state.threads);
+    return false;
+  }
+
+ private:
+  // The rounds of a repeat that are still to come after the present one.
+  struct Counter {
+    std::uint64_t min;
+    std::uint64_t max;
+    Index outer;
+    bool operator==(const Counter&) const = default;
+  };
+  struct Visit {
+    std::uint64_t step = 0;
+    Index counter = none;
+    bool operator==(const Visit&) const = default;
+  };
+
+  void begin(const Nfa& nfa, char32_t c, Budget& budget) {
+    nfa_ = &nfa;
+    c_ = c;
+    budget_ = &budget;
+    ++step_;
+    if (visits_.size() < 2 * nfa.facts_.size()) visits_.resize(2 * nfa.facts_.size());
+    counters_.clear();
+    latest_.clear();
+    entered_.clear();
+    found_.clear();
+  }
+
+  // Goes on from a node that has matched. Returns true if that ends the whole match.
+  bool leave(Index index, Index counter) {
+    while (first_visit(2 * index, counter)) {
+      const Index parent = node(index).parent;
+      if (parent == none || node(parent).kind == Kind::lookahead) return true;
+      if (node(parent).kind == Kind::sequence && node(index).next != none) {
+        index = node(index).next;
+        entered_.emplace_back(index, counter);
+        if (!may_be_empty(index)) return false;
+        continue;
+      }
+      if (is_counted(node(parent))) {
+        const Counter rounds = counters_[counter];
+        if (rounds.max > 0) entered_.emplace_back(index, next_round(parent, rounds));
+        if (rounds.min > 0 && !may_be_empty(index)) return false;
+        counter = rounds.outer;
+      } else if (node(parent).kind == Kind::repeat && node(parent).max > 1) {
+        entered_.emplace_back(index, counter);
+      }
+      index = parent;
+    }
+    return false;
+  }
+
+  // Finds the characters that can come first in the nodes entered, and keeps those that match.
+  void descend() {
+    while (!entered_.empty()) {
+      auto [index, counter] = entered_.back();
+      entered_.pop_back();
+      if (!first_visit(2 * index + 1, counter)) continue;
+      const RegexNode& here = node(index);
+      if (here.kind == Kind::character && contains(nfa_->sets_.of(index), c_))
+        found_.emplace_back(index, counter);
+      if (here.kind == Kind::lookahead || (here.kind == Kind::repeat && here.max == 0)) continue;
+      if (is_counted(here)) counter = next_round(index, {here.min, here.max, counter});
+      for (Index child = here.first_child; child != none; child = node(child).next) {
+        entered_.emplace_back(child, counter);
+        if (here.kind == Kind::sequence && !may_be_empty(child)) break;
+      }
+    }
+  }
+
+  // Where the child can match nothing, empty rounds make up any minimum.
+  Index next_round(Index repeat, Counter rounds) {
+    rounds.min = rounds.min == 0 || may_be_empty(node(repeat).first_child) ? 0 : rounds.min - 1;
+    if (rounds.max != unbounded) --rounds.max;
+    return counter_at(nfa_->facts_[repeat].counters, rounds);
+  }
+
+  // A counter equal to the last one at its depth shares its index, which lets `first_visit` see repeated
+  // work.
+  Index counter_at(Index depth, const Counter& counter) {
+    if (latest_.size() <= depth) latest_.resize(depth + 1, none);
+    if (latest_[depth] == none || counters_[latest_[depth]] != counter) {
+      check_memory(counters_.size() * sizeof(Counter));
+      latest_[depth] = static_cast<Index>(counters_.size());
+      counters_.push_back(counter);
+    }
+    return latest_[depth];
+  }
+
+  bool first_visit(std::size_t slot, Index counter) {
+    const Visit visit{step_, counter};
+    if (visits_[slot] == visit) return false;
+    budget_->spend();
+    visits_[slot] = visit;
+    return true;
+  }
+
+  // Writes out what was found, sorted and merged, so that equal states look alike.
+  void collect(std::vector<std::uint64_t>& threads) {
+    std::size_t size = 0;
+    for (const auto& [character, counter] : found_) size += thread_size(character);
+    check_memory(size * sizeof(std::uint64_t));
+    budget_->spend(size / 4);
+    words_.resize(size);
+    sorted_.clear();
+    Thread rest = words_;
+    for (auto [character, counter] : found_) {
+      const Thread thread = sorted_.emplace_back(rest.first(thread_size(character)));
+      rest = rest.subspan(thread.size());
+      thread[0] = character;
+      for (std::size_t i = thread.size(); counter != none; counter = counters_[counter].outer) {
+        thread[--i] = counters_[counter].max;
+        thread[--i] = counters_[counter].min;
+      }
+    }
+    std::sort(sorted_.begin(), sorted_.end(), std::ranges::lexicographical_compare);
+    std::size_t kept = 0;
+    for (const Thread thread : sorted_) {
+      for (sorted_[kept++] = thread; kept > 1 && absorb(sorted_[kept - 2], sorted_[kept - 1]);) --kept;
+    }
+    threads.clear();
+    for (const Thread thread : std::span(sorted_).first(kept))
+      threads.insert(threads.end(), thread.begin(), thread.end());
+  }
+
+  // Counted repeats nested many deep can multiply threads. Several vectors of this size are in use at once.
+  void check_memory(std::size_t bytes) const {
+    if (bytes > budget_->limits().stack / 16)
+      throw LimitReached("matching a pattern needs too much memory", "stack");
+  }
+
+  const RegexNode& node(Index index) const { return nfa_->tree_.nodes[index]; }
+  bool may_be_empty(Index index) const { return ((nfa_->facts_[index].empty_at >> place_) & 1) != 0; }
+  std::size_t thread_size(Index character) const { return 1 + 2 * nfa_->facts_[character].counters; }
+
+  const Nfa* nfa_ = nullptr;
+  Budget* budget_ = nullptr;
+  char32_t c_ = 0;
+  unsigned place_ = 0;
+  std::uint64_t step_ = 0;
+  std::vector<Visit> visits_;  // two for each node: leaving it and entering it
+  std::vector<Counter> counters_;
+  std::vector<Index> latest_;
+  std::vector<std::pair<Index, Index>> entered_;  // a node and its innermost counter
+  std::vector<std::pair<Index, Index>> found_;
+  std::vector<std::uint64_t> words_;
+  std::vector<Thread> sorted_;
+};
+
+Nfa::Nfa(const RegexTree& tree) : tree_(tree), sets_(tree) {
+  facts_.reserve(tree.nodes.size());
+  for (const RegexNode& node : tree.nodes) {
+    facts_.push_back(facts_from_children(node));
+    has_word_boundary_ = has_word_boundary_ || node.kind == Kind::word_boundary;
+  }
+  for (Index i = tree.root(); i-- > 0;) {
+    const Index parent = tree.nodes[i].parent;
+    facts_[i].counters = facts_[parent].counters + (is_counted(tree.nodes[parent]) ? 1 : 0);
+  }
+}
+
+Nfa::Facts Nfa::facts_from_children(const RegexNode& node) const {
+  switch (node.kind) {
+    case Kind::character: return {};
+    case Kind::start: return {starts, true};
+    case Kind::end: return {ends};
+    case Kind::word_boundary: return {node.negated ? static_cast<std::uint8_t>(~boundaries) : boundaries};
+    case Kind::lookahead: return {everywhere};
+    default: break;
+  }
+  if (node.kind == Kind::repeat && node.min == 0) return {everywhere};
+  const bool is_choice = node.kind == Kind::alternation;
+  Facts facts = is_choice ? Facts{0, true} : Facts{everywhere, false};
+  for (Index i = node.first_child; i != none; i = tree_.nodes[i].next) {
+    const Facts& child = facts_[i];
+    facts.empty_at = is_choice ? facts.empty_at | child.empty_at : facts.empty_at & child.empty_at;
+    facts.needs_start =
+        is_choice ? facts.needs_start && child.needs_start : facts.needs_start || child.needs_start;
+  }
+  return facts;
+}
+
+bool Nfa::advance(NfaState& state, char32_t c, Budget& budget) const {
+  thread_local Stepper stepper;
+  return stepper.advance(*this, state, c, budget);
+}
+
+}  // namespace assay::regex

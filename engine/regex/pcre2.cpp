@@ -1,0 +1,142 @@
+// PCRE2 with its JIT: backtracking, without lookbehind of varying length or counts above 65,535.
+//
+// PCRE2's match limit leaves out the characters that a repeat scans and starts afresh at each attempt, so it
+// bounds only short subjects. The rest run on a second copy of the pattern, whose callouts spend the budget.
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+#include <exception>
+#include <mutex>
+
+#include "regex/backends.h"
+#include "regex/translate.h"
+#include "support/budget.h"
+
+namespace assay::regex {
+namespace {
+
+constexpr std::size_t short_subject_bytes = 256;
+constexpr std::uint32_t short_match_limit = 1000;
+constexpr std::size_t jit_stack_bytes = 64 << 20;  // reserved, and touched only as needed
+
+template <class T>
+using Owned = std::unique_ptr<T, void (*)(T*)>;
+
+template <class T>
+Owned<T> own(T* created, void (*release)(T*)) {
+  if (created == nullptr) throw std::bad_alloc();
+  return {created, release};
+}
+
+// A match may not share these with another thread.
+struct Pcre2Scratch {
+  Pcre2Scratch() {
+    pcre2_set_match_limit(limited.get(), short_match_limit);
+    pcre2_set_match_limit(metered.get(), UINT32_MAX);
+    pcre2_set_heap_limit(metered.get(), jit_stack_bytes >> 10);
+    pcre2_jit_stack_assign(metered.get(), nullptr, stack.get());
+  }
+  Owned<pcre2_match_data> data = own(pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
+  Owned<pcre2_match_context> limited = own(pcre2_match_context_create(nullptr), pcre2_match_context_free);
+  Owned<pcre2_match_context> metered = own(pcre2_match_context_create(nullptr), pcre2_match_context_free);
+  Owned<pcre2_jit_stack> stack{pcre2_jit_stack_create(32 << 10, jit_stack_bytes, nullptr),
+                               pcre2_jit_stack_free};
+};
+
+// An exception may not pass through PCRE2, so it waits here.
+struct Pcre2Meter {
+  static int callout(pcre2_callout_block* block, void* self) {
+    auto& meter = *static_cast<Pcre2Meter*>(self);
+    const std::size_t now = block->current_position;
+    try {
+      meter.budget.spend(1 + (std::max(now, meter.position) - std::min(now, meter.position)) / 4);
+    } catch (...) {
+      meter.stop = std::current_exception();
+      return PCRE2_ERROR_CALLOUT;
+    }
+    meter.position = now;
+    return 0;
+  }
+  RegexBudget& budget;
+  std::size_t position = 0;
+  std::exception_ptr stop = nullptr;
+};
+
+class Pcre2Matcher : public RegexMatcher {
+ public:
+  static std::unique_ptr<RegexMatcher> make(std::string text, std::uint32_t options) {
+    auto matcher = std::make_unique<Pcre2Matcher>(std::move(text), options);
+    return matcher->plain_ ? std::move(matcher) : nullptr;
+  }
+
+  // With PCRE2_MATCH_INVALID_UTF, a subject that is not UTF-8 is safe without a check.
+  Pcre2Matcher(std::string text, std::uint32_t options)
+      : text_(std::move(text)), options_(options | PCRE2_UTF | PCRE2_MATCH_INVALID_UTF) {}
+
+  bool matches(std::string_view subject, RegexBudget& budget) const override {
+    thread_local const Pcre2Scratch scratch;
+    const auto* bytes = reinterpret_cast<PCRE2_SPTR>(subject.empty() ? "" : subject.data());
+    if (subject.size() <= short_subject_bytes) {
+      const int result = pcre2_jit_match(plain_.get(), bytes, subject.size(), 0, 0, scratch.data.get(),
+                                         scratch.limited.get());
+      if (result >= PCRE2_ERROR_NOMATCH) return result >= 0;
+    }
+    std::call_once(metered_once_, [&] { metered_ = compile(PCRE2_AUTO_CALLOUT); });
+    if (!metered_)
+      throw LimitReached("a pattern is too large for the regex backend pcre2 to bound; use \"auto\"");
+    Pcre2Meter meter{budget};
+    pcre2_set_callout(scratch.metered.get(), Pcre2Meter::callout, &meter);
+    const int result =
+        pcre2_match(metered_.get(), bytes, subject.size(), 0, 0, scratch.data.get(), scratch.metered.get());
+    if (meter.stop) std::rethrow_exception(meter.stop);
+    if (result < PCRE2_ERROR_NOMATCH)
+      throw LimitReached("the regex backend pcre2 ran out of stack; use \"auto\"");
+    return result >= 0;
+  }
+
+ private:
+  // Where there is no JIT, pcre2_jit_match returns an error and pcre2_match interprets.
+  Owned<pcre2_code> compile(std::uint32_t extra_options) const {
+    int error = 0;
+    PCRE2_SIZE offset = 0;
+    const auto* text = reinterpret_cast<PCRE2_SPTR>(text_.data());
+    pcre2_code* code = pcre2_compile(text, text_.size(), options_ | extra_options, &error, &offset, nullptr);
+    if (code != nullptr) pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
+    return {code, pcre2_code_free};
+  }
+
+  std::string text_;
+  std::uint32_t options_;
+  Owned<pcre2_code> plain_ = compile(0);
+  mutable std::once_flag metered_once_;
+  mutable Owned<pcre2_code> metered_{nullptr, pcre2_code_free};
+};
+
+// ECMA-262 clears a repeat's captures on each round and reads a lookbehind from right to left. PCRE2 does
+// neither, so it agrees only on a reference that follows a group which can match at most once.
+bool pcre2_agrees_on_backreferences(const RegexTree& tree) {
+  const auto unsettles = [](const RegexNode& node) {
+    return node.kind == Kind::lookahead || node.kind == Kind::lookbehind ||
+           (node.kind == Kind::repeat && node.max != 1);
+  };
+  std::vector<bool> settled(tree.groups + 1);
+  for (const RegexNode& node : tree.nodes) {
+    if (node.kind == Kind::capture) settled[node.group] = !is_inside(tree, node, unsettles);
+    if (node.kind == Kind::backreference && !settled[node.group]) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::unique_ptr<RegexMatcher> compile_pcre2(const RegexTree& tree) {
+  auto text = translate(tree, {.end = "\\z", .braced_hex = true});
+  if (!text || (tree.has_backreference && !pcre2_agrees_on_backreferences(tree))) return nullptr;
+  return Pcre2Matcher::make(std::move(*text), PCRE2_MATCH_UNSET_BACKREF);
+}
+
+std::unique_ptr<RegexMatcher> compile_raw_pcre2(const RegexTree& tree) {
+  return Pcre2Matcher::make(tree.source, 0);
+}
+
+}  // namespace assay::regex

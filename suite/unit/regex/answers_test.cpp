@@ -1,0 +1,153 @@
+// Every backend gives ECMA-262's answer, or declines.
+#include <gmock/gmock.h>
+
+#include <map>
+#include <random>
+#include <sstream>
+
+#include "json/document.h"
+#include "matching.h"
+#include "paths.h"
+#include "support/text.h"
+
+namespace assay::test {
+namespace {
+
+// Returns how many patterns each backend took.
+std::map<std::string, int> check_cases(const std::filesystem::path& file) {
+  std::map<std::string, int> taken;
+  std::istringstream lines(read_file(file));
+  for (std::string line; std::getline(lines, line);) {
+    const json::Document document(line);
+    const std::string_view source = document.root().find("pattern")->string();
+    const auto error = document.root().find("error");
+    EXPECT_EQ(regex::is_ecma_pattern(source), !error) << source;
+    for (const std::string& backend : regex_backend_names()) {
+      const Regex regex(source, backend);
+      if (error) {
+        EXPECT_THAT(regex.refusal, testing::HasSubstr(std::string(error->string()))) << source;
+      }
+      if (error || regex.declined()) continue;
+      ++taken[backend];
+      for (const char* expected : {"match", "miss"}) {
+        const Value subjects = *document.root().find(expected);
+        for (const Value subject : subjects.items()) {
+          EXPECT_EQ(regex.answer(subject.string()), expected)
+              << backend << ' ' << source << ' ' << subject.to_json();
+        }
+      }
+    }
+    taken["all"] += error ? 0 : 1;
+  }
+  EXPECT_EQ(taken["auto"], taken["all"]);
+  EXPECT_EQ(taken["ecma"], taken["all"]);
+  return taken;
+}
+
+TEST(RegexAnswers, OwnCases) {
+  auto taken = check_cases(source_path("suite/unit/regex/cases.jsonl"));
+  for (const std::string& backend : regex_backend_names())
+    EXPECT_GT(taken[backend], taken["all"] / 2) << backend;
+}
+
+TEST(RegexAnswers, RealPatterns) {
+  const auto file = shared_path("regex/patterns.jsonl");
+  if (!exists(file)) GTEST_SKIP() << file << " is missing";
+  auto taken = check_cases(file);
+  for (const std::string& backend : regex_backend_names())
+    EXPECT_GT(taken[backend], taken["all"] * 0.95) << backend;
+}
+
+class PatternGenerator {
+ public:
+  std::string pattern() {
+    groups_ = 0;
+    is_regular_ = below(2) == 0;
+    const std::string lookahead =
+        below(8) == 0 ? pick({"^(?=", "^(?!"}) + disjunction(1) + ")" : pick({"", "^"});
+    return lookahead + sequence(3) + pick({"", "$"});
+  }
+
+  std::string subject() {
+    std::string text;
+    for (auto n = below(9); n > 0; --n) text += pick({"a", "a", "a", "b", "b", "1", " ", "\n", "é", "😀"});
+    return text;
+  }
+
+ private:
+  std::string disjunction(int depth) {
+    std::string text = sequence(depth);
+    while (below(3) == 0) text.append("|").append(sequence(depth));
+    return text;
+  }
+
+  std::string sequence(int depth) {
+    std::string text;
+    for (auto n = below(4); n > 0; --n) text += term(depth);
+    return text;
+  }
+
+  std::string term(int depth) {
+    if (below(10) == 0) return pick({"^", "$", "\\b", "\\B"});
+    if (!is_regular_ && depth > 0 && below(8) == 0) return group(pick({"(?=", "(?!", "(?<=", "(?<!"}), depth);
+    std::string text = atom(depth);
+    if (below(2) == 0) return text;
+    text += pick({"*", "+", "?", "{0}", "{2}", "{3}", "{0,2}", "{1,3}", "{2,4}", "{2,}"});
+    return below(4) == 0 ? text + "?" : text;
+  }
+
+  std::string atom(int depth) {
+    if (depth > 0 && below(3) == 0) return group(pick({"(", "(?:"}), depth);
+    if (!is_regular_ && groups_ > 0 && below(4) == 0)
+      return std::string("\\").append(std::to_string(1 + below(groups_)));
+    return pick({"a", "a", "b", "é", "😀", ".", "[ab]", "[^a]", "[^]", "[]", "\\w", "\\W", "\\s", "\\d",
+                 "[b-é]", "\\p{So}"});
+  }
+
+  std::string group(const std::string& opening, int depth) {
+    if (opening == "(") ++groups_;
+    return opening + disjunction(depth - 1) + ")";
+  }
+
+  std::size_t below(std::size_t bound) { return random_() % bound; }
+  std::string pick(std::initializer_list<const char*> choices) {
+    return choices.begin()[below(choices.size())];
+  }
+
+  // Varied by --gtest_shuffle --gtest_random_seed=N, and otherwise fixed.
+  std::mt19937 random_{GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 1U};
+  std::size_t groups_ = 0;
+  bool is_regular_ = false;
+};
+
+TEST(RegexAnswers, GeneratedPatternsAgreeWithEcma) {
+  PatternGenerator generate;
+  Limits limits;
+  limits.work = 10;
+  std::map<std::string, int> agreed;
+  for (int round = 0; round < 3000; ++round) {
+    const std::string source = generate.pattern();
+    const Regex reference(source, "ecma", limits);
+    ASSERT_EQ(reference.refusal, "") << source;
+    std::map<std::string, std::string> expected;
+    for (int i = 0; i < 12; ++i) {
+      const std::string subject = generate.subject();
+      expected[subject] = reference.answer(subject);
+    }
+    for (const char* backend : {"auto", "re2", "pcre2", "std"}) {
+      const Regex regex(source, backend, limits);
+      if (regex.declined()) continue;
+      for (const auto& [subject, right] : expected) {
+        const std::string answer = regex.answer(subject);
+        if (right.starts_with("undecided") || answer.starts_with("undecided")) continue;
+        EXPECT_EQ(answer, right) << backend << ' ' << source << ' ' << quote(subject);
+        ++agreed[backend + answer];
+      }
+    }
+  }
+  EXPECT_EQ(agreed.size(), 8);
+  for (const auto& [kind, count] : agreed) EXPECT_GT(count, 3000) << kind;
+}
+
+}  // namespace
+}  // namespace assay::test

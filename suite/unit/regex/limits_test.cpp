@@ -1,0 +1,161 @@
+// Hostile patterns and subjects get the right answer or a refusal, and "auto" stays linear where it promises.
+#include <gmock/gmock.h>
+#include <pthread.h>
+
+#include <random>
+#include <thread>
+
+#include "matching.h"
+
+namespace assay::test {
+namespace {
+
+using testing::AnyOf;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+struct Growth {
+  const char* pattern;
+  const char* unit;  // repeated to make the subject
+  const char* tail;
+  const char* answer;
+};
+
+constexpr Growth linear_cases[] = {
+    {"^(a+)+$", "a", "!", "miss"},
+    {"^(?=a)(a+)+$", "a", "!", "miss"},
+    {"^(?:(?:[a-z]+-?)+$|.*!)", "a", "!", "match"},
+    {"^(?:a|b)*$", "ab", "", "match"},
+    {"\\s+$", " ", "x", "miss"},
+    {"x{100000000000000}", "x", "", "miss"},
+    {"x{5000}y", "x", "y", "match"},
+    {"(?:ab){1,100000}c", "ab", "", "miss"},
+    {"^(?:a|aa){4000,}$", "a", "", "match"},
+    {"^(?:a?){100000000000000}$", "a", "", "match"},
+    {"^(?:\\w{1,50}\\s?){1,100000}$", "a", "!", "miss"},
+    {"^(?:(?:a{1,100}){1,100}){1,100}$", "a", "!", "miss"},
+    {"^[\\p{L}\\p{N} ]{0,100000}$", "é", "", "match"},
+};
+
+TEST(RegexLimits, AutoIsLinear) {
+  for (const Growth& c : linear_cases) {
+    std::uint64_t small = 0;
+    std::uint64_t large = 0;
+    EXPECT_EQ(Regex(c.pattern).answer(repeated(c.unit, 5'000) + c.tail, &small), c.answer) << c.pattern;
+    EXPECT_EQ(Regex(c.pattern).answer(repeated(c.unit, 50'000) + c.tail, &large), c.answer) << c.pattern;
+    EXPECT_LT(large, 13 * small) << c.pattern;
+    EXPECT_LT(large, 100 * 50'000) << c.pattern;
+  }
+}
+
+TEST(RegexLimits, EveryBackendAnswersRightlyOrRefuses) {
+  Limits limits;
+  limits.work = 20;
+  limits.stack = 1 << 20;
+  for (const std::string& backend : regex_backend_names()) {
+    for (const Growth& c : linear_cases) {
+      const Regex regex(c.pattern, backend, limits);
+      if (regex.declined()) continue;
+      EXPECT_THAT(regex.answer(repeated(c.unit, 20'000) + c.tail), AnyOf(c.answer, StartsWith("undecided")))
+          << backend << ' ' << c.pattern;
+    }
+  }
+}
+
+TEST(RegexLimits, CountsStayExactPastTheCachedStates) {
+  const Regex regex("^(?:ab){30000,30001}$");
+  EXPECT_EQ(regex.answer(repeated("ab", 29'999)), "miss");
+  EXPECT_EQ(regex.answer(repeated("ab", 30'000)), "match");
+  EXPECT_EQ(regex.answer(repeated("ab", 30'001)), "match");
+  EXPECT_EQ(regex.answer(repeated("ab", 30'002)), "miss");
+}
+
+TEST(RegexLimits, RepeatedGroupOverTenMegabytes) {
+  const std::string subject = repeated(repeated("ab", 1000), 5000);
+  EXPECT_EQ(Regex("^(?:ab)+$").answer(subject), "match");
+  EXPECT_EQ(Regex("^[ab]+(?<!a)$").answer(subject), "match");
+}
+
+TEST(RegexLimits, BacktrackingNamesTheLimitThatStopsIt) {
+  const std::string near_miss = repeated("a", 60) + "!";
+  for (const char* backend : {"auto", "pcre2", "std", "ecma"}) {
+    Limits limits;
+    limits.work = 10;
+    EXPECT_THAT(Regex("^(?:(?=a)a|aa)+$", backend, limits).answer(near_miss), HasSubstr("limits.work"))
+        << backend;
+    limits.work = UINT64_MAX;
+    limits.deadline = std::chrono::milliseconds(5);
+    EXPECT_THAT(Regex("^(?:(?=a)a|aa)+$", backend, limits).answer(near_miss), HasSubstr("limits.deadline"))
+        << backend;
+  }
+  for (const char* backend : {"std", "ecma"}) {
+    Limits limits;
+    limits.stack = 1 << 20;
+    EXPECT_THAT(Regex("^(?:a|b)*$", backend, limits).answer(repeated("ab", 100'000)),
+                HasSubstr("limits.stack"))
+        << backend;
+  }
+}
+
+TEST(RegexLimits, LengthIsCountedInCharacters) {
+  Limits limits;
+  limits.pattern_length = 10;
+  EXPECT_EQ(Regex(repeated("é", 10), "auto", limits).refusal, "");
+  EXPECT_THAT(Regex(repeated("a", 11), "auto", limits).refusal, HasSubstr("limits.pattern_length"));
+}
+
+void* match_nested_groups(void* /*unused*/) {
+  for (const auto& [open, close] :
+       {std::pair{"(", ")"}, {"(?:", ")*"}, {"(b|", ")"}, {"(?=", ")"}, {"(", "){1,2}"}}) {
+    const std::string source = repeated(open, 10'000) + "a" + repeated(close, 10'000);
+    EXPECT_TRUE(regex::is_ecma_pattern(source));
+    EXPECT_FALSE(regex::is_ecma_pattern(source + ")"));
+    for (const std::string& backend : regex_backend_names()) {
+      const Regex regex(source, backend);
+      if (regex.declined()) continue;
+      if (backend == "auto") {
+        EXPECT_EQ(regex.answer("a"), "match") << open << close;
+      }
+      EXPECT_THAT(regex.answer("a"), AnyOf("match", StartsWith("undecided"))) << backend << open << close;
+    }
+  }
+  return nullptr;
+}
+
+TEST(RegexLimits, TenThousandNestedGroupsOnASmallStack) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  ASSERT_EQ(pthread_attr_setstacksize(&attributes, 512 << 10), 0);
+  pthread_t thread;
+  ASSERT_EQ(pthread_create(&thread, &attributes, match_nested_groups, nullptr), 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+}
+
+// The pattern has more states than are cached, so the threads race to fill the cache and then outrun it.
+TEST(RegexLimits, ThreadsShareAPattern) {
+  for (const std::string& backend : regex_backend_names()) {
+    const Regex regex("a[ab]{12}$", backend);
+    std::vector<std::jthread> threads;
+    for (unsigned seed = 0; seed < 4; ++seed) {
+      threads.emplace_back([&, seed] {
+        std::mt19937 random(seed);
+        for (int i = 0; i < 300; ++i) {
+          std::string subject(40, 'a');
+          for (char& c : subject) c = "ab"[random() % 2];
+          EXPECT_EQ(regex.answer(subject), subject[40 - 13] == 'a' ? "match" : "miss") << backend << subject;
+        }
+      });
+    }
+  }
+}
+
+TEST(RegexLimits, IllFormedUtf8IsNeverReadPastItsEnd) {
+  for (const std::string& backend : regex_backend_names()) {
+    const std::vector<char> bytes{'a', '\x80', '\xF0', '\x9F'};
+    EXPECT_EQ(Regex("a.*z", backend).answer({bytes.data(), bytes.size()}), "miss") << backend;
+  }
+}
+
+}  // namespace
+}  // namespace assay::test
