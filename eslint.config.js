@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["build*/", "JSON-Schema-Test-Suite/", ".cache/"] },
+  { ignores: ["build*/", "JSON-Schema-Test-Suite/", ".cache/", "results/"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.node },

@@ -17,7 +17,15 @@ target_compile_definitions(assay-bench PRIVATE
 
 if(ASSAY_SUITE)
   add_test(NAME bench.answers COMMAND assay-bench --check)
-  add_test(NAME bench.wrong-answer COMMAND assay-bench --check --filter ^corpus/ "${CMAKE_CURRENT_SOURCE_DIR}/test")
+  add_test(NAME bench.wrong-answer COMMAND assay-bench --check --filter ^corpus/ "${CMAKE_CURRENT_SOURCE_DIR}/test/corpora")
   set_tests_properties(bench.wrong-answer PROPERTIES
     PASS_REGULAR_EXPRESSION "corpus/mislabelled/text: expected valid, got invalid")
+
+  # The tests of the Node tools are skipped until `npm ci` has installed their packages.
+  foreach(name commands regressions)
+    add_test(NAME bench.${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" COMMAND sh -c
+      "command -v node && test -d node_modules/chart.js || exit 77; node bench/test/${name}.test.js")
+    set_tests_properties(bench.${name} PROPERTIES
+      SKIP_RETURN_CODE 77 ENVIRONMENT "ASSAY_BIN=$<TARGET_FILE_DIR:assay-bench>")
+  endforeach()
 endif()

@@ -91,7 +91,7 @@ Request parse_request(std::vector<char*> arguments) {
   if (request.quick) {
     request.exclusions.emplace_back("^(regex|format|growth)/|/(unpadded|invalid|invalid-parse|explain)$");
     request.exclusions.emplace_back(
-        "^dispatch/([^o]|o[^b])|^(dispatch|unevaluated)/.*/parse$|^dispatch/.*json$");
+        "^dispatch/[^/]*/[^/]*$|^dispatch/.*/simdjson$|^(dispatch|unevaluated)/.*/parse$");
   }
   return request;
 }
@@ -135,7 +135,7 @@ int run(const Request& request) {
     if (!prepare(workload, request, benchmarks)) status = 1;
   }
   if (benchmarks.empty() && status == 0) throw std::runtime_error("no benchmark is selected");
-  if (request.check || benchmarks.empty()) {
+  if (request.check) {
     for (const Benchmark& benchmark : benchmarks) fmt::print("{}\n", benchmark.name);
     return status;
   }

@@ -58,6 +58,7 @@ void initialize(const std::vector<std::string>& flags) {
 Results time_benchmarks(const std::vector<Benchmark>& benchmarks, const std::vector<std::string>& flags) {
   initialize(flags);
   Results results;
+  if (benchmarks.empty()) return results;
   for (const Benchmark& one : benchmarks) {
     benchmark::RegisterBenchmark(one.name.c_str(), [&](benchmark::State& state) {
       results.record(one.name, best_pass(state, one.pass));

@@ -1,0 +1,18 @@
+// The workloads as `assay-bench --write` leaves them.
+import { readFileSync, writeFileSync } from "node:fs";
+
+/** @param {string} file */
+export const readLines = (file) => readFileSync(file, "utf8").split("\n").filter(Boolean);
+
+/**
+ * Writes the lines over and over until the file is large enough, and returns how many it has.
+ * @param {string} file
+ * @param {string[]} lines
+ * @param {number} bytes
+ */
+export function writeRepeated(file, lines, bytes) {
+  const text = `${lines.join("\n")}\n`;
+  const copies = Math.ceil(bytes / Buffer.byteLength(text));
+  writeFileSync(file, text.repeat(copies));
+  return copies * lines.length;
+}

@@ -1,0 +1,104 @@
+// scripts/nightly
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+
+import { compare } from "../compare/compare.js";
+import { writeDashboard } from "../dashboard/write.js";
+import { tableText } from "../tools/figures.js";
+import { main, root, selection, selectionOptions } from "../tools/programs.js";
+import { bencherMetrics, githubActionBenchmark } from "./exports.js";
+import { appendRun, readHistory, version, writeWhole } from "./history.js";
+import { addConformance, addDifferential, describeCommit, describeMachine, measureBenchmarks } from "./measure.js";
+import { judge, regressionRows } from "./regressions.js";
+
+/** @typedef {import("./history.js").Run} Run */
+
+const usage = `Usage: scripts/nightly [OPTION]... [CORPORA]...
+
+Runs the benchmarks, the conformance tests, the comparison with ajv's verdicts and the timing of the peers.
+Adds the run to the history, judges it against recent runs, and writes the dashboard and the exports.
+
+  --results FOLDER    where all that goes (results/)
+  --machine NAME      runs are compared only with those of the same name (the processor and system)
+  --rounds N          how many times assay-bench runs (5)
+  --benchmarks-only   leave out the tests and the peers
+  --redraw            measure nothing; write the dashboard and the exports from the history
+  --filter REGEX, --exclude REGEX, --mcp FOLDER, --a2ui FOLDER    as for assay-bench
+
+Exit status: 0 all well; 1 a regression, a wrong answer or a failed test; 2 it could not run.`;
+
+const options = /** @type {const} */ ({
+  ...selectionOptions,
+  results: { type: "string", default: join(root, "results") },
+  machine: { type: "string", default: describeMachine() },
+  rounds: { type: "string", default: "5" },
+  "benchmarks-only": { type: "boolean" },
+  redraw: { type: "boolean" },
+  help: { type: "boolean", short: "h" },
+});
+
+/**
+ * A step that cannot run is a fault of the night, and costs none of the other results.
+ * @type {(night: Run, benchmarks: string[]) => Promise<void>}
+ */
+async function addTestsAndPeers(night, benchmarks) {
+  const addPeers = async () => {
+    const { versions, ratios, notes, targets } = await compare(benchmarks);
+    night.peers = { versions, ratios, notes };
+    night.targets.push(...targets);
+  };
+  const steps = { conformance: addConformance, "ajv's verdicts": addDifferential, peers: addPeers };
+  for (const [name, step] of Object.entries(steps)) {
+    console.error(`nightly: ${name}`);
+    try {
+      await step(night);
+    } catch (error) {
+      night.faults.push(`${name}: ${/** @type {Error} */ (error).message}`);
+    }
+  }
+}
+
+/** @type {(history: Run[], results: string) => void} */
+function publish(history, results) {
+  const latest = history.at(-1);
+  if (!latest) throw new Error(`there is no run in ${join(results, "history")}`);
+  writeWhole(join(results, "github-action-benchmark.json"), JSON.stringify(githubActionBenchmark(latest)));
+  writeWhole(join(results, "bencher.json"), JSON.stringify(bencherMetrics(latest)));
+  console.log(`The dashboard is ${writeDashboard(history, join(results, "dashboard"))}`);
+}
+
+/** @type {(night: Run, judged: number) => void} */
+function printVerdict({ regressions, faults }, judged) {
+  if (regressions.length > 0) console.log(tableText(regressionRows(regressions)));
+  if (faults.length > 0) console.log(tableText([["Faults"], ...faults.map((fault) => [`  ${fault}`])]));
+  if (judged === 0) console.log("There is no earlier run on this machine to judge these benchmarks against.");
+  else console.log(`${regressions.length} of ${judged} benchmarks are slower than in recent runs.`);
+}
+
+await main("nightly", async () => {
+  const { values, positionals } = parseArgs({ allowPositionals: true, options });
+  if (values.help) {
+    console.log(usage);
+    return 0;
+  }
+  if (!/^[1-9]\d*$/.test(values.rounds)) throw new Error("--rounds takes a whole number above zero");
+  const folder = join(values.results, "history");
+  const history = readHistory(folder);
+  if (values.redraw) {
+    publish(history, values.results);
+    return 0;
+  }
+
+  console.error("nightly: benchmarks");
+  const benchmarks = selection(values, positionals);
+  const setting = { version, time: new Date().toISOString(), commit: describeCommit(), machine: values.machine };
+  const measured = { ...setting, ...(await measureBenchmarks(benchmarks, Number(values.rounds))) };
+  const { judged, regressions } = judge(measured, history);
+  const night = { ...measured, regressions };
+  if (!values["benchmarks-only"]) await addTestsAndPeers(night, benchmarks);
+
+  appendRun(folder, night);
+  printVerdict(night, judged);
+  publish([...history, night], values.results);
+  return regressions.length + night.faults.length > 0 ? 1 : 0;
+});

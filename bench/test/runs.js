@@ -1,0 +1,28 @@
+// Runs for the tests to judge and draw.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+/** A run on the given day in which each benchmark took the time given, or had the timing given. */
+export function runOf(day, times, more = {}) {
+  const timing = (time) => (typeof time === "number" ? { median: time, best: time, spread: 0.01 } : time);
+  return {
+    version: 1,
+    time: new Date(Date.UTC(2026, 0, day)).toISOString(),
+    commit: `commit-${day}`,
+    machine: "a",
+    compiler: "c",
+    libraries: "l",
+    benchmarks: Object.fromEntries(Object.entries(times).map(([name, time]) => [name, timing(time)])),
+    targets: [],
+    regressions: [],
+    faults: [],
+    ...more,
+  };
+}
+
+export function temporaryFolder(context) {
+  const folder = mkdtempSync(join(tmpdir(), "assay-test-"));
+  context.after(() => rmSync(folder, { recursive: true, maxRetries: 3 }));
+  return folder;
+}
