@@ -15,8 +15,7 @@ bool Walk::check_any(Frame& frame, const Keyword& keyword) {
       if (instance.kind != json::Kind::real || keyword.integers == json::Integers::not_required) return true;
       return json::is_integer(json::number_of(instance.value), keyword.integers) || fail(frame);
     case Op::constant: return comparer_.equal(keyword.value, instance.value, *budget_) || fail(frame);
-    case Op::enumeration:
-      return lookup_.in_enum(frame.node, keyword, instance.value, *budget_) || fail(frame);
+    case Op::enumeration: return lookup_.in_enum(frame.node, keyword, instance, *budget_) || fail(frame);
     default: return (*keyword.custom)(instance.value) || fail(frame);
   }
 }

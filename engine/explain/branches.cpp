@@ -4,8 +4,6 @@
 //
 //   {"component": "Buton"}    expected one of "Text", "Image" or "Button", got "Buton"; did you mean
 //   "Button"?
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <optional>
 #include <utility>
@@ -65,12 +63,16 @@ class Advisor::Choice {
   // All the values that the candidates allow in one place, if each of them lists its own.
   template <class ValuesOf>
   Values allowed(ValuesOf values_of) {
+    if (!std::all_of(left_.begin(), left_.end(), [&](auto& c) { return values_of(c).has_value(); }))
+      return {};
+    // Only the start of a list is shown, so repeats are not looked for further on.
+    constexpr std::size_t shown = 100;
     std::vector<Value> all;
     for (const Candidate& candidate : left_) {
-      const Values& values = values_of(candidate);
-      if (!values) return std::nullopt;
-      budget_.spend(values->size());
-      all.insert(all.end(), values->begin(), values->end());
+      for (const Value& value : *values_of(candidate)) {
+        budget_.spend();
+        if (all.size() >= shown || !advisor_.is_among(value, all, budget_)) all.push_back(value);
+      }
     }
     return all;
   }
@@ -93,10 +95,12 @@ class Advisor::Choice {
   // A union of constants is an enum.
   bool by_value() {
     const Value value = frame_.instance.value;
-    const Values values =
-        allowed([](const Candidate& candidate) -> auto& { return candidate.outline->values; });
-    if (!values || advisor_.is_among(value, *values, budget_)) return false;
-    complaint_ = {keyword_.name, type_mismatch, expected_values(*values, value, budget_)};
+    const auto values_of = [](const Candidate& candidate) -> auto& { return candidate.outline->values; };
+    const auto may_match = [&](const Candidate& candidate) {
+      return !values_of(candidate) || advisor_.is_among(value, *values_of(candidate), budget_);
+    };
+    if (std::any_of(left_.begin(), left_.end(), may_match)) return false;
+    complaint_ = {keyword_.name, type_mismatch, expected_values(*allowed(values_of), value, budget_)};
     return true;
   }
 
@@ -150,8 +154,8 @@ class Advisor::Choice {
     } else if (values &&
                std::all_of(left_.begin(), left_.end(), [&](auto& c) { return property(c).required; })) {
       complaint_ = {keyword_.name, missing_field,
-                    fmt::format("missing required property {}, which must be {}", show_name(name),
-                                list_values(*values))};
+                    "missing required property " + show_name(name) + ", which must be "};
+      append_values(complaint_->message, *values);
     }
   }
 

@@ -7,21 +7,28 @@ namespace assay::explain {
 
 using schema::Op;
 
-Instance Walk::child_of(const Frame& frame, Value value, Step step) {
+namespace {
+
+[[noreturn]] void throw_too_deep(std::size_t limit) {
+  throw LimitReached(fmt::format("the document nests deeper than {}", limit), "document_depth");
+}
+
+}  // namespace
+
+inline Instance Walk::child_of(const Frame& frame, const Value& value, Step::To to, std::size_t index,
+                               std::string_view name) {
   const std::size_t limit = budget_->limits().document_depth;
-  if (frame.instance.depth >= limit) {
-    throw LimitReached(fmt::format("the document nests deeper than {}", limit), "document_depth");
-  }
-  return {value, json::kind_of(value), frame.instance.depth + 1, step};
+  if (frame.instance.depth >= limit) throw_too_deep(limit);
+  return {value, read_kind(value), frame.instance.depth + 1, {to, index, name}};
 }
 
 // A child that fails is marked too: the frame fails with it, and need not call it unevaluated as well.
-bool Walk::apply_to_child(Frame& frame, NodeId subschema, Value value, Step step) {
-  if (step.to != Step::To::name) {
-    if (frame.tracked) frame.evaluated.add(step.index);
-    if (frame.annotates()) applied_.push_back(step);
+inline bool Walk::apply_to_child(Frame& frame, NodeId subschema, const Instance& child) {
+  if (child.step.to != Step::To::name) {
+    if (frame.tracked) frame.evaluated.add(child.step.index);
+    if (frame.annotates()) applied_.push_back(child.step);
   }
-  return test(frame, subschema, child_of(frame, value, step), frame.mode);
+  return test(frame, subschema, child, frame.mode);
 }
 
 // `prefixItems`, `items` and `unevaluatedItems`.
@@ -36,7 +43,7 @@ bool Walk::items(Frame& frame, const Keyword& keyword) {
     if (keyword.op == Op::items && index < keyword.count) continue;
     if (keyword.op == Op::unevaluated_items && frame.evaluated.has(index)) continue;
     const NodeId subschema = keyword.edges[prefix ? index : 0].node;
-    valid = apply_to_child(frame, subschema, item, {Step::To::item, index}) && valid;
+    valid = apply_to_child(frame, subschema, child_of(frame, item, Step::To::item, index)) && valid;
     if (!valid && (frame.stops_early() || trace_->truncated())) break;
   }
   return valid;
@@ -51,7 +58,7 @@ bool Walk::contains(Frame& frame, const Keyword& keyword) {
   for (const Value& value : frame.instance.value.items()) {
     if (matches >= keyword.count && !wants_every_match) break;
     if (matches > keyword.max_count && frame.stops_early()) break;
-    const Instance item = child_of(frame, value, {Step::To::item, count++});
+    const Instance item = child_of(frame, value, Step::To::item, count++);
     if (!test(frame, subschema, item, frame.mode == Mode::everything ? frame.mode : Mode::verdict)) continue;
     ++matches;
     if (marks) frame.evaluated.add(item.step.index);
@@ -76,9 +83,11 @@ bool Walk::properties(Frame& frame, const Keyword& keyword) {
   return valid;
 }
 
-bool Walk::apply_to_member(Frame& frame, const Keyword& keyword, const Member& member, std::size_t index) {
+inline bool Walk::apply_to_member(Frame& frame, const Keyword& keyword, const Member& member,
+                                  std::size_t index) {
   const auto passes = [&](const schema::Edge& edge) {
-    return apply_to_child(frame, edge.node, member.value, {Step::To::member, index, member.name});
+    return apply_to_child(frame, edge.node,
+                          child_of(frame, member.value, Step::To::member, index, member.name));
   };
   switch (keyword.op) {
     case Op::properties: {
@@ -96,9 +105,11 @@ bool Walk::apply_to_member(Frame& frame, const Keyword& keyword, const Member& m
     }
     case Op::additional_properties: return !is_additional(frame, member.name) || passes(keyword.edges[0]);
     case Op::unevaluated_properties: return frame.evaluated.has(index) || passes(keyword.edges[0]);
-    default:
-      return apply_to_child(frame, keyword.edges[0].node, Value::of_string(member.name),
-                            {Step::To::name, index, member.name});
+    default: {
+      const Value name = Value::of_string(member.name);
+      return apply_to_child(frame, keyword.edges[0].node,
+                            child_of(frame, name, Step::To::name, index, member.name));
+    }
   }
 }
 

@@ -35,7 +35,7 @@ struct Step {
 };
 
 struct Instance {
-  Value value;
+  const Value& value;
   json::Kind kind = json::Kind::null;
   std::uint32_t depth = 0;  // the containers around it
   Step step;

@@ -3,14 +3,17 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "explain/frame.h"
+#include "json/access.h"
 #include "json/equality.h"
 #include "support/budget.h"
+#include "support/hash.h"
 
 namespace assay::explain {
 
@@ -18,6 +21,11 @@ inline constexpr std::size_t not_found = SIZE_MAX;
 
 // Lists up to this long are scanned.
 inline constexpr std::size_t short_list = 12;
+
+// As json::kind_of, without a call for the usual source.
+inline json::Kind read_kind(const Value& value) {
+  return json::Access::is_tape(value) ? json::Access::tape(value).kind() : json::kind_of(value);
+}
 
 // Positions in a list, by the hashes of its entries.
 class HashIndex {
@@ -45,11 +53,36 @@ class HashIndex {
   std::vector<Slot> slots_;
 };
 
+// The entry of a list of members or edges that has a name. `index_of` is called only for a long list.
+template <class Entry, class IndexOf>
+const Entry* find_named(std::span<const Entry> list, std::string_view name, Budget& budget,
+                        IndexOf index_of) {
+  budget.spend(1 + name.size() / 32);
+  if (list.size() <= short_list) {
+    for (const Entry& entry : list) {
+      if (entry.name == name) return &entry;
+    }
+    return nullptr;
+  }
+  HashIndex& index = index_of();
+  if (index.empty()) {
+    HashIndex built;  // apart, because a limit may interrupt it
+    built.reserve(list.size());
+    for (std::size_t i = 0; i < list.size(); ++i) built.insert(hash_text(list[i].name), i, budget);
+    index = std::move(built);
+  }
+  const std::size_t at =
+      index.find(hash_text(name), budget, [&](std::size_t i) { return list[i].name == name; });
+  return at == not_found ? nullptr : &list[at];
+}
+
 // The members of an object, read once for all the subschemas that apply to it.
 class Members {
  public:
   std::span<const Member> all() const { return members_; }
-  const Member* find(std::string_view name, Budget& budget);
+  const Member* find(std::string_view name, Budget& budget) {
+    return find_named(all(), name, budget, [&]() -> HashIndex& { return index_; });
+  }
 
  private:
   friend class Lookup;
@@ -65,25 +98,39 @@ class Lookup {
   void forget_document();
 
   // Valid until another object of the same depth is asked for.
-  Members& members(const Instance& object, Budget& budget);
+  Members& members(const Instance& object, Budget& budget) {
+    const bool known =
+        object.depth < by_depth_.size() && by_depth_[object.depth]->object_ == object.value.address();
+    return known ? *by_depth_[object.depth] : read_members(object, budget);
+  }
 
   // The edge of a `properties` keyword that has this name, or null.
   const schema::Edge* find_property(schema::NodeId node, const schema::Keyword& properties,
-                                    std::string_view name, Budget& budget);
+                                    std::string_view name, Budget& budget) {
+    return find_named(properties.edges, name, budget,
+                      [&]() -> HashIndex& { return table(node, properties).index; });
+  }
 
-  bool in_enum(schema::NodeId node, const schema::Keyword& enumeration, Value value, Budget& budget);
+  bool in_enum(schema::NodeId node, const schema::Keyword& enumeration, const Instance& instance,
+               Budget& budget);
 
  private:
   // Built the first time that its keyword is evaluated.
   struct Table {
     HashIndex index;
     std::vector<Value> values;
+    bool has_containers = false;
   };
-  Table& table(schema::NodeId node, const schema::Keyword& keyword);
+  Table& table(schema::NodeId node, const schema::Keyword& keyword) {
+    const std::span<const schema::Keyword> keywords = graph_.nodes[node].keywords;
+    if (tables_[node].empty()) tables_[node].resize(keywords.size());
+    return tables_[node][&keyword - keywords.data()];
+  }
+  Members& read_members(const Instance& object, Budget& budget);
 
   const schema::Graph& graph_;
   std::vector<std::vector<Table>> tables_;  // by node, then by keyword
-  std::deque<Members> by_depth_;
+  std::vector<std::unique_ptr<Members>> by_depth_;
   json::Comparer comparer_;
 };
 

@@ -16,23 +16,51 @@ using json::Kind;
 using schema::Keyword;
 using schema::Op;
 
-std::string show(Value value) {
-  return value.type() == Type::string ? show_name(value.string()) : value.to_json(64);
-}
-
-std::string show_with_type(Value value) {
-  return value.type() == Type::null ? "null" : fmt::format("{} {}", to_string(value.type()), show(value));
-}
-
-// a, b or c
-std::string join(std::span<const std::string> words, std::string_view conjunction) {
-  std::string text;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (i != 0) text += i + 1 == words.size() ? conjunction : ", ";
-    text += words[i];
+void append_shown(std::string& text, Value value) {
+  if (value.type() == Type::string) {
+    append_name(text, value.string());
+  } else {
+    text += value.to_json(64);
   }
+}
+
+std::string show(Value value) {
+  std::string text;
+  append_shown(text, value);
   return text;
 }
+
+// Room for most messages, so that building one allocates once.
+std::string begin_message(std::string_view start) {
+  std::string text;
+  text.reserve(200);
+  text += start;
+  return text;
+}
+
+// Appends "a, b or c" to a text.
+class List {
+ public:
+  explicit List(std::string& text) : text_(text) {}
+
+  // The text, ready for one more item.
+  std::string& next() {
+    if (size_++ != 0) {
+      last_comma_ = text_.size();
+      text_ += ", ";
+    }
+    return text_;
+  }
+  std::size_t size() const { return size_; }
+  void finish(std::string_view conjunction) {
+    if (size_ > 1) text_.replace(last_comma_, 1, conjunction);
+  }
+
+ private:
+  std::string& text_;
+  std::size_t size_ = 0;
+  std::size_t last_comma_ = 0;
+};
 
 std::string expected_count(std::string_view bound, std::uint64_t expected, std::string_view one,
                            std::string_view many, std::size_t actual) {
@@ -54,6 +82,7 @@ std::string describe_size(const Keyword& keyword, Value instance) {
 
 std::string describe_enum(const Keyword& keyword, Value instance, Budget& budget) {
   std::vector<Value> allowed;
+  allowed.reserve(keyword.value.size());
   for (const Value value : keyword.value.items()) allowed.push_back(value);
   budget.spend(allowed.size());
   return expected_values(allowed, instance, budget);
@@ -74,7 +103,7 @@ Complaint describe_refusal(const Step& refused, Value instance) {
     case Step::To::name: return {{}, extra_field, "unexpected property " + show_name(refused.name)};
     case Step::To::item:
       return {{}, invalid_value, fmt::format("unexpected item at index {}", refused.index)};
-    default: return {{}, invalid_value, "expected no value here, got " + show_with_type(instance)};
+    default: return {{}, invalid_value, expected_types(0, instance)};
   }
 }
 
@@ -145,42 +174,48 @@ json::Kinds named_kinds(const Keyword& type) {
 
 std::string expected_types(json::Kinds kinds, Value actual) {
   const bool any_number = (kinds & json::bit(Kind::real)) != 0;
-  const std::pair<json::Kinds, const char*> names[] = {
+  const std::pair<json::Kinds, std::string_view> names[] = {
       {json::bit(Kind::string), "string"}, {json::number_kinds, any_number ? "number" : "integer"},
       {json::boolean_kinds, "boolean"},    {json::bit(Kind::array), "array"},
       {json::bit(Kind::object), "object"}, {json::bit(Kind::null), "null"}};
-  std::vector<std::string> expected;
+  std::string message = begin_message(kinds == 0 ? "expected no value here" : "expected ");
+  List list{message};
   for (const auto& [named, name] : names) {
-    if ((kinds & named) != 0) expected.emplace_back(name);
+    if ((kinds & named) != 0) list.next() += name;
   }
-  if (expected.empty()) expected.emplace_back("no value here");
-  return fmt::format("expected {}, got {}", join(expected, " or "), show_with_type(actual));
+  list.finish(" or");
+  message += ", got ";
+  if (actual.type() != Type::null) message.append(to_string(actual.type())) += ' ';
+  append_shown(message, actual);
+  return message;
 }
 
-std::string list_values(std::span<const Value> values) {
-  constexpr std::size_t max_bytes = 400;
-  std::vector<std::string> shown;
-  std::size_t bytes = 0;
-  std::size_t seen = 0;
-  for (; seen < values.size() && bytes < max_bytes; ++seen) {
-    std::string text = show(values[seen]);
-    if (std::find(shown.begin(), shown.end(), text) != shown.end()) continue;
-    bytes += text.size() + 2;
-    shown.push_back(std::move(text));
+void append_values(std::string& text, std::span<const Value> values) {
+  if (values.empty()) text += "no value here";
+  if (values.size() > 2) text += "one of ";
+  const std::size_t enough = text.size() + 300;
+  List list{text};
+  while (list.size() < values.size() && text.size() < enough) {
+    const Value& value = values[list.size()];
+    append_shown(list.next(), value);
   }
-  if (seen < values.size()) shown.push_back(fmt::format("{} more", values.size() - seen));
-  if (shown.empty()) return "no value here";
-  return (shown.size() > 2 ? "one of " : "") + join(shown, " or ");
+  if (const std::size_t more = values.size() - list.size(); more != 0)
+    list.next() += fmt::format("{} more", more);
+  list.finish(" or");
 }
 
 std::string expected_values(std::span<const Value> allowed, Value actual, Budget& budget) {
-  std::string message = fmt::format("expected {}, got {}", list_values(allowed), show(actual));
+  std::string message = begin_message("expected ");
+  append_values(message, allowed);
+  message += ", got ";
+  append_shown(message, actual);
   if (actual.type() != Type::string || allowed.size() < 2) return message;
   Speller speller{actual.string(), budget};
   for (const Value value : allowed) {
     if (value.type() == Type::string) speller.consider(value.string());
   }
-  return message + speller.suggestion();
+  message += speller.suggestion();
+  return message;
 }
 
 Complaint describe(const Fault& fault, Value instance, Budget& budget) {
@@ -193,13 +228,14 @@ Complaint describe(const Fault& fault, Value instance, Budget& budget) {
 Complaint describe_several_matches(const schema::Graph& graph, const Keyword& keyword,
                                    std::span<const std::size_t> matches) {
   constexpr std::size_t max_named = 8;
-  std::vector<std::string> names;
+  std::string message = "expected exactly one alternative to match, but ";
+  List list{message};
   for (const std::size_t match : matches.first(std::min(matches.size(), max_named))) {
-    names.push_back(name_branch(graph.nodes[keyword.edges[match].node], match));
+    list.next() += name_branch(graph.nodes[keyword.edges[match].node], match);
   }
-  if (matches.size() > max_named) names.push_back(fmt::format("{} more", matches.size() - max_named));
-  return {keyword.name, invalid_value,
-          fmt::format("expected exactly one alternative to match, but {} do", join(names, " and "))};
+  if (matches.size() > max_named) list.next() += fmt::format("{} more", matches.size() - max_named);
+  list.finish(" and");
+  return {keyword.name, invalid_value, message + " do"};
 }
 
 }  // namespace assay::explain

@@ -34,8 +34,8 @@ Complaint describe_several_matches(const schema::Graph& graph, const schema::Key
 std::string expected_types(json::Kinds kinds, Value actual);
 // expected "a" or "b", got "bb"; did you mean "b"?
 std::string expected_values(std::span<const Value> allowed, Value actual, Budget& budget);
-// one of "a", "b", "c", or 12 more
-std::string list_values(std::span<const Value> values);
+// one of "a", "b", "c" or 12 more
+void append_values(std::string& text, std::span<const Value> values);
 
 // The kinds that `type` names. `integer` alone leaves out Kind::real.
 json::Kinds named_kinds(const schema::Keyword& type);

@@ -94,7 +94,10 @@ class Sketch {
     Outline outline;
     switch (keyword.op) {
       case Op::never: outline.kinds = 0; break;
-      case Op::type: outline.kinds = named_kinds(keyword); break;
+      case Op::type:
+        if (keyword.kinds == json::bit(Kind::null)) return draw_values({Value{}});
+        outline.kinds = named_kinds(keyword);
+        break;
       case Op::constant: return draw_values({keyword.value});
       case Op::enumeration: return draw_enum(keyword);
       case Op::ref:

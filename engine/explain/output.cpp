@@ -25,7 +25,7 @@ std::string as_absolute_uri(const std::string& location) {
 
 class Renderer {
  public:
-  Renderer(OutputFormat format, bool with_annotations, const Trace& trace)
+  Renderer(OutputFormat format, bool with_annotations, Trace& trace)
       : format_(format), trace_(trace), units_(trace.units()), facts_(units_.size()) {
     for (UnitId id = 0; id < units_.size(); ++id) {
       const Unit& unit = units_[id];
@@ -47,13 +47,15 @@ class Renderer {
     // The units whose closing brace is still to come.
     std::vector<Open> open;
     for (UnitId id = 0; id < units_.size(); ++id) {
+      const Trace::Locations locations = trace_.locate_next(id);
       facts_[id].shown_above = id == 0 ? no_unit : shown_parent(id);
       facts_[id].shown = is_shown(id);
       if (!facts_[id].shown) continue;
       for (; !open.empty() && open.back().unit != facts_[id].shown_above; open.pop_back()) close(open.back());
       if (!open.empty()) open_list(open.back());
       if (!out_.empty() && out_.back() != '[') out_ += ',';
-      by_subschema() ? write_subschema(id) : write_unit(id);
+      write_locations(id, locations);
+      by_subschema() ? write_keywords(id) : write_finding(id);
       open.push_back({id});
     }
     for (; !open.empty(); open.pop_back()) close(open.back());
@@ -131,38 +133,36 @@ class Renderer {
     append_quoted(out_, text);
   }
 
-  void write_locations(UnitId id) {
+  void write_locations(UnitId id, Trace::Locations locations) {
     out_ += units_[id].valid ? R"({"valid":true)" : R"({"valid":false)";
-    write_string(by_subschema() ? "evaluationPath" : "keywordLocation", trace_.keyword_location(id));
+    write_string(by_subschema() ? "evaluationPath" : "keywordLocation", locations.keyword);
     write_string(by_subschema() ? "schemaLocation" : "absoluteKeywordLocation",
-                 as_absolute_uri(trace_.absolute_keyword_location(id)));
-    write_string("instanceLocation", trace_.instance_location(id));
+                 as_absolute_uri(trace_.absolute_location(units_[id])));
+    write_string("instanceLocation", locations.instance);
   }
 
-  void write_unit(UnitId id) {
-    write_locations(id);
+  void write_finding(UnitId id) {
     if (!facts_[id].speaks) return;
     if (units_[id].says == Says::error) {
-      write_string("error", units_[id].text);
+      write_string("error", trace_.text(units_[id]));
       // The flat list holds every error, that of a root which is `false` too.
       if (id == 0 && format_ == OutputFormat::basic) out_ += R"(,"errors":[)" + out_ + "}]";
     } else if (facts_[id].holds) {
       write_name("annotation");
-      out_ += units_[id].text;
+      out_ += trace_.text(units_[id]);
     }
   }
 
-  void write_subschema(UnitId id) {
-    write_locations(id);
+  void write_keywords(UnitId id) {
     std::map<std::string_view, std::string> errors;
     std::map<std::string_view, std::string> annotations;
     for (const UnitId speaker : speakers(id)) {
       const Unit& unit = units_[speaker];
       if (unit.says == Says::annotation) {
-        annotations[unit.keyword] = unit.text;
+        annotations[unit.keyword] = trace_.text(unit);
       } else {
         std::string& message = errors[unit.is_keyword ? unit.keyword : ""];
-        message += (message.empty() ? "" : "; ") + unit.text;
+        message.append(message.empty() ? "" : "; ").append(trace_.text(unit));
       }
     }
     for (auto& entry : errors) entry.second = quote(entry.second);
@@ -183,7 +183,7 @@ class Renderer {
   }
 
   OutputFormat format_;
-  const Trace& trace_;
+  Trace& trace_;
   const std::vector<Unit>& units_;
   std::vector<Facts> facts_;
   std::string out_;
@@ -191,7 +191,7 @@ class Renderer {
 
 }  // namespace
 
-std::string render(OutputFormat format, bool with_annotations, const Trace& trace) {
+std::string render(OutputFormat format, bool with_annotations, Trace& trace) {
   if (format == OutputFormat::flag)
     return trace.units()[0].valid ? R"({"valid":true})" : R"({"valid":false})";
   return Renderer{format, with_annotations, trace}.render();

@@ -10,6 +10,6 @@ namespace assay::explain {
 
 // `verbose` and `hierarchical` want a trace of Mode::everything, and the others one of errors or annotations.
 // The trace must have its root.
-std::string render(OutputFormat format, bool with_annotations, const Trace& trace);
+std::string render(OutputFormat format, bool with_annotations, Trace& trace);
 
 }  // namespace assay::explain

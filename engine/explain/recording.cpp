@@ -44,21 +44,14 @@ bool Walk::refuse(Frame& frame) {
   return false;
 }
 
-// Several paths may lead to one keyword and one value, and the author needs to hear of it once.
-bool Walk::is_news(Frame& frame) {
-  if (trace_->truncated()) return false;
-  return frame.mode != Mode::errors ||
-         reported_.emplace(frame.keyword, frame.instance.value.address(), fault_.first).second;
-}
-
 void Walk::record_fault(Frame& frame) {
-  if (!is_news(frame)) return;
+  if (trace_->truncated()) return;
   Complaint complaint = describe(fault_, frame.instance.value, *budget_);
   if (fault_.refused.to == Step::To::member) {
     const Frame& object = *frame.parent;
     complaint.message += advisor_.suggest_property(object, fault_.refused.name, members_of(object), *budget_);
   }
-  trace_->add_error(frame, std::move(complaint));
+  trace_->add_error(frame, complaint);
 }
 
 void Walk::record_no_match(Frame& frame, const Keyword& keyword) {
@@ -71,7 +64,6 @@ void Walk::record_no_match(Frame& frame, const Keyword& keyword) {
   }
   if (trace_->truncated()) return;
 
-  const bool news = is_news(frame);
   const auto first_fault = [&](NodeId branch) {
     apply(frame, branch, Mode::verdict);
     return fault_;
@@ -84,12 +76,12 @@ void Walk::record_no_match(Frame& frame, const Keyword& keyword) {
   }
   // With no branch to go by, there is no telling which members are out of place.
   frame.evaluated.add_all();
-  if (news) trace_->add_error(frame, std::move(advice.complaint));
+  trace_->add_error(frame, advice.complaint);
 }
 
 void Walk::record_several_matches(Frame& frame, const Keyword& keyword) {
   fault_ = {&keyword, frame.instance.depth};
-  if (!is_news(frame)) return;
+  if (trace_->truncated()) return;
   std::vector<std::size_t> matches;
   for (std::size_t i = 0; i < keyword.edges.size(); ++i) {
     try {
@@ -106,13 +98,8 @@ void Walk::record_notes(Frame& frame) {
   if (frame.mode == Mode::everything) trace_->add_subschema(frame);
   // An annotation of a name would be taken for one of the member's value.
   if (frame.instance.step.to == Step::To::name) return;
-  for (const schema::Note& note : graph_.nodes[frame.node].notes) {
-    budget_->spend();
-    if (trace_->truncated()) return;
-    if ((note.kinds & json::bit(frame.instance.kind)) == 0) continue;
-    frame.keyword_unit = no_unit;
-    trace_->add_annotation(frame, note.name, note.value.to_json());
-  }
+  budget_->spend(graph_.nodes[frame.node].notes.size());
+  trace_->add_notes(frame);
 }
 
 void Walk::record_result(Frame& frame, bool valid, std::size_t first_applied) {

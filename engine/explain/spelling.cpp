@@ -36,7 +36,16 @@ std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t li
 
 }  // namespace
 
-std::string show_name(std::string_view text) { return quote(clip(text)); }
+void append_name(std::string& out, std::string_view text) {
+  if (text.size() <= longest_word) return append_quoted(out, text);
+  append_quoted(out, clip(text, longest_word));
+}
+
+std::string show_name(std::string_view text) {
+  std::string shown;
+  append_name(shown, text);
+  return shown;
+}
 
 // One slip is allowed for every three characters, up to three.
 Speller::Speller(std::string_view written, Budget& budget)

@@ -11,6 +11,7 @@
 namespace assay::explain {
 
 // Text from a schema or a document, clipped and quoted for a message.
+void append_name(std::string& out, std::string_view text);
 std::string show_name(std::string_view text);
 
 class Speller {

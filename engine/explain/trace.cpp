@@ -1,9 +1,9 @@
 #include "explain/trace.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "explain/locations.h"
+#include "support/hash.h"
 #include "support/text.h"
 
 namespace assay::explain {
@@ -19,33 +19,58 @@ void Trace::start(Mode mode, const Limits& limits) {
   mode_ = mode;
   limits_ = &limits;
   units_.clear();
+  texts_.clear();
+  told_.clear();
   errors_ = bytes_ = 0;
   truncated_ = false;
-}
-
-void Trace::add_error(Frame& frame, Complaint complaint) {
-  if (mode_ != Mode::everything && errors_ >= std::max<std::size_t>(limits_->errors, 1)) truncated_ = true;
-  if (errors_ != 0 && bytes_ > limits_->report_size) truncated_ = true;
-  if (truncated_) return;
-  ++errors_;
-  if (frame.instance.step.to == Step::To::name) complaint.message.insert(0, "in a property name, ");
-  Unit& unit = say(frame, complaint.keyword, Unit::Says::error, std::move(complaint.message));
-  unit.valid = false;
-  unit.code = complaint.code;
-  if (complaint.member) {
-    unit.step = {Step::To::member, 0, *complaint.member};
-    frame.keyword_unit = no_unit;
+  if (spelt_bytes_ > limits.report_size) {
+    spellings_.clear();
+    spelt_bytes_ = 0;
   }
 }
 
-void Trace::add_annotation(Frame& frame, std::string_view keyword, std::string json) {
+bool Trace::has_room() {
   if (bytes_ > limits_->report_size) truncated_ = true;
-  if (!truncated_) say(frame, keyword, Unit::Says::annotation, std::move(json));
+  return !truncated_;
+}
+
+void Trace::add_error(Frame& frame, const Complaint& complaint) {
+  // Several keywords, or several paths to one, may have the same to say of a value. Once is enough.
+  if (mode_ == Mode::errors &&
+      !told_.emplace(frame.instance.value.address(), hash_text(complaint.message)).second)
+    return;
+  // The first error is always kept.
+  if (errors_ != 0 && errors_ >= limits_->errors && mode_ != Mode::everything) truncated_ = true;
+  if (truncated_ || (errors_ != 0 && !has_room())) return;
+  ++errors_;
+  Unit& unit = say(frame, complaint.keyword, Unit::Says::error, complaint.message);
+  if (frame.instance.step.to == Step::To::name) {
+    constexpr std::string_view lead = "in a property name, ";
+    texts_.insert(unit.text_start, lead);
+    unit.text_size += lead.size();
+  }
+  unit.valid = false;
+  unit.code = complaint.code;
+  if (complaint.member) unit.step = {Step::To::member, 0, *complaint.member};
+}
+
+void Trace::add_annotation(Frame& frame, std::string_view keyword, std::string_view json) {
+  if (has_room()) say(frame, keyword, Unit::Says::annotation, json);
+}
+
+void Trace::add_notes(Frame& frame) {
+  const std::span<const schema::Note> notes = graph_.nodes[frame.node].notes;
+  if (notes.empty()) return;
+  std::vector<std::string>& values = spelling(frame.node).notes;
+  for (std::size_t i = 0; i < notes.size(); ++i) {
+    if (i == values.size()) values.push_back(notes[i].value.to_json());
+    if ((notes[i].kinds & json::bit(frame.instance.kind)) != 0)
+      add_annotation(frame, notes[i].name, values[i]);
+  }
 }
 
 void Trace::add_subschema(Frame& frame) {
-  if (bytes_ > limits_->report_size) truncated_ = true;
-  if (!truncated_) subschema_unit(frame);
+  if (has_room()) subschema_unit(frame);
 }
 
 void Trace::add_result(Frame& frame, bool valid) {
@@ -58,12 +83,12 @@ void Trace::set_valid(UnitId unit, bool valid) {
 }
 
 void Trace::add_root(bool valid) {
-  if (units_.empty()) add({.node = graph_.entry});
+  if (units_.empty()) add(no_unit, graph_.entry, 0);
   units_[0].valid = valid;
 }
 
 // The schema `false` has no keyword, and speaks for itself.
-Unit& Trace::say(Frame& frame, std::string_view keyword, Unit::Says says, std::string text) {
+Unit& Trace::say(Frame& frame, std::string_view keyword, Unit::Says says, std::string_view text) {
   UnitId id = subschema_unit(frame);
   if (says == Unit::Says::annotation || frame.keyword->op != schema::Op::never) {
     if (frame.keyword_unit != no_unit && units_[frame.keyword_unit].says != Unit::Says::nothing) {
@@ -73,7 +98,9 @@ Unit& Trace::say(Frame& frame, std::string_view keyword, Unit::Says says, std::s
   }
   Unit& unit = units_[id];
   unit.says = says;
-  unit.text = std::move(text);
+  unit.text_start = texts_.size();
+  unit.text_size = text.size();
+  texts_ += text;
   charge(unit);
   return unit;
 }
@@ -85,108 +112,113 @@ UnitId Trace::subschema_unit(Frame& frame) {
   }
   for (; !pending_.empty(); pending_.pop_back()) {
     Frame& open = *pending_.back();
-    Unit unit{.node = open.node, .keyword = "false"};
-    if (open.parent != nullptr) {
-      const schema::Keyword& applicator = *open.parent->keyword;
-      const std::string_view step = graph_.nodes[open.node].step;
-      // `if`, `then` and `else` are one keyword in the graph.
-      unit.keyword = applicator.op == schema::Op::condition ? step.substr(1) : applicator.name;
-      unit.parent = keyword_unit(*open.parent, unit.keyword);
-      if (!is_reference(applicator)) unit.path = step;
-      if (open.on_child()) unit.step = open.instance.step;
+    if (open.parent == nullptr) {
+      add(no_unit, open.node, 0).keyword = "false";
+    } else {
+      add_applied(open);
     }
-    open.unit = add(std::move(unit));
+    open.unit = static_cast<UnitId>(units_.size() - 1);
   }
   return frame.unit;
+}
+
+// The frame's parent must have its own unit.
+void Trace::add_applied(const Frame& frame) {
+  const schema::Keyword& applicator = *frame.parent->keyword;
+  const std::string_view path = graph_.nodes[frame.node].step;
+  // `if`, `then` and `else` are one keyword in the graph.
+  const std::string_view keyword = applicator.op == schema::Op::condition ? path.substr(1) : applicator.name;
+  const std::size_t name_size = frame.on_child() ? frame.instance.step.name.size() : 0;
+  Unit& unit = add(keyword_unit(*frame.parent, keyword), frame.node, path.size() + name_size);
+  unit.keyword = keyword;
+  unit.is_referenced = is_reference(applicator);
+  if (frame.on_child()) unit.step = frame.instance.step;
 }
 
 // The frame must have its own unit.
 UnitId Trace::keyword_unit(Frame& frame, std::string_view keyword) {
   if (frame.keyword_unit == no_unit || units_[frame.keyword_unit].keyword != keyword) {
-    frame.keyword_unit =
-        add({.parent = frame.unit, .node = frame.node, .is_keyword = true, .keyword = keyword});
+    frame.keyword_unit = static_cast<UnitId>(units_.size());
+    Unit& unit = add(frame.unit, frame.node, keyword.size());
+    unit.is_keyword = true;
+    unit.keyword = keyword;
   }
   return frame.keyword_unit;
 }
 
-UnitId Trace::add(Unit unit) {
+Unit& Trace::add(UnitId parent, schema::NodeId node, std::size_t location_bytes) {
+  Unit& unit = units_.emplace_back();
+  unit.parent = parent;
+  unit.node = node;
   // Only what fails is written in a search for errors.
   unit.valid = mode_ != Mode::errors && mode_ != Mode::all_errors;
-  unit.location_bytes =
-      4 + (unit.is_keyword ? unit.keyword.size() : unit.path.size() + unit.step.name.size());
-  if (unit.parent != no_unit) unit.location_bytes += units_[unit.parent].location_bytes;
+  if (parent != no_unit) unit.location_bytes = units_[parent].location_bytes + 2 + location_bytes;
   bytes_ += sizeof(Unit);
   if (mode_ == Mode::everything) charge(unit);
-  units_.push_back(std::move(unit));
-  return static_cast<UnitId>(units_.size() - 1);
+  return unit;
 }
 
 // Counts the text that a unit will take in a report.
 void Trace::charge(const Unit& unit) {
-  bytes_ += sizeof(Error) + unit.location_bytes + node_location(unit.node).size() + unit.text.size();
+  bytes_ += sizeof(Error) + unit.location_bytes + spelling(unit.node).location.size() + unit.text_size;
 }
 
-// The units from the root down to this one.
-const std::vector<UnitId>& Trace::ancestry(UnitId unit) const {
-  ancestry_.clear();
-  for (; unit != no_unit; unit = units_[unit].parent) ancestry_.push_back(unit);
-  std::reverse(ancestry_.begin(), ancestry_.end());
-  return ancestry_;
-}
-
-// Neighbouring units mostly share their node.
-const std::string& Trace::node_location(schema::NodeId node) const {
-  if (node != located_) location_ = absolute_location(graph_, node);
-  located_ = node;
-  return location_;
-}
-
-std::string Trace::instance_location(UnitId unit) const {
-  std::string pointer;
-  for (const UnitId id : ancestry(unit)) {
-    const Step& step = units_[id].step;
-    if (step.to == Step::To::item) {
-      append_pointer_token(pointer, std::to_string(step.index));
-    } else if (step.to != Step::To::root) {
-      append_pointer_token(pointer, step.name);
-    }
+Trace::Spelling& Trace::spelling(schema::NodeId node) {
+  Spelling& spelling = spellings_[node];
+  if (spelling.location.empty()) {
+    spelling.location = explain::absolute_location(graph_, node);
+    spelt_bytes_ += spelling.location.size();
   }
-  return pointer;
+  return spelling;
 }
 
-std::string Trace::keyword_location(UnitId unit) const {
-  std::string pointer;
-  pointer.reserve(units_[unit].location_bytes);
-  for (const UnitId id : ancestry(unit)) {
-    const Unit& above = units_[id];
-    // A subschema's path begins with its applicator's name, and a reference's target has no path.
-    const bool names_keyword = above.is_keyword ? id == unit : above.path.empty() && id != 0;
-    if (names_keyword) append_pointer_token(pointer, above.keyword);
-    pointer += above.path;
+Trace::Locations Trace::locate_next(UnitId id) {
+  Unit& unit = units_[id];
+  instance_location_.resize(id == 0 ? 0 : units_[unit.parent].instance_end);
+  if (unit.step.to == Step::To::item) {
+    append_pointer_token(instance_location_, std::to_string(unit.step.index));
+  } else if (unit.step.to != Step::To::root) {
+    append_pointer_token(instance_location_, unit.step.name);
   }
-  return pointer;
+  unit.instance_end = instance_location_.size();
+
+  // A node's step begins with its applicator's name, so it takes that name's place.
+  const bool takes_step = id != 0 && !unit.is_keyword && !unit.is_referenced;
+  const UnitId base = takes_step ? units_[unit.parent].parent : unit.parent;
+  keyword_location_.resize(id == 0 ? 0 : units_[base].keyword_end);
+  if (takes_step) keyword_location_ += graph_.nodes[unit.node].step;
+  if (unit.is_keyword) append_pointer_token(keyword_location_, unit.keyword);
+  unit.keyword_end = keyword_location_.size();
+  return {instance_location_, keyword_location_};
 }
 
-std::string Trace::absolute_keyword_location(UnitId unit) const {
-  std::string uri = node_location(units_[unit].node);
-  if (units_[unit].is_keyword) {
-    std::string token;
-    append_pointer_token(token, units_[unit].keyword);
-    append_to_uri(uri, token);
+std::string Trace::absolute_location(const Unit& unit) {
+  const std::string& node = spelling(unit.node).location;
+  std::string uri;
+  uri.reserve(node.size() + 1 + unit.keyword.size());
+  uri += node;
+  if (unit.is_keyword) {
+    const std::size_t start = units_[unit.parent].keyword_end;
+    append_to_uri(uri, std::string_view{keyword_location_}.substr(start));
   }
   return uri;
 }
 
-void Trace::report(Report& report) const {
-  report.truncated = report.truncated || truncated_;
+void Trace::report(Report& report) {
+  report.truncated = truncated_;
+  report.errors.reserve(errors_);
+  report.annotations.reserve(std::count_if(
+      units_.begin(), units_.end(), [](const Unit& unit) { return unit.says == Unit::Says::annotation; }));
   for (UnitId id = 0; id < units_.size(); ++id) {
+    const Locations locations = locate_next(id);
     const Unit& unit = units_[id];
+    using Text = std::string;
     if (unit.says == Unit::Says::error) {
-      report.errors.push_back({instance_location(id), keyword_location(id), absolute_keyword_location(id),
-                               std::string{unit.keyword}, unit.text, std::string{unit.code}});
+      report.errors.push_back({Text{locations.instance}, Text{locations.keyword}, absolute_location(unit),
+                               Text{unit.keyword}, Text{text(unit)}, Text{unit.code}});
     } else if (unit.says == Unit::Says::annotation) {
-      report.annotations.push_back({instance_location(id), keyword_location(id),
-                                    absolute_keyword_location(id), std::string{unit.keyword}, unit.text});
+      report.annotations.push_back({Text{locations.instance}, Text{locations.keyword},
+                                    absolute_location(unit), Text{unit.keyword}, Text{text(unit)}});
     }
   }
 }

@@ -5,8 +5,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "assay/report.h"
@@ -21,16 +25,19 @@ struct Unit {
   UnitId parent = no_unit;
   schema::NodeId node = schema::no_node;
   bool is_keyword = false;
+  bool is_referenced = false;  // a subschema that a reference led to
   bool valid = true;
   Says says = Says::nothing;
   // A keyword's name; for a subschema, that of the keyword that applied it.
   std::string_view keyword = {};
-  // What a subschema adds to the keyword location of the subschema above it.
-  std::string_view path = {};
   Step step = {};                  // what the unit adds to the instance location, if not `root`
-  std::size_t location_bytes = 0;  // about the length of those two locations
-  std::string text = {};           // the error's message, or the annotation as JSON
+  std::size_t location_bytes = 0;  // about the length of its keyword and instance locations
+  std::size_t text_start = 0;      // see Trace::text
+  std::size_t text_size = 0;
   std::string_view code = {};
+  // Set by Trace::locate_next: the lengths of the locations that its children's grow from.
+  std::size_t instance_end = 0;
+  std::size_t keyword_end = 0;
 };
 
 class Trace {
@@ -43,8 +50,10 @@ class Trace {
   bool truncated() const { return truncated_; }
   void truncate() { truncated_ = true; }
 
-  void add_error(Frame& frame, Complaint complaint);
-  void add_annotation(Frame& frame, std::string_view keyword, std::string json);
+  void add_error(Frame& frame, const Complaint& complaint);
+  void add_annotation(Frame& frame, std::string_view keyword, std::string_view json);
+  // The annotations that are the values of the subschema's own keywords.
+  void add_notes(Frame& frame);
   // For Mode::everything, in which a unit stands whether or not it has anything to say.
   void add_subschema(Frame& frame);
   void add_result(Frame& frame, bool valid);
@@ -55,33 +64,52 @@ class Trace {
   const std::vector<Unit>& units() const { return units_; }
   std::size_t error_count() const { return errors_; }
 
-  std::string instance_location(UnitId unit) const;
-  std::string keyword_location(UnitId unit) const;
-  std::string absolute_keyword_location(UnitId unit) const;
+  // An error's message, or an annotation as JSON.
+  std::string_view text(const Unit& unit) const { return {texts_.data() + unit.text_start, unit.text_size}; }
+
+  // The locations of a unit. They grow from its parent's, so ask for every unit in turn, from the root.
+  struct Locations {
+    std::string_view instance;
+    std::string_view keyword;
+  };
+  Locations locate_next(UnitId id);
+  // For the unit that was located last.
+  std::string absolute_location(const Unit& unit);
 
   // Appends the errors and the annotations.
-  void report(Report& report) const;
+  void report(Report& report);
 
  private:
+  // A node's text, kept from one document to the next.
+  struct Spelling {
+    std::string location;
+    std::vector<std::string> notes;  // as JSON
+  };
+  Spelling& spelling(schema::NodeId node);
+
+  bool has_room();
   UnitId subschema_unit(Frame& frame);
+  void add_applied(const Frame& frame);
   UnitId keyword_unit(Frame& frame, std::string_view keyword);
-  Unit& say(Frame& frame, std::string_view keyword, Unit::Says says, std::string text);
-  UnitId add(Unit unit);
+  Unit& say(Frame& frame, std::string_view keyword, Unit::Says says, std::string_view text);
+  Unit& add(UnitId parent, schema::NodeId node, std::size_t location_bytes);
   void charge(const Unit& unit);
-  const std::vector<UnitId>& ancestry(UnitId unit) const;
-  const std::string& node_location(schema::NodeId node) const;
 
   const schema::Graph& graph_;
   Mode mode_ = Mode::verdict;
   const Limits* limits_ = nullptr;
   std::vector<Unit> units_;
+  std::string texts_;
   std::size_t errors_ = 0;
   std::size_t bytes_ = 0;
   bool truncated_ = false;
+  std::set<std::pair<const void*, std::uint64_t>> told_;  // instances, and the hashes of their messages
   std::vector<Frame*> pending_;
-  mutable std::vector<UnitId> ancestry_;
-  mutable schema::NodeId located_ = schema::no_node;
-  mutable std::string location_;
+
+  std::unordered_map<schema::NodeId, Spelling> spellings_;
+  std::size_t spelt_bytes_ = 0;
+  std::string instance_location_;
+  std::string keyword_location_;
 };
 
 }  // namespace assay::explain

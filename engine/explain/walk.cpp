@@ -38,7 +38,6 @@ bool Walk::run(Value document, Mode mode, Trace& trace, Budget& budget) {
   memo_.clear();
   advisor_.trim();
   applied_.clear();
-  reported_.clear();
 
   const Instance root{document, json::kind_of(document), 0, {}};
   Frame frame{nullptr, graph_.entry, root, Scopes::empty, mode, false};
@@ -71,7 +70,7 @@ bool Walk::evaluate(Frame& frame) {
   return valid;
 }
 
-bool Walk::evaluate_keywords(Frame& frame) {
+inline bool Walk::evaluate_keywords(Frame& frame) {
   const bool annotates = frame.annotates();
   if (annotates) record_notes(frame);
   bool valid = true;
@@ -92,7 +91,7 @@ bool Walk::evaluate_keywords(Frame& frame) {
 }
 
 // A keyword passes any instance that is not of the type it speaks of.
-bool Walk::evaluate_keyword(Frame& frame, const Keyword& keyword) {
+inline bool Walk::evaluate_keyword(Frame& frame, const Keyword& keyword) {
   const Kind kind = frame.instance.kind;
   switch (keyword.op) {
     case Op::never: return refuse(frame);
@@ -151,12 +150,6 @@ bool Walk::apply(Frame& frame, NodeId subschema, Mode mode) {
     frame.evaluated.add(inner.evaluated);
   }
   return valid;
-}
-
-// Applies a subschema and keeps nothing of what it evaluates.
-bool Walk::test(Frame& frame, NodeId subschema, const Instance& instance, Mode mode) {
-  Frame inner{&frame, subschema, instance, frame.scope, mode, false};
-  return evaluate(inner);
 }
 
 // Applies a subschema whose failure is no error.

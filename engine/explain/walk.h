@@ -6,8 +6,6 @@
 #pragma once
 
 #include <cstddef>
-#include <set>
-#include <tuple>
 #include <vector>
 
 #include "explain/advisor.h"
@@ -36,7 +34,6 @@ class Walk {
   bool evaluate_keywords(Frame& frame);
   bool evaluate_keyword(Frame& frame, const Keyword& keyword);
   bool apply(Frame& frame, NodeId subschema, Mode mode);
-  bool test(Frame& frame, NodeId subschema, const Instance& instance, Mode mode);
   bool apply_if_valid(Frame& frame, NodeId subschema);
 
   // assertions.cpp
@@ -56,8 +53,9 @@ class Walk {
   bool dependent_schemas(Frame& frame, const Keyword& keyword);
 
   // children.cpp
-  Instance child_of(const Frame& frame, Value value, Step step);
-  bool apply_to_child(Frame& frame, NodeId subschema, Value value, Step step);
+  Instance child_of(const Frame& frame, const Value& value, Step::To to, std::size_t index,
+                    std::string_view name = {});
+  bool apply_to_child(Frame& frame, NodeId subschema, const Instance& child);
   bool items(Frame& frame, const Keyword& keyword);
   bool contains(Frame& frame, const Keyword& keyword);
   bool properties(Frame& frame, const Keyword& keyword);
@@ -71,12 +69,17 @@ class Walk {
     return false;
   }
   bool refuse(Frame& frame);
-  bool is_news(Frame& frame);
   void record_fault(Frame& frame);
   void record_no_match(Frame& frame, const Keyword& keyword);
   void record_several_matches(Frame& frame, const Keyword& keyword);
   void record_notes(Frame& frame);
   void record_result(Frame& frame, bool valid, std::size_t first_applied);
+
+  // Applies a subschema and keeps nothing of what it evaluates.
+  bool test(Frame& frame, NodeId subschema, const Instance& instance, Mode mode) {
+    Frame inner{&frame, subschema, instance, frame.scope, mode, false};
+    return evaluate(inner);
+  }
 
   Members& members_of(const Frame& frame) { return lookup_.members(frame.instance, *budget_); }
 
@@ -97,7 +100,6 @@ class Walk {
   std::vector<Entry> entered_;  // by node
   Fault fault_;                 // why the last subschema to fail did so
   std::vector<Step> applied_;   // the children that the open keywords have annotated
-  std::set<std::tuple<const Keyword*, const void*, std::size_t>> reported_;
 };
 
 }  // namespace assay::explain

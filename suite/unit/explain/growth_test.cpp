@@ -1,0 +1,149 @@
+// Schemas and documents that make a careless walk exponential or quadratic.
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <functional>
+#include <string>
+
+#include "assay/assay.h"
+
+namespace assay {
+namespace {
+
+// The pattern for each of 0 to count - 1, joined by commas. {0} is the number and {1} the next.
+std::string sequence(int count, std::string_view pattern) {
+  std::string text;
+  for (int i = 0; i < count; ++i) text += (i == 0 ? "" : ",") + fmt::format(fmt::runtime(pattern), i, i + 1);
+  return text;
+}
+
+std::string definitions(int count, std::string_view each, std::string_view last,
+                        std::string_view beside = "") {
+  return fmt::format(R"({{"$ref": "#/$defs/0", {} "$defs": {{ {}, "{}": {} }} }})", beside,
+                     sequence(count, each), count, last);
+}
+
+std::string nested(int depth, const std::string& innermost) {
+  return std::string(depth, '[') + innermost + std::string(depth, ']');
+}
+
+constexpr std::string_view doubling =
+    R"("{0}": {{"allOf": [{{"$ref": "#/$defs/{1}"}}, {{"$ref": "#/$defs/{1}"}}]}})";
+constexpr std::string_view doubling_union =
+    R"("{0}": {{"anyOf": [{{"$ref": "#/$defs/{1}"}}, {{"$ref": "#/$defs/{1}"}}]}})";
+constexpr std::string_view chain = R"("{0}": {{"$ref": "#/$defs/{1}"}})";
+constexpr const char* overlapping = R"({"anyOf": [{"type": "array", "items": {"$ref": "#"}},
+                                                  {"type": "array", "items": {"$ref": "#"}, "minItems": 1}]})";
+
+struct Texts {
+  std::string schema, document;
+};
+
+struct Growth {
+  const char* name;
+  int size;
+  std::size_t errors;
+  std::function<Texts(int size)> make;
+};
+
+const Growth growths[] = {
+    {"overlapping arrays", 60, 1,
+     [](int n) {
+       return Texts{overlapping, nested(n, "1")};
+     }},
+    {"doubling, valid", 60, 0,
+     [](int n) {
+       return Texts{definitions(n, doubling, "true"), "1"};
+     }},
+    {"doubling, invalid", 60, 1,
+     [](int n) {
+       return Texts{definitions(n, doubling, "false"), "1"};
+     }},
+    {"doubling unions", 60, 1,
+     [](int n) {
+       return Texts{definitions(n, doubling_union, R"({"minimum": 2})"), "1"};
+     }},
+    {"doubling under unevaluatedProperties", 60, 1,
+     [](int n) {
+       return Texts{definitions(n, doubling_union, R"({"properties": {"a": true}})",
+                                R"("unevaluatedProperties": false,)"),
+                    R"({"a": 1, "b": 2})"};
+     }},
+    {"a chain", 2000, 1,
+     [](int n) {
+       return Texts{definitions(n, chain, R"({"type": "null"})"), "1"};
+     }},
+    {"many members", 5000, 0,
+     [](int n) {
+       return Texts{
+           R"({"allOf": [{"patternProperties": {"0$": true}}], "unevaluatedProperties": {"minimum": 0}})",
+           "{" + sequence(n, R"("{0}": {0})") + "}"};
+     }},
+    {"many required properties", 1000, 0,
+     [](int n) {
+       return Texts{R"({"additionalProperties": false, "required": [)" + sequence(n, R"("{0}")") +
+                        R"(], "properties": {)" + sequence(n, R"("{0}": true)") + "}}",
+                    "{" + sequence(n, R"("{0}": {0})") + "}"};
+     }},
+    {"many errors", 5000, 100,
+     [](int n) {
+       return Texts{R"({"items": false})", "[" + sequence(n, "{0}") + "]"};
+     }},
+    {"a large enum", 2000, 0,
+     [](int n) {
+       const std::string values = "[" + sequence(n, R"("v{0}")") + "]";
+       return Texts{R"({"items": {"enum": )" + values + "}}", values};
+     }},
+};
+
+TEST(ExplainGrowth, TenTimesTheInputTakesAboutTenTimesTheSteps) {
+  for (const Growth& growth : growths) {
+    SCOPED_TRACE(growth.name);
+    const auto steps = [&](int size) {
+      const Texts texts = growth.make(size);
+      Validator validator{compile(texts.schema)};
+      const Report report = validator.explain(texts.document, {.plain_walk = true});
+      EXPECT_EQ(report.outcome, growth.errors == 0 ? Outcome::valid : Outcome::invalid) << report.message;
+      EXPECT_EQ(report.errors.size(), growth.errors);
+      return validator.steps();
+    };
+    const std::uint64_t small = steps(growth.size);
+    EXPECT_LT(steps(10 * growth.size), 15 * small);
+  }
+}
+
+TEST(ExplainGrowth, AnExponentialReportIsCutAndKeepsItsVerdict) {
+  const struct {
+    Texts texts;
+    ExplainOptions options;
+    Outcome outcome;
+  } cases[] = {
+      {{definitions(60, doubling, R"({"title": "t"})"), "1"}, {}, Outcome::valid},
+      {{overlapping, nested(60, "")}, {.output = OutputFormat::list}, Outcome::valid},
+      {{definitions(60, doubling, "true"), "1"}, {.output = OutputFormat::verbose}, Outcome::valid},
+      {{overlapping, nested(60, "1")}, {.output = OutputFormat::hierarchical}, Outcome::invalid},
+      {{overlapping, nested(60, "1")},
+       {.all_errors = true, .output = OutputFormat::detailed},
+       Outcome::invalid},
+      {{definitions(2000, chain, "false"), "1"}, {.output = OutputFormat::verbose}, Outcome::invalid},
+  };
+  Options options;
+  options.limits.errors = SIZE_MAX;
+  options.limits.report_size = 1 << 20;
+  options.limits.document_depth = 10'000;
+  Validator well_formed{compile(R"({"required": ["valid"]})", options)};
+  for (const auto& row : cases) {
+    const Report report =
+        Validator{compile(row.texts.schema, options)}.explain(row.texts.document, row.options);
+    EXPECT_EQ(report.outcome, row.outcome);
+    EXPECT_TRUE(report.truncated);
+    EXPECT_LT(report.output.size(), 2 * options.limits.report_size);
+    EXPECT_LT(report.annotations.size() + report.errors.size(), 10'000U);
+    if (row.options.output) {
+      EXPECT_EQ(well_formed.check(report.output), Outcome::valid);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace assay
