@@ -67,9 +67,9 @@ const Union& Advisor::union_of(const schema::Keyword& keyword, Budget& budget) {
   return unions_[&keyword] = std::move(made);
 }
 
-bool Advisor::is_among(Value value, const std::vector<Value>& values, Budget& budget) {
+bool Advisor::is_among(const Value& value, const std::vector<Value>& values, Budget& budget) {
   return std::any_of(values.begin(), values.end(),
-                     [&](Value known) { return comparer_.equal(value, known, budget); });
+                     [&](const Value& known) { return same_value(known, value, comparer_, budget); });
 }
 
 // Offers the speller the properties that an object could have and does not.
@@ -127,6 +127,22 @@ std::string Advisor::suggest_property(const Frame& object, std::string_view name
   if (object.keyword->op == Op::additional_properties) suggestion.search(object.node, 0);
   if (object.keyword->op == Op::unevaluated_properties) suggestion.search(object.node, 24);
   return suggestion.text();
+}
+
+const Member* Advisor::find_misspelling(const Frame& object, std::string_view missing, Members& members,
+                                        Budget& budget) {
+  if (members.all().size() > 1000) return nullptr;
+  Speller speller{missing, budget};
+  for (const Member& member : members.all()) speller.consider(member.name);
+  if (!speller.nearest()) return nullptr;
+
+  // The schemas around this one may know the name.
+  const Frame* frame = &object;
+  for (std::size_t level = 0; level < 16; ++level, frame = frame->parent) {
+    if (outlines_.of(frame->node, budget).find(*speller.nearest()) != nullptr) return nullptr;
+    if (frame->parent == nullptr || frame->on_child()) break;
+  }
+  return members.find(*speller.nearest(), budget);
 }
 
 }  // namespace assay::explain

@@ -14,7 +14,7 @@ bool Walk::check_any(Frame& frame, const Keyword& keyword) {
       if ((keyword.kinds & json::bit(instance.kind)) == 0) return fail(frame);
       if (instance.kind != json::Kind::real || keyword.integers == json::Integers::not_required) return true;
       return json::is_integer(json::number_of(instance.value), keyword.integers) || fail(frame);
-    case Op::constant: return comparer_.equal(keyword.value, instance.value, *budget_) || fail(frame);
+    case Op::constant: return same_value(keyword.value, instance.value, comparer_, *budget_) || fail(frame);
     case Op::enumeration: return lookup_.in_enum(frame.node, keyword, instance, *budget_) || fail(frame);
     default: return (*keyword.custom)(instance.value) || fail(frame);
   }
@@ -33,7 +33,7 @@ bool Walk::check_number(Frame& frame, const Keyword& keyword) {
 }
 
 bool Walk::check_string(Frame& frame, const Keyword& keyword) {
-  const std::string_view text = frame.instance.value.string();
+  const std::string_view text = read_string(frame.instance.value);
   budget_->spend(text.size() / 16);
   switch (keyword.op) {
     case Op::min_length: return count_code_points(text) >= keyword.count || fail(frame);

@@ -155,7 +155,7 @@ class Advisor::Choice {
                std::all_of(left_.begin(), left_.end(), [&](auto& c) { return property(c).required; })) {
       complaint_ = {keyword_.name, missing_field,
                     "missing required property " + show_name(name) + ", which must be "};
-      append_values(complaint_->message, *values);
+      append_values(complaint_->message, *values, values->size());
     }
   }
 
@@ -166,14 +166,12 @@ class Advisor::Choice {
     std::size_t known = 0;
     std::size_t misfits = candidate.wrong_tag ? 1 : 0;
     if (members_ != nullptr) {
-      budget_.spend(4 * members_->all().size());
-      misfits += outline.required;
-      for (const Member& member : members_->all()) {
-        const Outline::Property* property = outline.find(member.name);
-        if (property != nullptr) ++known;
-        if (property != nullptr && property->required) --misfits;
-        if (property == nullptr && outline.closed) ++misfits;
+      for (const auto& [name, property] : outline.properties) {
+        const bool present = members_->find(name, budget_) != nullptr;
+        if (present) ++known;
+        if (!present && property.required) ++misfits;
       }
+      if (outline.closed && !outline.has_patterns) misfits += members_->all().size() - known;
     }
     candidate.rank = {misfits == 0 ? candidate.fault.depth : frame_.instance.depth,
                       static_cast<std::ptrdiff_t>(known) - static_cast<std::ptrdiff_t>(misfits)};
@@ -188,7 +186,9 @@ class Advisor::Choice {
         std::max_element(left_.begin(), left_.end(), [](auto& a, auto& b) { return a.rank < b.rank; })->rank;
     keep([&](const Candidate& candidate) { return candidate.rank == best; });
     const bool all_here = std::all_of(left_.begin(), left_.end(), [&](const Candidate& candidate) {
-      return candidate.fault.depth == frame_.instance.depth;
+      const schema::Op op = candidate.fault.keyword->op;
+      return candidate.fault.depth == frame_.instance.depth && op != schema::Op::any_of &&
+             op != schema::Op::one_of;
     });
     if (open() && all_here) list_alternatives();
   }
@@ -198,7 +198,7 @@ class Advisor::Choice {
     constexpr std::size_t max_listed = 4;
     std::vector<Complaint> distinct;
     for (const Candidate& candidate : left_) {
-      Complaint next = describe(candidate.fault, frame_.instance.value, budget_);
+      Complaint next = describe(candidate.fault, frame_.instance.value, Hints::none, budget_);
       const auto same = [&](const Complaint& other) { return other.message == next.message; };
       if (std::none_of(distinct.begin(), distinct.end(), same)) distinct.push_back(std::move(next));
       if (distinct.size() > max_listed) break;

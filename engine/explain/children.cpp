@@ -73,11 +73,16 @@ bool Walk::contains(Frame& frame, const Keyword& keyword) {
 
 // `properties`, `patternProperties`, `additionalProperties`, `unevaluatedProperties` and `propertyNames`.
 bool Walk::properties(Frame& frame, const Keyword& keyword) {
+  Members& members = members_of(frame);
+  const std::span<const Member> all = members.all();
+  // A few names are sought in a large object, rather than each of its members among those names.
+  const bool by_name = keyword.op == Op::properties && keyword.edges.size() * short_list < all.size();
   bool valid = true;
-  std::size_t index = 0;
-  for (const Member& member : members_of(frame).all()) {
+  for (std::size_t i = 0; i < (by_name ? keyword.edges.size() : all.size()); ++i) {
     budget_->spend();
-    valid = apply_to_member(frame, keyword, member, index++) && valid;
+    const Member* member = by_name ? members.find(keyword.edges[i].name, *budget_) : &all[i];
+    if (member == nullptr) continue;
+    valid = apply_to_member(frame, keyword, *member, member - all.data()) && valid;
     if (!valid && (frame.stops_early() || trace_->truncated())) break;
   }
   return valid;

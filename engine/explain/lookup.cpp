@@ -45,7 +45,7 @@ bool Lookup::in_enum(schema::NodeId node, const schema::Keyword& enumeration, co
                      Budget& budget) {
   const auto find = [&](const Table& in, const Value& wanted, std::uint64_t hash) {
     return in.index.find(hash, budget,
-                         [&](std::size_t i) { return comparer_.equal(in.values[i], wanted, budget); });
+                         [&](std::size_t i) { return same_value(in.values[i], wanted, comparer_, budget); });
   };
   Table& known = table(node, enumeration);
   if (known.index.empty()) {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "explain/frame.h"
-#include "json/access.h"
+#include "explain/reading.h"
 #include "json/equality.h"
 #include "support/budget.h"
 #include "support/hash.h"
@@ -20,12 +20,7 @@ namespace assay::explain {
 inline constexpr std::size_t not_found = SIZE_MAX;
 
 // Lists up to this long are scanned.
-inline constexpr std::size_t short_list = 12;
-
-// As json::kind_of, without a call for the usual source.
-inline json::Kind read_kind(const Value& value) {
-  return json::Access::is_tape(value) ? json::Access::tape(value).kind() : json::kind_of(value);
-}
+inline constexpr std::size_t short_list = 8;
 
 // Positions in a list, by the hashes of its entries.
 class HashIndex {
@@ -53,18 +48,18 @@ class HashIndex {
   std::vector<Slot> slots_;
 };
 
-// The entry of a list of members or edges that has a name. `index_of` is called only for a long list.
-template <class Entry, class IndexOf>
-const Entry* find_named(std::span<const Entry> list, std::string_view name, Budget& budget,
-                        IndexOf index_of) {
-  budget.spend(1 + name.size() / 32);
-  if (list.size() <= short_list) {
-    for (const Entry& entry : list) {
-      if (entry.name == name) return &entry;
-    }
-    return nullptr;
+// The entry of a short list of members or edges that has a name.
+template <class Entry>
+const Entry* scan_for(std::string_view name, std::span<const Entry> list) {
+  for (const Entry& entry : list) {
+    if (same_text(entry.name, name)) return &entry;
   }
-  HashIndex& index = index_of();
+  return nullptr;
+}
+
+// The same for a long list, whose index is filled when it is first needed.
+template <class Entry>
+const Entry* look_up(std::string_view name, std::span<const Entry> list, HashIndex& index, Budget& budget) {
   if (index.empty()) {
     HashIndex built;  // apart, because a limit may interrupt it
     built.reserve(list.size());
@@ -72,7 +67,7 @@ const Entry* find_named(std::span<const Entry> list, std::string_view name, Budg
     index = std::move(built);
   }
   const std::size_t at =
-      index.find(hash_text(name), budget, [&](std::size_t i) { return list[i].name == name; });
+      index.find(hash_text(name), budget, [&](std::size_t i) { return same_text(list[i].name, name); });
   return at == not_found ? nullptr : &list[at];
 }
 
@@ -81,7 +76,8 @@ class Members {
  public:
   std::span<const Member> all() const { return members_; }
   const Member* find(std::string_view name, Budget& budget) {
-    return find_named(all(), name, budget, [&]() -> HashIndex& { return index_; });
+    budget.spend(1 + name.size() / 32);
+    return members_.size() <= short_list ? scan_for(name, all()) : look_up(name, all(), index_, budget);
   }
 
  private:
@@ -107,8 +103,9 @@ class Lookup {
   // The edge of a `properties` keyword that has this name, or null.
   const schema::Edge* find_property(schema::NodeId node, const schema::Keyword& properties,
                                     std::string_view name, Budget& budget) {
-    return find_named(properties.edges, name, budget,
-                      [&]() -> HashIndex& { return table(node, properties).index; });
+    budget.spend(1 + name.size() / 32);
+    if (properties.edges.size() <= short_list) return scan_for(name, properties.edges);
+    return look_up(name, properties.edges, table(node, properties).index, budget);
   }
 
   bool in_enum(schema::NodeId node, const schema::Keyword& enumeration, const Instance& instance,

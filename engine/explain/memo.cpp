@@ -8,6 +8,7 @@ Memo::Key::Key(const Frame& frame)
     : instance(frame.instance.value.address()),
       node(frame.node),
       scope(frame.scope),
+      mode(frame.mode),
       tracked(frame.tracked) {}
 
 std::size_t Memo::Hash::operator()(const Key& key) const {

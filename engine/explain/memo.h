@@ -20,7 +20,6 @@ class Memo {
     bool valid = false;
     Fault fault;  // if not valid
     Evaluated evaluated;
-    Mode exhausted = Mode::verdict;  // a mode that has nothing more to write down here
   };
 
   explicit Memo(const schema::Graph& graph) : last_kept_(graph.nodes.size()) {}
@@ -34,8 +33,10 @@ class Memo {
   // Advances with each step that no entry saves.
   std::uint64_t clock(const Budget& budget) const { return budget.spent() - saved_; }
 
+  // A kept result is never walked again, which must leave nothing out: an error is told once however many
+  // paths lead to it, but anything else is told for each.
   static bool worth_keeping(const Frame& frame, std::uint64_t steps) {
-    return steps > 128 + 8 * frame.evaluated.words();
+    return steps > 128 + 8 * frame.evaluated.words() && (frame.mode == Mode::errors || frame.unit == no_unit);
   }
   void keep(const Frame& frame, std::uint64_t steps, Result result);
 
@@ -46,6 +47,7 @@ class Memo {
     const void* instance;
     schema::NodeId node;
     ScopeId scope;
+    Mode mode;
     bool tracked;
   };
   struct Hash {

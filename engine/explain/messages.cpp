@@ -16,7 +16,7 @@ using json::Kind;
 using schema::Keyword;
 using schema::Op;
 
-void append_shown(std::string& text, Value value) {
+void append_shown(std::string& text, const Value& value) {
   if (value.type() == Type::string) {
     append_name(text, value.string());
   } else {
@@ -80,12 +80,36 @@ std::string describe_size(const Keyword& keyword, Value instance) {
   return expected_count(bound, keyword.count, "property", "properties", instance.size());
 }
 
-std::string describe_enum(const Keyword& keyword, Value instance, Budget& budget) {
+std::string expected_one_of(std::span<const Value> allowed, std::size_t total, const Value& actual) {
+  std::string message = begin_message("expected ");
+  append_values(message, allowed, total);
+  message += ", got ";
+  append_shown(message, actual);
+  return message;
+}
+
+std::string suggest_value(std::span<const Value> allowed, const Value& actual, Budget& budget) {
+  if (actual.type() != Type::string || allowed.size() < 2) return "";
+  Speller speller{actual.string(), budget};
+  for (const Value& value : allowed) {
+    if (value.type() == Type::string) speller.consider(value.string());
+  }
+  return speller.suggestion();
+}
+
+std::string describe_enum(const Keyword& keyword, const Value& instance, Hints hints, Budget& budget) {
+  const std::size_t total = keyword.value.size();
+  const std::size_t wanted = hints == Hints::wanted ? total : std::min<std::size_t>(total, 100);
+  budget.spend(wanted);
   std::vector<Value> allowed;
-  allowed.reserve(keyword.value.size());
-  for (const Value value : keyword.value.items()) allowed.push_back(value);
-  budget.spend(allowed.size());
-  return expected_values(allowed, instance, budget);
+  allowed.reserve(wanted);
+  for (const Value& value : keyword.value.items()) {
+    if (allowed.size() == wanted) break;
+    allowed.push_back(value);
+  }
+  std::string message = expected_one_of(allowed, total, instance);
+  if (hints == Hints::wanted) message += suggest_value(allowed, instance, budget);
+  return message;
 }
 
 Complaint describe_contains(const Keyword& keyword, std::size_t matches) {
@@ -107,15 +131,15 @@ Complaint describe_refusal(const Step& refused, Value instance) {
   }
 }
 
-std::string sentence(const Fault& fault, Value instance, Budget& budget) {
+std::string sentence(const Fault& fault, const Value& instance, Hints hints, Budget& budget) {
   const Keyword& keyword = *fault.keyword;
   const auto expected = [&](std::string_view what) {
     return fmt::format("expected {} {}, got {}", what, show(keyword.value), show(instance));
   };
   switch (keyword.op) {
     case Op::type: return expected_types(named_kinds(keyword), instance);
-    case Op::constant: return expected_values({&keyword.value, 1}, instance, budget);
-    case Op::enumeration: return describe_enum(keyword, instance, budget);
+    case Op::constant: return expected_one_of({&keyword.value, 1}, 1, instance);
+    case Op::enumeration: return describe_enum(keyword, instance, hints, budget);
     case Op::minimum: return expected("at least");
     case Op::exclusive_minimum: return expected("more than");
     case Op::maximum: return expected("at most");
@@ -172,7 +196,7 @@ json::Kinds named_kinds(const Keyword& type) {
   return type.integers == json::Integers::not_required ? type.kinds : type.kinds & ~json::bit(Kind::real);
 }
 
-std::string expected_types(json::Kinds kinds, Value actual) {
+std::string expected_types(json::Kinds kinds, const Value& actual) {
   const bool any_number = (kinds & json::bit(Kind::real)) != 0;
   const std::pair<json::Kinds, std::string_view> names[] = {
       {json::bit(Kind::string), "string"}, {json::number_kinds, any_number ? "number" : "integer"},
@@ -190,7 +214,7 @@ std::string expected_types(json::Kinds kinds, Value actual) {
   return message;
 }
 
-void append_values(std::string& text, std::span<const Value> values) {
+void append_values(std::string& text, std::span<const Value> values, std::size_t total) {
   if (values.empty()) text += "no value here";
   if (values.size() > 2) text += "one of ";
   const std::size_t enough = text.size() + 300;
@@ -199,30 +223,19 @@ void append_values(std::string& text, std::span<const Value> values) {
     const Value& value = values[list.size()];
     append_shown(list.next(), value);
   }
-  if (const std::size_t more = values.size() - list.size(); more != 0)
-    list.next() += fmt::format("{} more", more);
+  if (const std::size_t more = total - list.size(); more != 0) list.next() += fmt::format("{} more", more);
   list.finish(" or");
 }
 
 std::string expected_values(std::span<const Value> allowed, Value actual, Budget& budget) {
-  std::string message = begin_message("expected ");
-  append_values(message, allowed);
-  message += ", got ";
-  append_shown(message, actual);
-  if (actual.type() != Type::string || allowed.size() < 2) return message;
-  Speller speller{actual.string(), budget};
-  for (const Value value : allowed) {
-    if (value.type() == Type::string) speller.consider(value.string());
-  }
-  message += speller.suggestion();
-  return message;
+  return expected_one_of(allowed, allowed.size(), actual) + suggest_value(allowed, actual, budget);
 }
 
-Complaint describe(const Fault& fault, Value instance, Budget& budget) {
+Complaint describe(const Fault& fault, const Value& instance, Hints hints, Budget& budget) {
   const Keyword& keyword = *fault.keyword;
   if (keyword.op == Op::never) return describe_refusal(fault.refused, instance);
   if (keyword.op == Op::contains) return describe_contains(keyword, fault.first);
-  return {keyword.name, code_of(keyword.op), sentence(fault, instance, budget)};
+  return {keyword.name, code_of(keyword.op), sentence(fault, instance, hints, budget)};
 }
 
 Complaint describe_several_matches(const schema::Graph& graph, const Keyword& keyword,

@@ -24,18 +24,21 @@ struct Complaint {
   std::optional<std::string_view> member = {};  // if it is about one member of the instance
 };
 
-Complaint describe(const Fault& fault, Value instance, Budget& budget);
+// Looking for a "did you mean" takes time in proportion to the choices, so it can be left out.
+enum class Hints : bool { none, wanted };
+
+Complaint describe(const Fault& fault, const Value& instance, Hints hints, Budget& budget);
 
 // For a `oneOf` whose branches at these positions all match.
 Complaint describe_several_matches(const schema::Graph& graph, const schema::Keyword& keyword,
                                    std::span<const std::size_t> matches);
 
 // expected string or null, got number 5
-std::string expected_types(json::Kinds kinds, Value actual);
+std::string expected_types(json::Kinds kinds, const Value& actual);
 // expected "a" or "b", got "bb"; did you mean "b"?
 std::string expected_values(std::span<const Value> allowed, Value actual, Budget& budget);
-// one of "a", "b", "c" or 12 more
-void append_values(std::string& text, std::span<const Value> values);
+// one of "a", "b", "c" or 12 more. `values` may be just the start of a list of `total`.
+void append_values(std::string& text, std::span<const Value> values, std::size_t total);
 
 // The kinds that `type` names. `integer` alone leaves out Kind::real.
 json::Kinds named_kinds(const schema::Keyword& type);

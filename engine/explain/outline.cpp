@@ -1,6 +1,5 @@
 #include "explain/outline.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "explain/messages.h"
@@ -31,6 +30,7 @@ void widen(Values& values, const Values& other) {
 void intersect(Outline& outline, Outline other) {
   outline.kinds &= other.kinds;
   outline.closed = outline.closed || other.closed;
+  outline.has_patterns = outline.has_patterns || other.has_patterns;
   narrow(outline.values, std::move(other.values));
   outline.properties.merge(other.properties);
   for (auto& [name, property] : other.properties) {
@@ -62,6 +62,7 @@ void unite(Outline& outline, Outline other) {
   } else if (admits_objects(other)) {
     unite_properties(outline, other);
   }
+  outline.has_patterns = outline.has_patterns || other.has_patterns;
   outline.kinds |= other.kinds;
   widen(outline.values, other.values);
 }
@@ -124,6 +125,7 @@ class Sketch {
       if (keyword.op == Op::required) outline.properties[edge.name].required = true;
       if (keyword.op == Op::properties)
         outline.properties[edge.name].values = draw(edge.node, false, depth).values;
+      if (keyword.op == Op::pattern_properties) outline.has_patterns = true;
       if (keyword.op == Op::additional_properties || keyword.op == Op::unevaluated_properties) {
         outline.closed = draw(edge.node, false, depth).kinds == 0;
       }
@@ -168,8 +170,6 @@ const Outline& Outlines::of(NodeId node, Budget& budget) {
   if (!full()) {
     Sketch sketch{graph_, budget};
     outline = sketch.draw(node, true);
-    outline.required = std::count_if(outline.properties.begin(), outline.properties.end(),
-                                     [](const auto& entry) { return entry.second.required; });
     size_ += sketch.effort();
   }
   return known_[node] = std::move(outline);

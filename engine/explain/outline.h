@@ -28,8 +28,8 @@ struct Outline {
   json::Kinds kinds = json::all_kinds;  // Kind::integer stands for 1.0 too
   Values values;
   std::map<std::string_view, Property> properties;  // declared or required
-  std::size_t required = 0;                         // how many of them are
-  bool closed = false;                              // it allows no other property
+  bool closed = false;                              // it allows no other property,
+  bool has_patterns = false;                        // unless a pattern matches it
 
   const Property* find(std::string_view name) const;
 };

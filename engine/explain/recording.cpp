@@ -1,4 +1,6 @@
 // What the walk writes to the trace. Nothing here bears on a verdict.
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "explain/messages.h"
@@ -46,12 +48,28 @@ bool Walk::refuse(Frame& frame) {
 
 void Walk::record_fault(Frame& frame) {
   if (trace_->truncated()) return;
-  Complaint complaint = describe(fault_, frame.instance.value, *budget_);
+  budget_->spend(32);
+  // Hints are for people, who do not read on for ever.
+  const Hints hints = trace_->error_count() < 100 ? Hints::wanted : Hints::none;
+  Complaint complaint = describe(fault_, frame.instance.value, hints, *budget_);
+  if (hints == Hints::wanted) complaint.message += hint_at_property(frame);
+  trace_->add_error(frame, complaint);
+}
+
+// A "did you mean" for an unexpected or a missing property.
+std::string Walk::hint_at_property(Frame& frame) {
   if (fault_.refused.to == Step::To::member) {
     const Frame& object = *frame.parent;
-    complaint.message += advisor_.suggest_property(object, fault_.refused.name, members_of(object), *budget_);
+    return advisor_.suggest_property(object, fault_.refused.name, members_of(object), *budget_);
   }
-  trace_->add_error(frame, complaint);
+  if (fault_.keyword->op != Op::required) return "";
+  Members& members = members_of(frame);
+  const std::string_view missing = fault_.keyword->edges[fault_.first].name;
+  const Member* slip = advisor_.find_misspelling(frame, missing, members, *budget_);
+  if (slip == nullptr) return "";
+  // It is one mistake, so the member is not called unevaluated too.
+  if (frame.mode == Mode::errors) frame.evaluated.add(slip - members.all().data());
+  return fmt::format("; did you mean {} instead of {}?", show_name(missing), show_name(slip->name));
 }
 
 void Walk::record_no_match(Frame& frame, const Keyword& keyword) {

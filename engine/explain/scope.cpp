@@ -10,12 +10,13 @@ void Scopes::clear() {
 }
 
 ScopeId Scopes::enter(ScopeId scope, std::uint32_t resource, Budget& budget) {
+  const auto& anchors = graph_.resources[resource].dynamic_anchors;
+  if (anchors.empty()) return scope;
   const Link link{scope, resource};
   if (const auto known = entered_.find(link); known != entered_.end()) return known->second;
 
   // A link is kept to the end of the document. Its high price makes the work limit bound that memory too.
   budget.spend(512);
-  const auto& anchors = graph_.resources[resource].dynamic_anchors;
   const bool brings_anchor = std::any_of(anchors.begin(), anchors.end(), [&](schema::DynamicAnchor offered) {
     return resolve(scope, offered.anchor, budget) == schema::no_node;
   });

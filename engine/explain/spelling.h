@@ -20,6 +20,8 @@ class Speller {
 
   void consider(std::string_view known);
 
+  std::optional<std::string_view> nearest() const { return nearest_; }
+
   // `; did you mean "x"?`, or nothing if no word is near enough.
   std::string suggestion() const;
 

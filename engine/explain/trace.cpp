@@ -21,6 +21,7 @@ void Trace::start(Mode mode, const Limits& limits) {
   units_.clear();
   texts_.clear();
   told_.clear();
+  pending_.clear();
   errors_ = bytes_ = 0;
   truncated_ = false;
   if (spelt_bytes_ > limits.report_size) {
@@ -147,9 +148,7 @@ UnitId Trace::keyword_unit(Frame& frame, std::string_view keyword) {
 }
 
 Unit& Trace::add(UnitId parent, schema::NodeId node, std::size_t location_bytes) {
-  Unit& unit = units_.emplace_back();
-  unit.parent = parent;
-  unit.node = node;
+  Unit& unit = units_.emplace_back(parent, node);
   // Only what fails is written in a search for errors.
   unit.valid = mode_ != Mode::errors && mode_ != Mode::all_errors;
   if (parent != no_unit) unit.location_bytes = units_[parent].location_bytes + 2 + location_bytes;

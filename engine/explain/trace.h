@@ -22,8 +22,10 @@ namespace assay::explain {
 struct Unit {
   enum class Says : std::uint8_t { nothing, error, annotation };
 
-  UnitId parent = no_unit;
-  schema::NodeId node = schema::no_node;
+  Unit(UnitId parent_unit, schema::NodeId subschema) : parent(parent_unit), node(subschema) {}
+
+  UnitId parent;
+  schema::NodeId node;
   bool is_keyword = false;
   bool is_referenced = false;  // a subschema that a reference led to
   bool valid = true;

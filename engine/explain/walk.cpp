@@ -13,12 +13,6 @@ bool reads_evaluated(const schema::Node& node, Kind kind) {
   return last == Op::unevaluated_items || last == Op::unevaluated_properties;
 }
 
-// Whether a remembered result spares the walk, or there is still something to write down.
-bool spares_walk(const Memo::Result& result, Mode mode) {
-  if (mode == Mode::verdict || mode == result.exhausted) return true;
-  return result.valid && (mode == Mode::errors || mode == Mode::all_errors);
-}
-
 }  // namespace
 
 Walk::Walk(const schema::Graph& graph)
@@ -48,13 +42,14 @@ bool Walk::evaluate(Frame& frame) {
   const std::uint64_t start = memo_.clock(*budget_);
   budget_->spend(2);
   const schema::Node& node = graph_.nodes[frame.node];
-  if (graph_.anchor_count != 0 && !graph_.resources[node.resource].dynamic_anchors.empty()) {
+  if (graph_.anchor_count != 0 &&
+      (frame.parent == nullptr || graph_.nodes[frame.parent->node].resource != node.resource)) {
     frame.scope = scopes_.enter(frame.scope, node.resource, *budget_);
   }
   frame.tracked = frame.tracked || reads_evaluated(node, frame.instance.kind);
   if (trace_->truncated()) frame.mode = Mode::verdict;
 
-  if (const Memo::Result* known = memo_.find(frame); known != nullptr && spares_walk(*known, frame.mode)) {
+  if (const Memo::Result* known = memo_.find(frame)) {
     frame.evaluated = known->evaluated;
     if (!known->valid) fault_ = known->fault;
     return known->valid;
@@ -63,9 +58,7 @@ bool Walk::evaluate(Frame& frame) {
   const bool valid = evaluate_keywords(frame);
 
   if (const std::uint64_t steps = memo_.clock(*budget_) - start; Memo::worth_keeping(frame, steps)) {
-    // An error is told once, however many paths lead to it; an annotation is told for each.
-    const bool exhausted = frame.mode == Mode::errors || frame.unit == no_unit;
-    memo_.keep(frame, steps, {valid, fault_, frame.evaluated, exhausted ? frame.mode : Mode::verdict});
+    memo_.keep(frame, steps, {valid, fault_, frame.evaluated});
   }
   return valid;
 }

@@ -70,6 +70,7 @@ class Walk {
   }
   bool refuse(Frame& frame);
   void record_fault(Frame& frame);
+  std::string hint_at_property(Frame& frame);
   void record_no_match(Frame& frame, const Keyword& keyword);
   void record_several_matches(Frame& frame, const Keyword& keyword);
   void record_notes(Frame& frame);

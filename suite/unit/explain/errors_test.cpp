@@ -123,6 +123,7 @@ TEST_F(A2uiErrors, OneMistakeIsOneError) {
       {R"("component": "Text", "text": 5)", "/text", "expected string or object, got number 5"},
       {R"("component": "Text")", "", R"(missing required property "text")"},
       {R"("component": "Txet", "text": "")", "/component", R"(did you mean "Text"?)"},
+      {R"("component": "Text", "txet": "")", "", R"(did you mean "text" instead of "txet"?)"},
       {R"("text": "")", "", R"("component", which must be one of "Text", "Image")"},
       {R"("component": "Text", "text": "", "varient": "body")", "/varient", R"(did you mean "variant"?)"},
       {R"("component": "Text", "text": "", "variant": "bodi")", "/variant", R"(did you mean "body"?)"},

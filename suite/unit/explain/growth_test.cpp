@@ -126,6 +126,10 @@ TEST(ExplainGrowth, AnExponentialReportIsCutAndKeepsItsVerdict) {
        {.all_errors = true, .output = OutputFormat::detailed},
        Outcome::invalid},
       {{definitions(2000, chain, "false"), "1"}, {.output = OutputFormat::verbose}, Outcome::invalid},
+      {{R"({"items": {"enum": [)" + sequence(5000, R"("value {0}")") + "]}}",
+        "[" + sequence(5000, R"("valeu {0}")") + "]"},
+       {},
+       Outcome::invalid},
   };
   Options options;
   options.limits.errors = SIZE_MAX;

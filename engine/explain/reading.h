@@ -1,0 +1,32 @@
+// What the walk asks of nearly every value, without a call where the value is on a parser's tape.
+#pragma once
+
+#include <string_view>
+
+#include "assay/value.h"
+#include "json/access.h"
+#include "json/equality.h"
+#include "support/hash.h"
+
+namespace assay::explain {
+
+inline json::Kind read_kind(const Value& value) {
+  return json::Access::is_tape(value) ? json::Access::tape(value).kind() : json::kind_of(value);
+}
+
+inline std::string_view read_string(const Value& value) {
+  return json::Access::is_tape(value) ? json::Access::tape(value).string() : value.string();
+}
+
+inline bool same_text(std::string_view a, std::string_view b) {
+  if (a.size() != b.size()) return false;
+  return a.size() <= 8 ? load_short(a.data(), a.size()) == load_short(b.data(), b.size()) : a == b;
+}
+
+inline bool same_value(const Value& a, const Value& b, json::Comparer& comparer, Budget& budget) {
+  if (read_kind(a) != json::Kind::string) return comparer.equal(a, b, budget);
+  budget.spend();
+  return read_kind(b) == json::Kind::string && same_text(read_string(a), read_string(b));
+}
+
+}  // namespace assay::explain
