@@ -29,3 +29,5 @@ if(ASSAY_SUITE)
       SKIP_RETURN_CODE 77 ENVIRONMENT "ASSAY_BIN=$<TARGET_FILE_DIR:assay-bench>")
   endforeach()
 endif()
+
+add_subdirectory(regex)

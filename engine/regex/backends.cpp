@@ -6,30 +6,12 @@
 namespace assay {
 namespace {
 
-class BuiltInBackend : public RegexBackend {
- public:
-  using Compile = std::unique_ptr<RegexMatcher> (*)(const RegexTree&);
-  BuiltInBackend(std::string_view name, Compile compile) : name_(name), compile_(compile) {}
-  std::string_view name() const override { return name_; }
-  std::unique_ptr<RegexMatcher> compile(const RegexTree& pattern) const override { return compile_(pattern); }
-
- private:
-  std::string_view name_;
-  Compile compile_;
-};
-
 const auto& built_in_backends() {
-  static const BuiltInBackend backends[] = {{"re2", regex::compile_re2},
-                                            {"pcre2", regex::compile_pcre2},
-                                            {"std", regex::compile_std},
-                                            {"ecma", regex::compile_ecma}};
+  static const regex::BuiltInBackend backends[] = {{"re2", regex::compile_re2},
+                                                   {"pcre2", regex::compile_pcre2},
+                                                   {"std", regex::compile_std},
+                                                   {"ecma", regex::compile_ecma}};
   return backends;
-}
-
-// By default 10 million steps, which is some 50 ms, and enough more to pass over a long subject a few times.
-std::uint64_t match_allowance(std::uint64_t work, std::size_t subject_bytes) {
-  std::uint64_t steps = 0;
-  return __builtin_mul_overflow(work, 10'000 + subject_bytes / 64, &steps) ? UINT64_MAX : steps;
 }
 
 }  // namespace
@@ -51,14 +33,18 @@ const RegexBackend* find_regex_backend(std::string_view name, const Options& opt
   return nullptr;
 }
 
-RegexBudget::RegexBudget(Budget& budget, std::size_t subject_bytes)
-    : budget_(budget), remaining_(match_allowance(budget.limits().work, subject_bytes)) {}
+// By default 10 million steps, and enough more to pass over a long subject a few times.
+std::uint64_t RegexBudget::remaining() const {
+  std::uint64_t allowance = 0;
+  if (__builtin_mul_overflow(limits().work, 10'000 + subject_bytes_ / 64, &allowance)) return UINT64_MAX;
+  return allowance - spent_;
+}
 
 const Limits& RegexBudget::limits() const { return budget_.limits(); }
 
 void RegexBudget::spend(std::uint64_t steps) {
-  if (steps > remaining_) give_up();
-  remaining_ -= steps;
+  if (steps > remaining()) give_up();
+  spent_ += steps;
   budget_.spend(steps);
 }
 

@@ -3,12 +3,15 @@
 #include <unicode/uchar.h>
 #include <unicode/uscript.h>
 #include <unicode/uset.h>
+#include <unicode/utf16.h>
 #include <unicode/utf8.h>
 
 #include <map>
 #include <mutex>
 #include <new>
+#include <set>
 #include <string>
+#include <tuple>
 
 namespace assay::regex {
 namespace {
@@ -31,16 +34,23 @@ bool is_exact_alias(std::string_view name, Alias alias) {
   return false;
 }
 
+// ICU also knows ISO 15924 codes, such as Jpan and Latf, that no character has for its script.
+bool is_unicode_script(UScriptCode script) {
+  UChar sample[U16_MAX_LENGTH + 1] = {};
+  UErrorCode status = U_ZERO_ERROR;
+  if (uscript_getSampleString(script, sample, U16_MAX_LENGTH + 1, &status) == 0) return false;
+  UChar32 c = 0;
+  std::size_t at = 0;
+  U16_NEXT_UNSAFE(sample, at, c);
+  return uscript_getScript(c, &status) == script;
+}
+
 // `named_by` differs from `property` for Script_Extensions, whose values are those of Script.
 std::optional<Item> find_value(UProperty property, UProperty named_by, const std::string& name) {
   const std::int32_t value = u_getPropertyValueEnum(named_by, name.c_str());
   const auto alias = [&](auto choice) { return u_getPropertyValueName(named_by, value, choice); };
   if (value == UCHAR_INVALID_CODE || !is_exact_alias(name, alias)) return std::nullopt;
-  // ICU also knows ISO 15924 codes that are no script of Unicode's.
-  if (named_by == UCHAR_SCRIPT &&
-      uscript_getUsage(static_cast<UScriptCode>(value)) == USCRIPT_USAGE_NOT_ENCODED) {
-    return std::nullopt;
-  }
+  if (named_by == UCHAR_SCRIPT && !is_unicode_script(static_cast<UScriptCode>(value))) return std::nullopt;
   return Item{.property = property, .value = value};
 }
 
@@ -156,8 +166,10 @@ CharacterSets::CharacterSets(const RegexTree& tree) : set_of_node_(tree.nodes.si
 std::vector<assay::CodePointRange> assay::RegexTree::code_points(const RegexNode& character) const {
   std::vector<CodePointRange> ranges;
   const auto add = [&](CodePointRange range) { ranges.push_back(range); };
+  std::set<std::tuple<std::int32_t, std::int32_t, bool>> properties;  // a class may repeat one many times
   for (RegexNode::Index i = character.items_begin; i < character.items_end; ++i) {
     const Item& item = items[i];
+    if (item.property >= 0 && !properties.emplace(item.property, item.value, item.negated).second) continue;
     const auto part = item.property < 0 ? regex::Ranges(&item.range, 1)
                                         : regex::code_points_with(item.property, item.value);
     if (item.negated) {

@@ -1,52 +1,62 @@
 #include "regex/dfa.h"
 
+#include <set>
+
 namespace assay::regex {
 namespace {
 
-constexpr std::size_t max_row_bytes = 256 << 10;  // for each pattern
+// What the rows of one pattern may take.
+constexpr std::size_t row_bytes_for_any_pattern = 256 << 10;
+constexpr std::size_t row_bytes_for_each_node = 256;
 constexpr std::size_t row_overhead_bytes = 128;
 
 }  // namespace
 
-Dfa::Dfa(const RegexTree& tree, Budget& budget) : nfa_(tree) {
-  find_classes(budget);
-  start_ = row_for({.entry = tree.root()}, budget);
+Dfa::Dfa(const RegexTree& tree, Budget& budget)
+    : nfa_(tree), max_bytes_(row_bytes_for_any_pattern + row_bytes_for_each_node * tree.nodes.size()) {
+  find_columns(budget);
   for (const RegexNode& node : tree.nodes) {
-    if (node.kind == Kind::lookahead)
-      lookaheads_.push_back({row_for({.entry = node.first_child}, budget), node.negated});
+    if (has_high_bound(node)) short_below_ = std::min(short_below_, node.max);
+    if (node.kind != Kind::lookahead) continue;
+    lookaheads_.push_back({row_for({.entry = node.first_child}, budget), node.negated});
   }
+  short_start_ = row_for({.is_short = true, .entry = tree.root()}, budget);
+  if (short_below_ != unbounded) long_start_ = row_for({.entry = tree.root()}, budget);
 }
 
-// Cuts the code points into intervals at the edges of every set. Then each set in turn splits the classes.
-void Dfa::find_classes(Budget& budget) {
+// Cuts the code points into intervals at the edges of every set.
+void Dfa::find_intervals(std::span<const Ranges> sets, Budget& budget) {
+  std::set<char32_t> starts{0};
+  for (const Ranges set : sets) {
+    budget.spend(4 * set.size());
+    for (const CodePointRange& range : set) starts.insert({range.first, range.last + 1});
+  }
+  interval_starts_.assign(starts.begin(), starts.end());
+}
+
+// All intervals begin in one class. Then each set moves those that it covers from each class to a new one.
+void Dfa::find_columns(Budget& budget) {
   std::vector<Ranges> sets(nfa_.sets().distinct().begin(), nfa_.sets().distinct().end());
   if (nfa_.has_word_boundary()) sets.emplace_back(word_characters);
-  interval_starts_ = {0};
-  for (const Ranges set : sets) {
-    budget.spend(set.size());
-    for (const CodePointRange& range : set)
-      interval_starts_.insert(interval_starts_.end(), {range.first, range.last + 1});
-  }
-  std::sort(interval_starts_.begin(), interval_starts_.end());
-  interval_starts_.erase(std::unique(interval_starts_.begin(), interval_starts_.end()),
-                         interval_starts_.end());
-  interval_starts_.shrink_to_fit();
+  find_intervals(sets, budget);
 
-  // A class is named by its first interval. `renamed` holds, for the present set, each class's two new names.
-  std::vector<Index> class_of(interval_starts_.size(), 0);
-  std::vector<Index> renamed;
+  std::vector<std::size_t> class_of(interval_starts_.size(), 0);
+  std::size_t classes = 1;
   for (const Ranges set : sets) {
-    budget.spend(class_of.size());
-    renamed.assign(2 * class_of.size(), none);
-    for (Index i = 0; i < class_of.size(); ++i) {
-      Index& name = renamed[2 * class_of[i] + (contains(set, interval_starts_[i]) ? 1 : 0)];
-      class_of[i] = name = std::min(name, i);
+    std::map<std::size_t, std::size_t> moved_to;
+    for (const CodePointRange& range : set) {
+      for (std::size_t i = interval_of(range.first); interval_starts_[i] <= range.last; ++i) {
+        budget.spend(4);
+        class_of[i] = moved_to.try_emplace(class_of[i], classes++).first->second;
+      }
     }
   }
-  for (Index i = 0; i < class_of.size(); ++i) {
-    column_of_interval_.push_back(class_of[i] == i ? static_cast<Index>(columns_++)
-                                                   : column_of_interval_[class_of[i]]);
+  std::map<std::size_t, Index> column_of_class;
+  for (const std::size_t id : class_of) {
+    column_of_interval_.push_back(
+        column_of_class.try_emplace(id, first_class_column + column_of_class.size()).first->second);
   }
+  columns_ = first_class_column + column_of_class.size();
   // Columns go by first code point, so those of ASCII fit in a byte.
   column_of_byte_.fill(multibyte_column);
   for (char32_t c = 0; c < 0x80; ++c) column_of_byte_[c] = column_of_interval_[interval_of(c)];
@@ -56,12 +66,12 @@ std::size_t Dfa::interval_of(char32_t c) const {
   return std::upper_bound(interval_starts_.begin(), interval_starts_.end(), c) - interval_starts_.begin() - 1;
 }
 
-bool Dfa::matches_with_lookaheads(std::string_view subject, Budget& budget) const {
+bool Dfa::matches_generally(std::string_view subject, Budget& budget) const {
   for (const Lookahead& lookahead : lookaheads_) {
     budget.spend(1 + subject.size() / 4);
     if (search(lookahead.start, subject, budget) == lookahead.negated) return false;
   }
-  return search(start_, subject, budget);
+  return search(subject.size() < short_below_ ? short_start_ : long_start_, subject, budget);
 }
 
 bool Dfa::search_slowly(Target row, std::string_view rest, Budget& budget) const {
@@ -71,7 +81,7 @@ bool Dfa::search_slowly(Target row, std::string_view rest, Budget& budget) const
     const std::size_t column = c < 0x80 ? column_of_byte_[c] : column_of_interval_[interval_of(c)];
     Target next = read(row, column);
     if (next == unknown) {
-      if (bytes_.load(std::memory_order_relaxed) > max_row_bytes)
+      if (bytes_.load(std::memory_order_relaxed) > max_bytes_)
         return search_uncached(row, rest.substr(before), budget);
       next = fill(row, column, c, budget);
     }

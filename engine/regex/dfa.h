@@ -23,10 +23,10 @@ class Dfa {
   Dfa(const RegexTree& tree, Budget& budget);
 
   bool matches(std::string_view subject, Budget& budget) const {
-    if (!lookaheads_.empty()) [[unlikely]] {
-      return matches_with_lookaheads(subject, budget);
+    if (subject.size() < short_below_ && lookaheads_.empty()) [[likely]] {
+      return search(short_start_, subject, budget);
     }
-    return search(start_, subject, budget);
+    return matches_generally(subject, budget);
   }
 
  private:
@@ -55,10 +55,11 @@ class Dfa {
   }
 
   bool search(Target row, std::string_view subject, Budget& budget) const {
-    for (const char& byte : subject) {
-      const Target next = read(row, column_of_byte_[static_cast<unsigned char>(byte)]);
+    const char* const end = subject.data() + subject.size();
+    for (const char* at = subject.data(); at != end; ++at) {
+      const Target next = read(row, column_of_byte_[static_cast<unsigned char>(*at)]);
       if (next <= match) {
-        if (next == unknown) return search_slowly(row, subject.substr(&byte - subject.data()), budget);
+        if (next == unknown) return search_slowly(row, {at, end}, budget);
         return next == match;
       }
       row = next;
@@ -66,22 +67,26 @@ class Dfa {
     return read(row, end_column) == match;
   }
 
-  bool matches_with_lookaheads(std::string_view subject, Budget& budget) const;
+  bool matches_generally(std::string_view subject, Budget& budget) const;
   bool search_slowly(Target row, std::string_view rest, Budget& budget) const;
   bool search_uncached(Target row, std::string_view rest, Budget& budget) const;
   Target fill(Target row, std::size_t column, char32_t c, Budget& budget) const;
   Target row_for(NfaState state, Budget& budget) const;
   static const NfaState& state_of(Target row);
-  void find_classes(Budget& budget);
+  void find_intervals(std::span<const Ranges> sets, Budget& budget);
+  void find_columns(Budget& budget);
   std::size_t interval_of(char32_t c) const;
 
-  Target start_ = unknown;
+  std::uint64_t short_below_ = unbounded;  // the lowest high bound
+  Target short_start_ = unknown;
+  Target long_start_ = unknown;
   std::vector<Lookahead> lookaheads_;
   std::array<std::uint8_t, 256> column_of_byte_{};
   std::vector<char32_t> interval_starts_;
   std::vector<Index> column_of_interval_;
-  std::size_t columns_ = first_class_column;
+  std::size_t columns_ = 0;
   Nfa nfa_;
+  std::size_t max_bytes_;
 
   mutable std::mutex mutex_;
   mutable std::map<NfaState, std::vector<Cell>> rows_;

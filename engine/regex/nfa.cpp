@@ -17,6 +17,18 @@ bool is_counted(const RegexNode& node) {
   return node.kind == Kind::repeat && (node.min > 1 || (node.max > 1 && node.max != unbounded));
 }
 
+std::uint64_t bit_of(char32_t c) { return std::uint64_t{1} << (c % 64); }
+
+std::uint64_t bits_of(Ranges set) {
+  std::uint64_t bits = 0;
+  for (const CodePointRange& range : set) {
+    for (char32_t c = range.first; c <= range.last; ++c) {
+      if ((bits |= bit_of(c)) == UINT64_MAX) return bits;
+    }
+  }
+  return bits;
+}
+
 using Thread = std::span<std::uint64_t>;
 
 // Widens `a` to take in `b`, if the two together are still one thread.
@@ -66,6 +78,7 @@ class Nfa::Stepper {
     const bool is_word = nfa.has_word_boundary_ && is_word_character(c);
     const bool is_boundary = is_word != (state.after == NfaState::After::word_character);
     begin(nfa, c, budget);
+    is_short_ = state.is_short;
     place_ = (state.after == NfaState::After::start ? place_is_start : 0) |
              (c == end_of_subject ? place_is_end : 0) | (is_boundary ? place_is_boundary : 0);
 
@@ -149,11 +162,16 @@ class Nfa::Stepper {
       if (here.kind == Kind::character && contains(nfa_->sets_.of(index), c_))
         found_.emplace_back(index, counter);
       if (here.kind == Kind::lookahead || (here.kind == Kind::repeat && here.max == 0)) continue;
-      if (is_counted(here)) counter = next_round(index, {here.min, here.max, counter});
-      for (Index child = here.first_child; child != none; child = node(child).next) {
-        entered_.emplace_back(child, counter);
+      if (is_counted(here)) {
+        counter =
+            next_round(index, {here.min, is_short_ && has_high_bound(here) ? unbounded : here.max, counter});
+      }
+      std::uint64_t children = 0;
+      for (Index child = here.first_child; child != none; child = node(child).next, ++children) {
+        if ((nfa_->facts_[child].first & bit_of(c_)) != 0) entered_.emplace_back(child, counter);
         if (here.kind == Kind::sequence && !may_be_empty(child)) break;
       }
+      budget_->spend(children / 16);
     }
   }
 
@@ -226,6 +244,7 @@ class Nfa::Stepper {
   Budget* budget_ = nullptr;
   char32_t c_ = 0;
   unsigned place_ = 0;
+  bool is_short_ = false;
   std::uint64_t step_ = 0;
   std::vector<Visit> visits_;  // two for each node: leaving it and entering it
   std::vector<Counter> counters_;
@@ -239,7 +258,7 @@ class Nfa::Stepper {
 Nfa::Nfa(const RegexTree& tree) : tree_(tree), sets_(tree) {
   facts_.reserve(tree.nodes.size());
   for (const RegexNode& node : tree.nodes) {
-    facts_.push_back(facts_from_children(node));
+    facts_.push_back(facts_from_children(static_cast<Index>(facts_.size())));
     has_word_boundary_ = has_word_boundary_ || node.kind == Kind::word_boundary;
   }
   for (Index i = tree.root(); i-- > 0;) {
@@ -248,20 +267,23 @@ Nfa::Nfa(const RegexTree& tree) : tree_(tree), sets_(tree) {
   }
 }
 
-Nfa::Facts Nfa::facts_from_children(const RegexNode& node) const {
+Nfa::Facts Nfa::facts_from_children(Index index) const {
+  const RegexNode& node = tree_.nodes[index];
   switch (node.kind) {
-    case Kind::character: return {};
+    case Kind::character: return {.first = bits_of(sets_.of(index))};
     case Kind::start: return {starts, true};
     case Kind::end: return {ends};
     case Kind::word_boundary: return {node.negated ? static_cast<std::uint8_t>(~boundaries) : boundaries};
     case Kind::lookahead: return {everywhere};
     default: break;
   }
-  if (node.kind == Kind::repeat && node.min == 0) return {everywhere};
+  if (node.kind == Kind::repeat && node.min == 0)
+    return {.empty_at = everywhere, .first = facts_[node.first_child].first};
   const bool is_choice = node.kind == Kind::alternation;
   Facts facts = is_choice ? Facts{0, true} : Facts{everywhere, false};
   for (Index i = node.first_child; i != none; i = tree_.nodes[i].next) {
     const Facts& child = facts_[i];
+    if (is_choice || facts.empty_at != 0) facts.first |= child.first;
     facts.empty_at = is_choice ? facts.empty_at | child.empty_at : facts.empty_at & child.empty_at;
     facts.needs_start =
         is_choice ? facts.needs_start && child.needs_start : facts.needs_start || child.needs_start;

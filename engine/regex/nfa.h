@@ -17,10 +17,16 @@ namespace assay::regex {
 // ^(?!tmp_)[a-z_]+$. Each of those is a search of its own from the start of the subject.
 bool is_regular(const RegexTree& tree);
 
+// An upper bound so high that most subjects are too short to reach it.
+inline bool has_high_bound(const RegexNode& node) {
+  return node.kind == Kind::repeat && node.max >= 32 && node.max != node.min && node.max != unbounded;
+}
+
 struct NfaState {
   enum class After : std::uint8_t { start, word_character, other };
   After after = After::start;
-  Index entry = none;  // where a new attempt begins, if one may begin here
+  bool is_short = false;  // the subject cannot reach any high bound, so they need no counting
+  Index entry = none;     // where a new attempt begins, if one may begin here
   // Sorted. Each is its node, then a least and a most for each counter, the outermost first.
   std::vector<std::uint64_t> threads{};
 
@@ -47,9 +53,10 @@ class Nfa {
   struct Facts {
     std::uint8_t empty_at = 0;  // a bit for each kind of place where the node can match nothing
     bool needs_start = false;
-    Index counters = 0;  // counted repeats around it
+    Index counters = 0;       // counted repeats around it
+    std::uint64_t first = 0;  // bit c % 64 is set for each c that can come first in it
   };
-  Facts facts_from_children(const RegexNode& node) const;
+  Facts facts_from_children(Index index) const;
 
   const RegexTree& tree_;
   CharacterSets sets_;

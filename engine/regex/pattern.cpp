@@ -44,16 +44,23 @@ const RegexBackend& named_backend(const Options& options) {
 struct Pattern::Compiled {
   explicit Compiled(std::string_view source) : tree(parse(source)) {}
 
-  // Kept out of line so that the DFA's path needs no stack frame.
-  [[gnu::noinline]] bool matches_slowly(std::string_view subject, Budget& budget) const {
-    budget.spend(1 + subject.size() / 4);
-    if (dfa.get() == nullptr && matcher.get() == nullptr) {
-      budget.spend(tree.nodes.size());
-      is_regular(tree) ? dfa.offer(std::make_unique<Dfa>(tree, budget)) : matcher.offer(compile_ecma(tree));
+  bool matches(std::string_view subject, Budget& budget) const {
+    if (const Dfa* automaton = dfa.get()) [[likely]] {
+      return automaton->matches(subject, budget);
     }
-    if (const Dfa* automaton = dfa.get()) return automaton->matches(subject, budget);
+    if (matcher.get() == nullptr) return build_and_match(subject, budget);
     RegexBudget allowance(budget, subject.size());
     return matcher.get()->matches(subject, allowance);
+  }
+
+  [[gnu::noinline]] bool build_and_match(std::string_view subject, Budget& budget) const {
+    budget.spend(tree.nodes.size());
+    if (is_regular(tree)) {
+      dfa.offer(std::make_unique<Dfa>(tree, budget));
+    } else {
+      matcher.offer(compile_ecma(tree));
+    }
+    return matches(subject, budget);
   }
 
   RegexTree tree;
@@ -90,10 +97,8 @@ Pattern::~Pattern() = default;
 std::string_view Pattern::source() const { return compiled_->tree.source; }
 
 bool Pattern::matches(std::string_view subject, Budget& budget) const {
-  const Dfa* dfa = compiled_->dfa.get();
-  if (dfa == nullptr) return compiled_->matches_slowly(subject, budget);
   budget.spend(1 + subject.size() / 4);
-  return dfa->matches(subject, budget);
+  return compiled_->matches(subject, budget);
 }
 
 bool is_ecma_pattern(std::string_view source) {

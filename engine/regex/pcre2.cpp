@@ -81,20 +81,25 @@ class Pcre2Matcher : public RegexMatcher {
                                          scratch.limited.get());
       if (result >= PCRE2_ERROR_NOMATCH) return result >= 0;
     }
+    return matches_metered(bytes, subject.size(), scratch, budget);
+  }
+
+ private:
+  [[gnu::noinline]] bool matches_metered(PCRE2_SPTR bytes, std::size_t size, const Pcre2Scratch& scratch,
+                                         RegexBudget& budget) const {
     std::call_once(metered_once_, [&] { metered_ = compile(PCRE2_AUTO_CALLOUT); });
     if (!metered_)
       throw LimitReached("a pattern is too large for the regex backend pcre2 to bound; use \"auto\"");
     Pcre2Meter meter{budget};
     pcre2_set_callout(scratch.metered.get(), Pcre2Meter::callout, &meter);
     const int result =
-        pcre2_match(metered_.get(), bytes, subject.size(), 0, 0, scratch.data.get(), scratch.metered.get());
+        pcre2_match(metered_.get(), bytes, size, 0, 0, scratch.data.get(), scratch.metered.get());
     if (meter.stop) std::rethrow_exception(meter.stop);
     if (result < PCRE2_ERROR_NOMATCH)
       throw LimitReached("the regex backend pcre2 ran out of stack; use \"auto\"");
     return result >= 0;
   }
 
- private:
   // Where there is no JIT, pcre2_jit_match returns an error and pcre2_match interprets.
   Owned<pcre2_code> compile(std::uint32_t extra_options) const {
     int error = 0;
@@ -132,7 +137,14 @@ bool pcre2_agrees_on_backreferences(const RegexTree& tree) {
 std::unique_ptr<RegexMatcher> compile_pcre2(const RegexTree& tree) {
   auto text = translate(tree, {.end = "\\z", .braced_hex = true});
   if (!text || (tree.has_backreference && !pcre2_agrees_on_backreferences(tree))) return nullptr;
-  return Pcre2Matcher::make(std::move(*text), PCRE2_MATCH_UNSET_BACKREF);
+  // Two faults of PCRE2 10.42: it takes (?:a|^b){0}c to be anchored, and its JIT, remembering where a repeat
+  // has failed, misses (?:a|)b*. on "a".
+  std::uint32_t options = PCRE2_MATCH_UNSET_BACKREF;
+  for (const RegexNode& node : tree.nodes) {
+    if (node.kind == Kind::repeat && node.max == 0) return nullptr;
+    if (node.kind == Kind::alternation) options |= PCRE2_NO_START_OPTIMIZE;
+  }
+  return Pcre2Matcher::make(std::move(*text), options);
 }
 
 std::unique_ptr<RegexMatcher> compile_raw_pcre2(const RegexTree& tree) {

@@ -96,17 +96,18 @@ class Budget;
 // pass: they make the document undecided.
 class RegexBudget {
  public:
-  RegexBudget(Budget& budget, std::size_t subject_bytes);
+  RegexBudget(Budget& budget, std::size_t subject_bytes) : budget_(budget), subject_bytes_(subject_bytes) {}
 
   const Limits& limits() const;
-  std::uint64_t remaining() const { return remaining_; }
+  std::uint64_t remaining() const;
   // Gives up if too few steps remain or the deadline has passed.
   void spend(std::uint64_t steps);
   [[noreturn]] static void give_up();
 
  private:
   Budget& budget_;
-  std::uint64_t remaining_;
+  std::size_t subject_bytes_;
+  std::uint64_t spent_ = 0;
 };
 
 // A compiled pattern. Called from every thread that validates.

@@ -92,7 +92,7 @@ class PatternGenerator {
     if (!is_regular_ && depth > 0 && below(8) == 0) return group(pick({"(?=", "(?!", "(?<=", "(?<!"}), depth);
     std::string text = atom(depth);
     if (below(2) == 0) return text;
-    text += pick({"*", "+", "?", "{0}", "{2}", "{3}", "{0,2}", "{1,3}", "{2,4}", "{2,}"});
+    text += pick({"*", "+", "?", "{0}", "{2}", "{3}", "{0,2}", "{1,3}", "{2,4}", "{2,32}", "{2,}"});
     return below(4) == 0 ? text + "?" : text;
   }
 

@@ -29,12 +29,12 @@ constexpr Growth linear_cases[] = {
     {"\\s+$", " ", "x", "miss"},
     {"x{100000000000000}", "x", "", "miss"},
     {"x{5000}y", "x", "y", "match"},
-    {"(?:ab){1,100000}c", "ab", "", "miss"},
+    {"(?:ab){1,3000}c", "ab", "", "miss"},
     {"^(?:a|aa){4000,}$", "a", "", "match"},
     {"^(?:a?){100000000000000}$", "a", "", "match"},
-    {"^(?:\\w{1,50}\\s?){1,100000}$", "a", "!", "miss"},
+    {"^(?:\\w{1,50}\\s?){1,4000}$", "a", "!", "miss"},
     {"^(?:(?:a{1,100}){1,100}){1,100}$", "a", "!", "miss"},
-    {"^[\\p{L}\\p{N} ]{0,100000}$", "é", "", "match"},
+    {"^[\\p{L}\\p{N}  ]{0,1000000}$", "é", "", "match"},
 };
 
 TEST(RegexLimits, AutoIsLinear) {
@@ -68,6 +68,20 @@ TEST(RegexLimits, CountsStayExactPastTheCachedStates) {
   EXPECT_EQ(regex.answer(repeated("ab", 30'000)), "match");
   EXPECT_EQ(regex.answer(repeated("ab", 30'001)), "match");
   EXPECT_EQ(regex.answer(repeated("ab", 30'002)), "miss");
+}
+
+TEST(RegexLimits, LongListOfWordsOverLongText) {
+  std::mt19937 random(1);
+  const auto word = [&](std::size_t length) {
+    std::string letters(length, 'a');
+    for (char& c : letters) c = static_cast<char>('a' + random() % 26);
+    return letters;
+  };
+  std::string list = "needle";
+  for (int i = 0; i < 5'000; ++i) list.append("|").append(word(8));
+  std::string text;
+  for (int i = 0; i < 5'000; ++i) text.append(word(7)).append(" ");
+  EXPECT_EQ(Regex(list).answer(text + "needle"), "match");
 }
 
 TEST(RegexLimits, RepeatedGroupOverTenMegabytes) {

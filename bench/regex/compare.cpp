@@ -1,0 +1,180 @@
+#include "compare.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "measure.h"
+
+namespace assay::regex_bench {
+namespace {
+
+constexpr std::size_t wrong_patterns_shown = 10;  // for each backend
+constexpr std::size_t costly_patterns_shown = 10;
+
+struct Result {
+  const Case* test;
+  std::vector<Measurement> by_backend;
+};
+using Results = std::vector<Result>;
+
+// Over the results in which the backend has that time.
+double geometric_mean(const Results& results, std::size_t backend, double Measurement::*time) {
+  double logs = 0;
+  double count = 0;
+  for (const Result& result : results) {
+    const double nanoseconds = result.by_backend[backend].*time;
+    if (nanoseconds == 0) continue;
+    logs += std::log(nanoseconds);
+    ++count;
+  }
+  return count == 0 ? 0 : std::exp(logs / count);
+}
+
+Cell time_cell(double time) { return time == 0 ? Cell() : Cell(time); }
+
+Table summary(const Results& results, const std::vector<Options>& backends) {
+  Table table{"backends",
+              "Backends (times are geometric means over the patterns that each supports)",
+              {"backend", "patterns", "supported", "answers", "wrong", "wrong patterns", "limits hit",
+               "compile ns", "first use ns", "match ns"}};
+  for (std::size_t b = 0; b < backends.size(); ++b) {
+    std::size_t supported = 0, answers = 0, wrong = 0, wrong_patterns = 0, limits_hit = 0;
+    for (const Result& result : results) {
+      const Measurement& measured = result.by_backend[b];
+      supported += measured.supported ? 1 : 0;
+      answers += measured.answers;
+      wrong += measured.wrong.size();
+      wrong_patterns += measured.wrong.empty() ? 0 : 1;
+      limits_hit += measured.limits_hit;
+    }
+    auto& row = table.rows.emplace_back(std::vector<Cell>{backends[b].regex, results.size(), supported,
+                                                          answers, wrong, wrong_patterns, limits_hit});
+    for (const auto time : {&Measurement::compile, &Measurement::first_use, &Measurement::match}) {
+      row.push_back(time_cell(geometric_mean(results, b, time)));
+    }
+  }
+  return table;
+}
+
+Table wrong_answers(const Results& results, const std::vector<Options>& backends) {
+  Table table{"wrong",
+              fmt::format("Answers that differ from ECMA-262 (one each for a backend's first {} patterns)",
+                          wrong_patterns_shown),
+              {"backend", "pattern", "subject", "answer"}};
+  for (std::size_t b = 0; b < backends.size(); ++b) {
+    std::size_t shown = 0;
+    for (const Result& result : results) {
+      const auto& wrong = result.by_backend[b].wrong;
+      if (wrong.empty() || ++shown > wrong_patterns_shown) continue;
+      table.rows.push_back(
+          {backends[b].regex, Quoted{result.test->pattern}, Quoted{wrong[0].subject}, wrong[0].answer});
+    }
+  }
+  return table;
+}
+
+Table ranking(Results results, const std::vector<Options>& backends) {
+  std::erase_if(results, [](const Result& result) {
+    return std::any_of(result.by_backend.begin(), result.by_backend.end(),
+                       [](const auto& m) { return m.match == 0; });
+  });
+  Table table{"ranking",
+              "Ranking, over the patterns that every backend answered in full",
+              {"backend", "patterns", "match ns", "relative"}};
+  if (results.empty()) return table;
+  std::vector<std::pair<double, std::string>> times;
+  times.reserve(backends.size());
+  for (std::size_t b = 0; b < backends.size(); ++b)
+    times.emplace_back(geometric_mean(results, b, &Measurement::match), backends[b].regex);
+  std::sort(times.begin(), times.end());
+  for (const auto& [time, backend] : times)
+    table.rows.push_back({backend, results.size(), time, time / times[0].first});
+  return table;
+}
+
+Table costliest(Results results, const std::vector<Options>& backends) {
+  const auto cost = [](const Result& result) {
+    return result.by_backend[0].match * static_cast<double>(result.test->subjects.size());
+  };
+  std::erase_if(results, [&](const Result& result) { return cost(result) == 0; });
+  std::sort(results.begin(), results.end(),
+            [&](const Result& a, const Result& b) { return cost(a) > cost(b); });
+  results.resize(std::min(results.size(), costly_patterns_shown));
+
+  Table table{"costliest",
+              fmt::format("The patterns whose strings cost {} most (ns a match)", backends[0].regex),
+              {"pattern", "strings"}};
+  for (const Options& backend : backends) table.columns.push_back(backend.regex);
+  for (const Result& result : results) {
+    auto& row = table.rows.emplace_back(
+        std::vector<Cell>{Quoted{result.test->pattern}, result.test->subjects.size()});
+    for (const Measurement& measured : result.by_backend) row.push_back(time_cell(measured.match));
+  }
+  return table;
+}
+
+bool all_right(const std::vector<Measurement>& by_backend, const std::vector<Options>& backends) {
+  for (std::size_t b = 0; b < backends.size(); ++b) {
+    if (!by_backend[b].wrong.empty() && !is_raw(backends[b].regex)) return false;
+  }
+  return true;
+}
+
+// The subject is `fill` up to the length, and then "!".
+struct WorstCase {
+  const char* pattern;
+  char fill;
+  bool matches;
+};
+
+constexpr WorstCase worst_cases[] = {
+    {"^(a+)+$", 'a', false},              // exponential for backtracking
+    {"^(?=a)(a+)+$", 'a', false},         // the same, closed to RE2
+    {"^(?:(?=a)a+)+$", 'a', false},       // the same, and not regular
+    {"\\s+$", ' ', false},                // quadratic for backtracking
+    {"^(?:a|b)*!$", 'a', true},           // a choice to remember for each character
+    {"^\\p{L}{1,2000000}!$", 'a', true},  // too large to unroll
+    {"a{1000000}", 'a', false},           // more states than a DFA keeps
+};
+
+Cell worst_case_cell(const Measurement& measured) {
+  if (!measured.wrong.empty()) return "wrong";
+  if (measured.limits_hit > 0) return "limit";
+  return time_cell(measured.match / 1000);
+}
+
+}  // namespace
+
+Comparison compare(const Cases& cases, const std::vector<Options>& backends, bool timed) {
+  Comparison comparison;
+  Results results;
+  for (const Case& test : cases) {
+    results.push_back({&test, measure(test, backends, timed)});
+    comparison.all_right = comparison.all_right && all_right(results.back().by_backend, backends);
+  }
+  comparison.tables = {summary(results, backends), wrong_answers(results, backends),
+                       ranking(results, backends), costliest(results, backends)};
+  return comparison;
+}
+
+Comparison compare_worst_cases(const std::vector<Options>& backends) {
+  Comparison comparison;
+  Table table{
+      "worst_cases", "Worst cases (microseconds a match; - is unsupported)", {"pattern", "characters"}};
+  for (const Options& backend : backends) table.columns.push_back(backend.regex);
+  for (const WorstCase& worst : worst_cases) {
+    for (const std::size_t length : {10, 100, 10'000, 100'000}) {
+      const Subject subject{std::string(length - 1, worst.fill) + '!', worst.matches};
+      const auto by_backend = measure({worst.pattern, true, {subject}}, backends, true);
+      comparison.all_right = comparison.all_right && all_right(by_backend, backends);
+      auto& row = table.rows.emplace_back(std::vector<Cell>{Quoted{worst.pattern}, length});
+      for (const Measurement& measured : by_backend) row.push_back(worst_case_cell(measured));
+    }
+  }
+  comparison.tables = {table};
+  return comparison;
+}
+
+}  // namespace assay::regex_bench

@@ -1,0 +1,22 @@
+// The two comparisons that assay-regex makes.
+#pragma once
+
+#include <vector>
+
+#include "cases.h"
+#include "table.h"
+
+namespace assay::regex_bench {
+
+struct Comparison {
+  std::vector<Table> tables;
+  bool all_right = true;  // the raw backends aside
+};
+
+// Each of `backends` names one in `Options::regex`.
+Comparison compare(const Cases& cases, const std::vector<Options>& backends, bool timed);
+
+// How the time of one match grows with the subject, on patterns that are hard for some backend.
+Comparison compare_worst_cases(const std::vector<Options>& backends);
+
+}  // namespace assay::regex_bench
