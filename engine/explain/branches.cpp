@@ -41,10 +41,13 @@ class Advisor::Choice {
   }
 
  private:
+  using Lists = std::vector<const std::vector<Value>*>;
+
   struct Candidate {
     schema::NodeId node;
     const Outline* outline;
-    bool wrong_tag = false;
+    bool lacks_tag = false;                        // it needs a tag that the object does not have
+    std::optional<std::string_view> missing = {};  // one of the required properties that are missing
     Fault fault = {};
     std::pair<std::uint32_t, std::ptrdiff_t> rank =
         {};  // the depth of its fault, then how well the names fit
@@ -60,17 +63,13 @@ class Advisor::Choice {
     return true;
   }
 
-  // All the values that the candidates allow in one place, if each of them lists its own.
-  template <class ValuesOf>
-  Values allowed(ValuesOf values_of) {
-    if (!std::all_of(left_.begin(), left_.end(), [&](auto& c) { return values_of(c).has_value(); }))
-      return {};
-    // Only the start of a list is shown, so repeats are not looked for further on.
+  // Only the start of a list is shown, so repeats are not looked for further on.
+  std::vector<Value> joined(const Lists& lists) {
     constexpr std::size_t shown = 100;
     std::vector<Value> all;
-    for (const Candidate& candidate : left_) {
-      for (const Value& value : *values_of(candidate)) {
-        budget_.spend();
+    for (const std::vector<Value>* list : lists) {
+      budget_.spend(list->size());
+      for (const Value& value : *list) {
         if (all.size() >= shown || !advisor_.is_among(value, all, budget_)) all.push_back(value);
       }
     }
@@ -95,12 +94,13 @@ class Advisor::Choice {
   // A union of constants is an enum.
   bool by_value() {
     const Value value = frame_.instance.value;
-    const auto values_of = [](const Candidate& candidate) -> auto& { return candidate.outline->values; };
-    const auto may_match = [&](const Candidate& candidate) {
-      return !values_of(candidate) || advisor_.is_among(value, *values_of(candidate), budget_);
-    };
-    if (std::any_of(left_.begin(), left_.end(), may_match)) return false;
-    complaint_ = {keyword_.name, type_mismatch, expected_values(*allowed(values_of), value, budget_)};
+    Lists lists;
+    for (const Candidate& candidate : left_) {
+      const Values& values = candidate.outline->values;
+      if (!values || advisor_.is_among(value, *values, budget_)) return false;
+      lists.push_back(&*values);
+    }
+    complaint_ = {keyword_.name, type_mismatch, expected_values(joined(lists), value, budget_)};
     return true;
   }
 
@@ -144,19 +144,25 @@ class Advisor::Choice {
       return values && advisor_.is_among(tag->value, *values, budget_);
     };
     if (tag != nullptr && keep(matches)) return;
+    if (!lacked_.empty()) return;
 
-    const Values values =
-        allowed([&](const Candidate& candidate) -> auto& { return property(candidate).values; });
-    if (tag != nullptr && values) {
-      complaint_ = {keyword_.name, type_mismatch, expected_values(*values, tag->value, budget_), tag->name};
-    } else if (tag != nullptr) {
-      for (Candidate& candidate : left_) candidate.wrong_tag |= property(candidate).values.has_value();
-    } else if (values &&
-               std::all_of(left_.begin(), left_.end(), [&](auto& c) { return property(c).required; })) {
-      complaint_ = {keyword_.name, missing_field,
-                    "missing required property " + show_name(name) + ", which must be "};
-      append_values(complaint_->message, *values, values->size());
+    for (Candidate& candidate : left_) {
+      candidate.lacks_tag = property(candidate).values && (tag != nullptr || property(candidate).required);
+      if (candidate.lacks_tag) lacked_.push_back(&*property(candidate).values);
     }
+    lacked_name_ = name;
+    if (lacked_.size() == left_.size()) complain_of_tag();
+  }
+
+  void complain_of_tag() {
+    const std::vector<Value> values = joined(lacked_);
+    if (const Member* tag = members_->find(lacked_name_, budget_)) {
+      complaint_ = {keyword_.name, type_mismatch, expected_values(values, tag->value, budget_), tag->name};
+      return;
+    }
+    complaint_ = {keyword_.name, missing_field,
+                  "missing required property " + show_name(lacked_name_) + ", which must be "};
+    append_values(complaint_->message, values, values.size());
   }
 
   // A branch that fails far down has accepted much on the way. One that does not even fit the object's names
@@ -164,12 +170,14 @@ class Advisor::Choice {
   void rank(Candidate& candidate) {
     const Outline& outline = *candidate.outline;
     std::size_t known = 0;
-    std::size_t misfits = candidate.wrong_tag ? 1 : 0;
+    std::size_t misfits = candidate.lacks_tag && members_->find(lacked_name_, budget_) != nullptr ? 1 : 0;
     if (members_ != nullptr) {
       for (const auto& [name, property] : outline.properties) {
         const bool present = members_->find(name, budget_) != nullptr;
         if (present) ++known;
-        if (!present && property.required) ++misfits;
+        if (present || !property.required) continue;
+        ++misfits;
+        candidate.missing = name;
       }
       if (outline.closed && !outline.has_patterns) misfits += members_->all().size() - known;
     }
@@ -185,33 +193,34 @@ class Advisor::Choice {
     const auto best =
         std::max_element(left_.begin(), left_.end(), [](auto& a, auto& b) { return a.rank < b.rank; })->rank;
     keep([&](const Candidate& candidate) { return candidate.rank == best; });
-    const bool all_here = std::all_of(left_.begin(), left_.end(), [&](const Candidate& candidate) {
-      const schema::Op op = candidate.fault.keyword->op;
-      return candidate.fault.depth == frame_.instance.depth && op != schema::Op::any_of &&
-             op != schema::Op::one_of;
-    });
-    if (open() && all_here) list_alternatives();
+    if (left_[0].lacks_tag && lacked_.size() > 1) complain_of_tag();
+    if (open()) break_tie();
   }
 
-  // Where branches tie on the value itself, any of them may be mended, so each gets its say.
-  void list_alternatives() {
-    constexpr std::size_t max_listed = 4;
-    std::vector<Complaint> distinct;
-    for (const Candidate& candidate : left_) {
-      Complaint next = describe(candidate.fault, frame_.instance.value, Hints::none, budget_);
-      const auto same = [&](const Complaint& other) { return other.message == next.message; };
-      if (std::none_of(distinct.begin(), distinct.end(), same)) distinct.push_back(std::move(next));
-      if (distinct.size() > max_listed) break;
-    }
-    if (distinct.size() == 1) return;
+  // Branches that tie on the value itself could each be mended, so each gets its say.
+  void break_tie() {
+    const auto is_misspelt = [&](const Candidate& candidate) {
+      return candidate.missing &&
+             advisor_.find_misspelling(frame_, *candidate.missing, *members_, budget_) != nullptr;
+    };
+    if (keep(is_misspelt)) return;
 
-    Complaint all{keyword_.name, distinct[0].code, "no alternative matches: "};
-    for (std::size_t i = 0; i < distinct.size(); ++i) {
-      if (i != 0) all.message += "; or ";
-      all.message += i < max_listed ? distinct[i].message : "others";
-      if (distinct[i].code != all.code) all.code = invalid_value;
+    std::vector<Value> missing;
+    std::vector<Fault> faults;
+    for (const Candidate& candidate : left_) {
+      if (candidate.missing) missing.push_back(Value::of_string(*candidate.missing));
+      const schema::Op op = candidate.fault.keyword->op;
+      const bool is_plain = op != schema::Op::any_of && op != schema::Op::one_of;
+      if (is_plain && candidate.fault.depth == frame_.instance.depth) faults.push_back(candidate.fault);
     }
-    complaint_ = std::move(all);
+    if (missing.size() == left_.size()) {
+      missing = joined({&missing});
+      if (missing.size() == 1) return;
+      complaint_ = {keyword_.name, missing_field, "missing a required property: "};
+      append_values(complaint_->message, missing, missing.size());
+    } else if (faults.size() == left_.size()) {
+      complaint_ = describe_alternatives(keyword_, faults, frame_.instance.value, budget_);
+    }
   }
 
   Advisor& advisor_;
@@ -221,6 +230,8 @@ class Advisor::Choice {
   Members* members_;
   Budget& budget_;
   std::vector<Candidate> left_;
+  std::string_view lacked_name_;  // the first tag that some candidates lack,
+  Lists lacked_;                  // and the values that they want
   std::optional<Complaint> complaint_;
 };
 

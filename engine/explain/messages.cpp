@@ -238,6 +238,28 @@ Complaint describe(const Fault& fault, const Value& instance, Hints hints, Budge
   return {keyword.name, code_of(keyword.op), sentence(fault, instance, hints, budget)};
 }
 
+std::optional<Complaint> describe_alternatives(const Keyword& keyword, std::span<const Fault> faults,
+                                               const Value& instance, Budget& budget) {
+  constexpr std::size_t max_listed = 4;
+  std::vector<Complaint> distinct;
+  for (const Fault& fault : faults) {
+    budget.spend(32);
+    Complaint next = describe(fault, instance, Hints::none, budget);
+    const auto same = [&](const Complaint& other) { return other.message == next.message; };
+    if (std::none_of(distinct.begin(), distinct.end(), same)) distinct.push_back(std::move(next));
+    if (distinct.size() > max_listed) break;
+  }
+  if (distinct.size() == 1) return std::nullopt;
+
+  Complaint all{keyword.name, distinct[0].code, "no alternative matches: "};
+  for (std::size_t i = 0; i < distinct.size(); ++i) {
+    if (i != 0) all.message += "; or ";
+    all.message += i < max_listed ? distinct[i].message : "others";
+    if (distinct[i].code != all.code) all.code = invalid_value;
+  }
+  return all;
+}
+
 Complaint describe_several_matches(const schema::Graph& graph, const Keyword& keyword,
                                    std::span<const std::size_t> matches) {
   constexpr std::size_t max_named = 8;

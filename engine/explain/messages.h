@@ -29,6 +29,10 @@ enum class Hints : bool { none, wanted };
 
 Complaint describe(const Fault& fault, const Value& instance, Hints hints, Budget& budget);
 
+// For a union whose branches fail on the instance itself. Nothing, if they all say the same.
+std::optional<Complaint> describe_alternatives(const schema::Keyword& keyword, std::span<const Fault> faults,
+                                               const Value& instance, Budget& budget);
+
 // For a `oneOf` whose branches at these positions all match.
 Complaint describe_several_matches(const schema::Graph& graph, const schema::Keyword& keyword,
                                    std::span<const std::size_t> matches);

@@ -21,6 +21,7 @@ void Trace::start(Mode mode, const Limits& limits) {
   units_.clear();
   texts_.clear();
   told_.clear();
+  last_told_ = {};
   pending_.clear();
   errors_ = bytes_ = 0;
   truncated_ = false;
@@ -35,11 +36,21 @@ bool Trace::has_room() {
   return !truncated_;
 }
 
+// Several keywords, or several paths to one, may have the same to say of a value. Once is enough.
+bool Trace::is_news(const Instance& instance, const Complaint& complaint) {
+  const void* address = instance.value.address();
+  const auto lists_values = [](std::string_view keyword) { return keyword == "enum" || keyword == "const"; };
+  if (last_told_.first == address) {
+    // A value of the wrong type is in no list of the right ones.
+    if (last_told_.second == "type" && lists_values(complaint.keyword)) return false;
+    if (lists_values(last_told_.second) && complaint.keyword == "type") return false;
+  }
+  last_told_ = {address, complaint.keyword};
+  return told_.emplace(address, hash_text(complaint.message)).second;
+}
+
 void Trace::add_error(Frame& frame, const Complaint& complaint) {
-  // Several keywords, or several paths to one, may have the same to say of a value. Once is enough.
-  if (mode_ == Mode::errors &&
-      !told_.emplace(frame.instance.value.address(), hash_text(complaint.message)).second)
-    return;
+  if (mode_ == Mode::errors && !is_news(frame.instance, complaint)) return;
   // The first error is always kept.
   if (errors_ != 0 && errors_ >= limits_->errors && mode_ != Mode::everything) truncated_ = true;
   if (truncated_ || (errors_ != 0 && !has_room())) return;

@@ -90,6 +90,7 @@ class Trace {
   Spelling& spelling(schema::NodeId node);
 
   bool has_room();
+  bool is_news(const Instance& instance, const Complaint& complaint);
   UnitId subschema_unit(Frame& frame);
   void add_applied(const Frame& frame);
   UnitId keyword_unit(Frame& frame, std::string_view keyword);
@@ -106,6 +107,7 @@ class Trace {
   std::size_t bytes_ = 0;
   bool truncated_ = false;
   std::set<std::pair<const void*, std::uint64_t>> told_;  // instances, and the hashes of their messages
+  std::pair<const void*, std::string_view> last_told_;    // an instance and a keyword
   std::vector<Frame*> pending_;
 
   std::unordered_map<schema::NodeId, Spelling> spellings_;
