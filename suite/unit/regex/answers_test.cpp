@@ -124,6 +124,8 @@ TEST(RegexAnswers, GeneratedPatternsAgreeWithEcma) {
   PatternGenerator generate;
   Limits limits;
   limits.work = 10;
+  std::vector<std::string> others = regex_backend_names();
+  std::erase(others, "ecma");
   std::map<std::string, int> agreed;
   for (int round = 0; round < 3000; ++round) {
     const std::string source = generate.pattern();
@@ -134,7 +136,7 @@ TEST(RegexAnswers, GeneratedPatternsAgreeWithEcma) {
       const std::string subject = generate.subject();
       expected[subject] = reference.answer(subject);
     }
-    for (const char* backend : {"auto", "re2", "pcre2", "std"}) {
+    for (const std::string& backend : others) {
       const Regex regex(source, backend, limits);
       if (regex.declined()) continue;
       for (const auto& [subject, right] : expected) {
@@ -145,7 +147,7 @@ TEST(RegexAnswers, GeneratedPatternsAgreeWithEcma) {
       }
     }
   }
-  EXPECT_EQ(agreed.size(), 8);
+  EXPECT_EQ(agreed.size(), 2 * others.size());
   for (const auto& [kind, count] : agreed) EXPECT_GT(count, 3000) << kind;
 }
 
