@@ -8,3 +8,4 @@ target_link_libraries(assay
   PUBLIC simdjson::simdjson nlohmann_json::nlohmann_json
   PRIVATE fmt::fmt "$<BUILD_INTERFACE:Boost::boost>" ICU::uc Threads::Threads
           PkgConfig::ASSAY_RE2 PkgConfig::ASSAY_PCRE2 PkgConfig::ASSAY_URIPARSER)
+set_source_files_properties(api/compile.cpp PROPERTIES COMPILE_DEFINITIONS ASSAY_VERSION="${PROJECT_VERSION}")

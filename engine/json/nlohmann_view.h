@@ -18,6 +18,7 @@ class NlohmannView {
 
  public:
   static constexpr bool names_can_repeat = false;
+  static constexpr bool depth_is_checked = false;
   static constexpr bool strings_are_padded = false;
 
   explicit NlohmannView(const Json* value) : value_(value) {}
@@ -74,6 +75,12 @@ class NlohmannView {
       if (--left_ != 0) ++at_;
     }
     std::string_view name() const { return at_->first; }
+    // nlohmann's names are not values, so this is a copy, which lasts until the next call on this thread.
+    NlohmannView key() const {
+      thread_local Json copy = "";
+      copy.get_ref<Json::string_t&>() = at_->first;
+      return NlohmannView(&copy);
+    }
     NlohmannView value() const { return NlohmannView(&at_->second); }
 
    private:

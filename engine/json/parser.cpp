@@ -8,6 +8,7 @@
 
 #include "json/access.h"
 #include "json/decimal.h"
+#include "json/depth.h"
 #include "json/document.h"
 #include "json/lexer.h"
 #include "json/syntax.h"
@@ -92,11 +93,6 @@ TapeView view_of(const simdjson::dom::element& element, Tape& tape) {
   if (reference.doc == nullptr) throw Malformed("the simdjson element belongs to no document");
   tape = {reference.doc->tape.get(), reinterpret_cast<const char*>(reference.doc->string_buf.get()), nullptr};
   return {tape.words + reference.json_index, &tape};
-}
-
-void throw_too_deep(std::size_t max_depth) {
-  throw LimitReached(fmt::format("the document nests deeper than the limit of {}", max_depth),
-                     "document_depth");
 }
 
 Malformed::Malformed(const std::string& cause, Position where)

@@ -59,6 +59,4 @@ class Parser {
 // The view of an element. It refers to `tape`, which this fills in.
 TapeView view_of(const simdjson::dom::element& element, Tape& tape);
 
-[[noreturn]] void throw_too_deep(std::size_t max_depth);
-
 }  // namespace assay::json

@@ -33,6 +33,7 @@ struct Tape {
 class TapeView {
  public:
   static constexpr bool names_can_repeat = true;
+  static constexpr bool depth_is_checked = true;    // before validation starts
   static constexpr bool strings_are_padded = true;  // eight bytes can be read from the start of any
 
   TapeView(const std::uint64_t* word, const Tape* tape) : word_(word), tape_(tape) {}

@@ -1,0 +1,20 @@
+#include "api/compiled.h"
+
+namespace assay {
+
+std::string_view version() { return ASSAY_VERSION; }
+
+const std::string& Schema::meta_schema() const { return compiled_->graph.meta_schema; }
+
+Schema compile(std::string_view schema_text, const Options& options) {
+  Budget budget(options.limits);
+  return Schema(budget.run(schema_text.size(), [&] {
+    auto compiled = std::make_shared<Schema::Compiled>();
+    compiled->limits = options.limits;
+    compiled->graph = schema::build_graph(schema_text, options, budget);
+    compiled->plan = plan::build_plan(compiled->graph, options.fusing, budget);
+    return compiled;
+  }));
+}
+
+}  // namespace assay

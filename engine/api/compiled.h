@@ -1,0 +1,18 @@
+// What a Schema holds.
+#pragma once
+
+#include <memory>
+
+#include "assay/assay.h"
+#include "plan/plan.h"
+#include "schema/graph.h"
+
+namespace assay {
+
+struct Schema::Compiled {
+  Limits limits;
+  schema::Graph graph;
+  std::unique_ptr<const plan::Plan> plan;  // null if the plain walk must decide
+};
+
+}  // namespace assay

@@ -1,0 +1,199 @@
+// From an Input to an outcome: reading it, picking the walk, and turning what stops the work into outcomes.
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include <fmt/core.h>
+
+#include "api/compiled.h"
+#include "explain/explain.h"
+#include "json/access.h"
+#include "json/depth.h"
+#include "json/document.h"
+#include "json/parser.h"
+#include "json/write.h"
+#include "plan/run.h"
+
+namespace assay {
+
+std::string_view to_string(Outcome outcome) {
+  constexpr std::array names = {"valid", "invalid", "malformed", "undecided"};
+  return names[static_cast<std::size_t>(outcome)];
+}
+
+// A view's padding is the caller's claim, and it may be too small.
+Input::Input(const simdjson::padded_string_view& text)
+    : form_(text.capacity() >= text.size() + simdjson::SIMDJSON_PADDING ? Form::padded_text : Form::text),
+      data_(text.data()),
+      size_(text.size()) {}
+
+Input::Input(const simdjson::padded_string& text)
+    : form_(text.data() != nullptr ? Form::padded_text : Form::text),
+      data_(text.data()),
+      size_(text.size()) {}
+
+Input::Input(const simdjson::simdjson_result<simdjson::dom::element>& value) : Input(value.value_unsafe()) {
+  if (value.error() != simdjson::SUCCESS) throw simdjson::simdjson_error(value.error());
+}
+
+class Validator::State {
+ public:
+  explicit State(std::shared_ptr<const Schema::Compiled> compiled)
+      : compiled_(std::move(compiled)),
+        budget_(compiled_->limits, compiled_->graph.text_bytes),
+        parser_(compiled_->limits.document_depth) {}
+
+  Outcome check(const Input& input) {
+    try {
+      return with_document(input, [&] { return accepts(document_); }) ? Outcome::valid : Outcome::invalid;
+    } catch (const json::Malformed&) {
+      return Outcome::malformed;
+    } catch (const LimitReached&) {
+      return Outcome::undecided;
+    }
+  }
+
+  Report explain(const Input& input, const ExplainOptions& options) {
+    Report report;
+    std::optional<bool> verdict;
+    try {
+      return with_document(input, [&] {
+        if (!options.plain_walk) verdict = accepts(document_);
+        if (verdict == true && !options.annotations && !options.output) return Report();
+        return explain(document_, options);
+      });
+    } catch (const json::Malformed& malformed) {
+      report.outcome = Outcome::malformed;
+      report.message = malformed.what();
+      report.position = malformed.position;
+    } catch (const LimitReached& limit) {
+      report.outcome = Outcome::undecided;
+      report.message = limit.what();
+    }
+    return verdict ? without_details(*verdict, report.message, options) : report;
+  }
+
+  std::uint64_t steps() const { return budget_.spent(); }
+
+ private:
+  // Reads the input into `document_` and does the work under the budget.
+  template <class Work>
+  std::invoke_result_t<Work> with_document(const Input& input, Work work) {
+    const bool is_text = input.form_ == Input::Form::text || input.form_ == Input::Form::padded_text;
+    document_ = is_text ? read_text(input) : read_parsed(input);
+    return budget_.run(input.size_, [&] {
+      if (!is_text) budget_.measure_input_later(measure, &document_);
+      return work();
+    });
+  }
+
+  static std::uint64_t measure(const void* document, std::uint64_t enough) {
+    return json::estimate_bytes(*static_cast<const Value*>(document), enough);
+  }
+
+  Value read_text(const Input& input) {
+    const std::string_view text(static_cast<const char*>(input.data_), input.size_);
+    if (text.size() > compiled_->limits.document_size) throw_too_large(text.size());
+    return to_value(input.form_ == Input::Form::text ? parser_.parse(text) : parser_.parse_padded(text));
+  }
+
+  Value read_parsed(const Input& input) {
+    if (input.form_ == Input::Form::nlohmann)
+      return json::Access::make(static_cast<const nlohmann::json*>(input.data_));
+    const json::TapeView view =
+        json::view_of(*static_cast<const simdjson::dom::element*>(input.data_), tape_);
+    json::check_depth(view, compiled_->limits.document_depth);
+    return to_value(view);
+  }
+
+  [[noreturn, gnu::noinline]] void throw_too_large(std::size_t size) const {
+    throw LimitReached(fmt::format("the document has {} bytes, more than the limit of {}", size,
+                                   compiled_->limits.document_size),
+                       "document_size");
+  }
+
+  bool accepts(const Value& document) {
+    const plan::Plan* plan = compiled_->plan.get();
+    if (plan == nullptr) [[unlikely]] {
+      return repeats_a_name(document) ? accepts_both_readings(document)
+                                      : explainer().accepts(document, budget_);
+    }
+    if (json::Access::is_nlohmann(document)) {
+      return plan::run(*plan, *static_cast<const nlohmann::json*>(document.address()), scratch_, budget_);
+    }
+    try {
+      return plan::run(*plan, json::Access::tape(document), scratch_, budget_);
+    } catch (const plan::RepeatedName&) {
+      return accepts_both_readings(document);
+    }
+  }
+
+  bool repeats_a_name(const Value& document) {
+    return scratch_.comparer.find_repeated_name_within(document, budget_).has_value();
+  }
+
+  // The document as a reader sees it that keeps the first, or the last, of the members with one name.
+  json::Document reading(const Value& document, json::Keep keep) const {
+    return json::Document(json::write(document, keep), compiled_->limits.document_depth);
+  }
+
+  [[gnu::noinline]] bool accepts_both_readings(const Value& document) {
+    return accepts(reading(document, json::Keep::first).root()) &&
+           accepts(reading(document, json::Keep::last).root());
+  }
+
+  Report explain(const Value& document, const ExplainOptions& options) {
+    const std::optional<Member> repeat = scratch_.comparer.find_repeated_name_within(document, budget_);
+    if (!repeat) return explainer().explain(document, options, budget_);
+
+    Report last = explainer().explain(reading(document, json::Keep::last).root(), options, budget_);
+    if (last.outcome != Outcome::valid) return last;
+    Report first = explainer().explain(reading(document, json::Keep::first).root(), options, budget_);
+    for (Error& error : first.errors) {
+      error.message += fmt::format(" (for a reader that keeps the first of repeated names, such as {})",
+                                   quote(clip(repeat->name)));
+    }
+    return first.outcome == Outcome::valid ? last : first;
+  }
+
+  // The plan reached a verdict, but a limit stopped the walk that would say why. The verdict stands.
+  static Report without_details(bool valid, const std::string& reason, const ExplainOptions& options) {
+    Report report;
+    report.outcome = valid ? Outcome::valid : Outcome::invalid;
+    report.truncated = true;
+    if (!valid)
+      report.errors.push_back({"", "", "", "",
+                               "the document is invalid, but the search for errors stopped: " + reason,
+                               "invalid_value"});
+    if (options.output) report.output = fmt::format(R"({{"valid":{}}})", valid);
+    return report;
+  }
+
+  explain::Explainer& explainer() {
+    if (!explainer_) explainer_.emplace(compiled_->graph);
+    return *explainer_;
+  }
+
+  std::shared_ptr<const Schema::Compiled> compiled_;
+  Budget budget_;
+  Value document_;
+  json::Tape tape_;
+  json::Parser parser_;
+  plan::Scratch scratch_;
+  std::optional<explain::Explainer> explainer_;
+};
+
+Validator::Validator(Schema schema) : state_(std::make_unique<State>(std::move(schema.compiled_))) {}
+Validator::Validator(Validator&&) noexcept = default;
+Validator& Validator::operator=(Validator&&) noexcept = default;
+Validator::~Validator() = default;
+
+Outcome Validator::check(const Input& document) { return state_->check(document); }
+
+Report Validator::explain(const Input& document, const ExplainOptions& options) {
+  return state_->explain(document, options);
+}
+
+std::uint64_t Validator::steps() const { return state_->steps(); }
+
+}  // namespace assay

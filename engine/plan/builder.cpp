@@ -1,0 +1,185 @@
+#include "plan/builder.h"
+
+#include <algorithm>
+
+#include "plan/specialise.h"
+
+namespace assay::plan {
+namespace {
+
+// Tags that decide different clauses multiply each other's cases. Once the product passes this, no further
+// tag is taken up.
+constexpr std::size_t independent_cases = 8;
+
+std::size_t schema_size(std::span<const schema::Node> nodes) {
+  std::size_t size = nodes.size();
+  for (const schema::Node& node : nodes) {
+    for (const Keyword& keyword : node.keywords) {
+      size += keyword.op == Op::enumeration ? keyword.value.size() : keyword.edges.size();
+    }
+  }
+  return size;
+}
+
+}  // namespace
+
+Builder::Builder(std::span<const schema::Node> nodes, Arena& arena, Fuel& fuel)
+    : arena_(arena),
+      fuel_(fuel),
+      summaries_(nodes, fuel.budget()),
+      judge_(summaries_, fuel),
+      flattener_(summaries_, judge_, fuel),
+      tag_finder_(summaries_, judge_, fuel, arena, comparer_),
+      single_children_(nodes.size()) {}
+
+Child Builder::build(NodeId entry) {
+  const Child child = child_for(entry);
+  // First come, first served: if fusing has to stop, what is nearest the root has had it.
+  for (std::size_t i = 0; i < unfinished_.size(); ++i) {
+    try {
+      finish(unfinished_[i]);
+    } catch (const FusingStopped&) {
+      finish(unfinished_[i]);
+    }
+  }
+  return child;
+}
+
+Child Builder::child_for(std::span<const NodeId> schemas) {
+  set_.clear();
+  for (const NodeId schema : schemas) {
+    if (summaries_.of(schema).truth.sure != json::all_kinds)
+      set_.push_back(summaries_.behind_references(schema));
+  }
+  if (set_.empty()) return {};
+  if (set_.size() > 1) {
+    std::sort(set_.begin(), set_.end());
+    set_.erase(std::unique(set_.begin(), set_.end()), set_.end());
+  }
+  Child& child = set_.size() == 1 ? single_children_[set_[0]] : fused_children_[set_];
+  if (child.is_trivial()) child = new_child(set_);
+  return child;
+}
+
+Child Builder::new_child(std::span<const NodeId> schemas) {
+  Truth truth;
+  for (const NodeId schema : schemas) truth = truth & summaries_.of(schema).truth;
+  if (truth.may == truth.sure) return {&rejecting_node, truth.sure};
+  Node* node = arena_.keep(Node());
+  unfinished_.push_back({node, arena_.copy(schemas), static_cast<Kinds>(truth.may & ~truth.sure)});
+  return {node, truth.sure};
+}
+
+void Builder::finish(Unfinished unfinished) {
+  for (std::size_t i = 0; i < json::kind_count; ++i) {
+    const auto kind = static_cast<Kind>(i);
+    if ((unfinished.kinds & bit(kind)) != 0)
+      unfinished.node->rules[i] = rule_for(unfinished.schemas, kind, false);
+  }
+}
+
+const Rule* Builder::rule_for(std::span<const NodeId> schemas, Kind kind, bool tracked) {
+  judge_.assume({});
+  Conjunction conjunction = flattener_.flatten(schemas, kind, tracked);
+  if (kind == Kind::object) {
+    Decision decision{schemas, tracked};
+    return decide(decision, std::move(conjunction), independent_cases);
+  }
+  return make_rule(flattener_.to_recipe(std::move(conjunction), kind, tracked));
+}
+
+const Rule* Builder::operand_rule(NodeId schema, Kind kind, bool tracked) {
+  if (schema == no_node) return &accept;
+  schema = summaries_.behind_references(schema);
+  tracked = tracked && (summaries_.of(schema).marks & bit(kind)) != 0;
+  const std::uint64_t key = std::uint64_t{schema} << 16 | std::uint64_t{bit(kind)} << 1 | (tracked ? 1 : 0);
+  if (const auto known = operand_rules_.find(key); known != operand_rules_.end()) return known->second;
+  const Rule* rule = rule_for({&schema, 1}, kind, tracked);
+  operand_rules_.emplace(key, rule);
+  return rule;
+}
+
+// The conjunction is that of the decision's roots under its facts.
+const Rule* Builder::decide(Decision& decision, Conjunction conjunction, std::size_t room) {
+  if (conjunction.impossible) return &reject;
+  if (room > 0 && fuel_.fusing() && !conjunction.clauses.empty()) {
+    if (const Rule* rule = dispatch(decision, conjunction, room)) return rule;
+  }
+  judge_.assume(decision.facts);
+  return make_rule(flattener_.to_recipe(std::move(conjunction), Kind::object, decision.tracked));
+}
+
+// Flattens the roots again for each fact about a tag. Null if no tag decides anything.
+const Rule* Builder::dispatch(Decision& decision, const Conjunction& conjunction, std::size_t room) {
+  judge_.assume(decision.facts);
+  const std::optional<std::string_view> name = tag_finder_.choose(conjunction.clauses);
+  if (!name) return nullptr;
+  Tag& tag = decision.tags[*name];
+  if (tag.values == nullptr) tag = tag_finder_.describe(decision.roots, *name);
+
+  std::vector<Conjunction> outcomes;
+  std::vector<std::size_t> undecided;
+  bool useful = false;
+  for (const Fact& fact : tag.facts) {
+    decision.facts.push_back(&fact);
+    judge_.assume(decision.facts);
+    const Conjunction& outcome =
+        outcomes.emplace_back(flattener_.flatten(decision.roots, Kind::object, decision.tracked));
+    decision.facts.pop_back();
+    fuel_.look(outcome.clauses.size() * conjunction.clauses.size() / 8);
+    undecided.push_back(std::count_if(outcome.clauses.begin(), outcome.clauses.end(),
+                                      [&](const Clause& clause) { return conjunction.has(clause); }));
+    useful = useful || (!outcome.impossible && undecided.back() < conjunction.clauses.size());
+  }
+  if (!useful) return nullptr;
+
+  std::vector<const Rule*> rules;
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    decision.facts.push_back(&tag.facts[i]);
+    rules.push_back(
+        decide(decision, std::move(outcomes[i]), undecided[i] > 0 ? room / outcomes.size() : room));
+    decision.facts.pop_back();
+  }
+
+  fuel_.make(1 + tag.fact_of.size() / 4);
+  const auto cases = arena_.array<const Rule*>(tag.fact_of.size());
+  for (std::size_t number = 0; number < cases.size(); ++number) cases[number] = rules[tag.fact_of[number]];
+  return arena_.keep(
+      Dispatch{{Shape::dispatch}, Name::of<false>(*name), tag.values, cases.data(), rules[Tag::absent]});
+}
+
+const Rule* Builder::make_rule(const Recipe& recipe) {
+  if (recipe.impossible) return &reject;
+  if (recipe.members.empty() && recipe.clauses.empty()) return &accept;
+  if (recipe.kind < Kind::integer) return arena_.keep(Rule{Shape::literal, make_tests(recipe)});
+  if (recipe.kind < Kind::string) return make_number_rule(recipe);
+  if (recipe.kind == Kind::string) return make_string_rule(recipe);
+
+  std::vector<std::uint64_t> signature = recipe.signature();
+  if (const auto known = container_rules_.find(signature); known != container_rules_.end())
+    return known->second;
+  const Rule* rule = recipe.kind == Kind::array ? make_array_rule(recipe) : make_object_rule(recipe);
+  container_rules_.emplace(std::move(signature), rule);
+  return rule;
+}
+
+std::unique_ptr<const Plan> build_plan(const schema::Graph& graph, std::size_t fusing, Budget& budget) {
+  constexpr std::size_t bytes_per_node = 160;
+  auto plan = std::make_unique<Plan>(1024 + bytes_per_node * graph.nodes.size());
+  try {
+    const bool is_dynamic = graph.anchor_count > 0;
+    std::vector<schema::Node> specialised;
+    if (is_dynamic) specialised = specialise(graph, plan->arena, budget);
+    const std::vector<schema::Node>& nodes = is_dynamic ? specialised : graph.nodes;
+    Fuel fuel(fusing, schema_size(nodes), budget);
+    plan->entry = Builder(nodes, plan->arena, fuel).build(is_dynamic ? 0 : graph.entry);
+  } catch (const Unplannable&) {
+    return nullptr;
+  } catch (const LimitReached&) {
+    // The schema is sound, and a plan is only a faster way to the same outcomes.
+    return nullptr;
+  }
+  return plan;
+}
+
+}  // namespace assay::plan

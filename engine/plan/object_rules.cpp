@@ -1,0 +1,272 @@
+// The rule for objects: one table for the names of all the members of a recipe.
+//
+// A declared name's Child stands for every subschema that applies to it: from `properties`, from the patterns
+// that match it, and from the `additionalProperties` of members that have neither for it. So at run time,
+// patterns are tried on undeclared names only.
+#include <algorithm>
+
+#include "plan/builder.h"
+
+namespace assay::plan {
+
+class ObjectRuleMaker {
+ public:
+  ObjectRuleMaker(Builder& builder, const Recipe& recipe)
+      : builder_(builder), recipe_(recipe), arena_(builder.arena_) {}
+
+  const Rule* make() {
+    builder_.fill_container_rule(rule_, recipe_);
+    for (const NodeId member : recipe_.members) read_member(member);
+    for (const Reader& reader : recipe_.fixed_readers) read_reader(reader);
+    for (const Clause& clause : recipe_.clauses) read_clause(clause);
+
+    builder_.fuel_.make(names_.size());
+    rule_.names = NameTable(names_, arena_);
+    properties_ = arena_.array<ObjectRule::Property>(rule_.names.size() + 1);
+    rule_.properties = properties_.data();
+    rule_.each_name = builder_.child_for(name_schemas_);
+    make_declared();
+    make_undeclared();
+    make_flags_and_tests();
+
+    const bool plain = rule_.tests.empty() && rule_.groups.empty() && rule_.each_name.is_trivial() &&
+                       rule_.flag_count <= 64 && rule_.marking == Marking::none && !rule_.marks_all;
+    rule_.shape = plain ? Shape::plain_object : Shape::object;
+    return arena_.keep(rule_);
+  }
+
+ private:
+  struct Declarations {
+    NodeId member;
+    std::span<const Edge> properties = {};
+    std::span<const Edge> patterns = {};
+    bool grouped = false;
+  };
+  // A subschema for the names that some declarations leave out: one member's for `additionalProperties`,
+  // several members' for a fixed reader.
+  struct Remainder {
+    NodeId schema;
+    std::vector<std::size_t> scope;
+  };
+  // A subschema that one member's declarations apply to a declared name.
+  struct Use {
+    std::uint32_t number;
+    std::uint32_t declarations;
+    NodeId schema;
+  };
+
+  // A test, until the names that its operands need have flags.
+  struct DraftOperand {
+    const Rule* rule;
+    std::vector<std::string_view> names = {};
+  };
+  struct DraftTest {
+    Test test;
+    std::vector<DraftOperand> operands;
+  };
+
+  void read_member(NodeId member) {
+    Declarations own{member};
+    for (const Keyword& keyword : builder_.summaries_.keywords(member)) {
+      switch (keyword.op) {
+        case Op::properties: own.properties = keyword.edges; break;
+        case Op::pattern_properties: own.patterns = keyword.edges; break;
+        case Op::additional_properties:
+          remainders_.push_back({keyword.edges[0].node, {declarations_.size()}});
+          break;
+        case Op::property_names: name_schemas_.push_back(keyword.edges[0].node); break;
+        case Op::required: required_.push_back(keyword.edges); break;
+        case Op::dependent_required: read_dependent_required(keyword.edges); break;
+        default: break;
+      }
+      if (keyword.op != Op::properties && keyword.op != Op::required) continue;
+      if (names_.empty()) names_.reserve(16 + keyword.edges.size());
+      for (const Edge& edge : keyword.edges) names_.push_back(edge.name);
+    }
+    declarations_.push_back(own);
+  }
+
+  void read_reader(const Reader& reader) {
+    const Ids& members = recipe_.members;
+    Remainder& remainder = remainders_.emplace_back(Remainder{reader.schema, {}});
+    for (const NodeId member : reader.scope) {
+      remainder.scope.push_back(std::lower_bound(members.begin(), members.end(), member) - members.begin());
+    }
+  }
+
+  void add_test(const Test& test, std::vector<DraftOperand> operands) {
+    builder_.fuel_.make(operands.size());
+    for (const DraftOperand& operand : operands)
+      names_.insert(names_.end(), operand.names.begin(), operand.names.end());
+    drafts_.push_back({test, std::move(operands)});
+  }
+
+  void read_dependent_required(std::span<const Edge> edges) {
+    for (std::size_t i = 0; i < edges.size();) {
+      const std::string_view trigger = edges[i].name;
+      DraftOperand then{&accept};
+      for (; i < edges.size() && edges[i].name == trigger; ++i) then.names.push_back(edges[i].second_name);
+      add_test({Op::condition}, {{&accept, {trigger}}, then, {&accept}});
+    }
+  }
+
+  void read_clause(const Clause& clause) {
+    std::vector<DraftOperand> operands;
+    for (const NodeId branch : clause.branches) {
+      const Rule* rule = builder_.operand_rule(branch, Kind::object, clause.marks);
+      operands.push_back(clause.op == Op::all_of ? DraftOperand{rule} : guarded(rule));
+    }
+    if (clause.op == Op::dependent_schemas) {
+      add_test({Op::condition, clause.marks}, {{&accept, {clause.edge->name}}, operands[0], {&accept}});
+    } else {
+      add_test({.op = clause.op, .marks = clause.marks, .edge = clause.edge}, std::move(operands));
+    }
+  }
+
+  // An operand fails without the names that it requires, which this rule's pass can note for all operands at
+  // once. If it asks for nothing else, it needs no pass of its own.
+  DraftOperand guarded(const Rule* rule) {
+    constexpr std::size_t enough_to_tell = 4;
+    if (rule->shape != Shape::plain_object && rule->shape != Shape::object) return {rule};
+    const auto& inner = static_cast<const ObjectRule&>(*rule);
+    const std::span<const ObjectRule::Property> properties(inner.properties, inner.names.size() + 1);
+    builder_.fuel_.look(properties.size());
+    const auto is_trivial = [](const ObjectRule::Property& property) { return property.child.is_trivial(); };
+    const bool only_names = rule->shape == Shape::plain_object && inner.size.is_unbounded() &&
+                            std::all_of(properties.begin(), properties.end(), is_trivial);
+    DraftOperand operand{only_names ? &accept : rule};
+    for (std::uint32_t number = 1; number < properties.size(); ++number) {
+      const bool wanted = only_names || operand.names.size() < enough_to_tell;
+      if (wanted && properties[number].flag < inner.required_count)
+        operand.names.push_back(inner.names.text(number));
+    }
+    return operand;
+  }
+
+  // In the order of the names.
+  std::vector<Use> find_uses() {
+    std::vector<Use> uses;
+    uses.reserve(names_.size());
+    for (std::uint32_t i = 0; i < declarations_.size(); ++i) {
+      for (const Edge& edge : declarations_[i].properties)
+        uses.push_back({rule_.names.find(edge.name), i, edge.node});
+      for (const Edge& edge : declarations_[i].patterns) {
+        builder_.fuel_.look(4 * std::size_t{rule_.names.size()});
+        for (std::uint32_t number = 1; number <= rule_.names.size(); ++number) {
+          if (edge.pattern->matches(rule_.names.text(number), builder_.fuel_.budget()))
+            uses.push_back({number, i, edge.node});
+        }
+      }
+    }
+    const auto by_number = [](const Use& a, const Use& b) { return a.number < b.number; };
+    if (!std::is_sorted(uses.begin(), uses.end(), by_number)) std::sort(uses.begin(), uses.end(), by_number);
+    return uses;
+  }
+
+  void make_declared() {
+    const std::vector<Use> uses = find_uses();
+    std::vector<std::uint32_t> last_named(declarations_.size());
+    Ids schemas;
+    auto use = uses.begin();
+    for (std::uint32_t number = 1; number <= rule_.names.size(); ++number) {
+      schemas.clear();
+      bool marks = false;
+      for (; use != uses.end() && use->number == number; ++use) {
+        schemas.push_back(use->schema);
+        last_named[use->declarations] = number;
+        marks = marks || recipe_.is_marking(declarations_[use->declarations].member);
+      }
+      for (const Remainder& remainder : remainders_) {
+        builder_.fuel_.look(remainder.scope.size());
+        const auto names_it = [&](std::size_t i) { return last_named[i] == number; };
+        if (std::none_of(remainder.scope.begin(), remainder.scope.end(), names_it))
+          schemas.push_back(remainder.schema);
+      }
+      builder_.fuel_.make(schemas.size() / 4);
+      properties_[number].child = builder_.child_for(schemas);
+      properties_[number].child.marks = marks;
+    }
+  }
+
+  // Each remainder takes the patterns in its scope as a group. A pattern applies its subschema in the first
+  // group that has it; in any other it only keeps the remainder off.
+  void make_undeclared() {
+    std::vector<ObjectRule::PatternGroup> groups;
+    std::vector<ObjectRule::PatternProperty> patterns;
+    const auto take_patterns = [&](std::size_t i) {
+      builder_.fuel_.make(declarations_[i].patterns.size());
+      for (const Edge& edge : declarations_[i].patterns) {
+        Child child = declarations_[i].grouped ? Child() : builder_.child_for(edge.node);
+        child.marks = recipe_.is_marking(declarations_[i].member);
+        patterns.push_back({edge.pattern, child});
+      }
+      declarations_[i].grouped = true;
+    };
+
+    Ids unconditional;
+    for (const Remainder& remainder : remainders_) {
+      patterns.clear();
+      for (const std::size_t i : remainder.scope) take_patterns(i);
+      if (patterns.empty()) {
+        unconditional.push_back(remainder.schema);
+      } else {
+        groups.push_back({arena_.copy(patterns), builder_.child_for(remainder.schema)});
+      }
+    }
+    patterns.clear();
+    for (std::size_t i = 0; i < declarations_.size(); ++i) {
+      if (!declarations_[i].grouped) take_patterns(i);
+    }
+    if (!patterns.empty()) groups.push_back({arena_.copy(patterns), {}});
+    rule_.groups = arena_.copy(groups);
+    properties_[NameTable::missing].child = builder_.child_for(unconditional);
+  }
+
+  std::uint32_t flag_for(std::string_view name) {
+    ObjectRule::Property& property = properties_[rule_.names.find(name)];
+    if (property.flag == ObjectRule::no_flag) {
+      property.flag = rule_.flag_count++;
+      if (property.flag < 64) property.bit = std::uint64_t{1} << property.flag;
+    }
+    return property.flag;
+  }
+
+  void make_flags_and_tests() {
+    for (const auto edges : required_) {
+      for (const Edge& edge : edges) flag_for(edge.name);
+    }
+    rule_.required_count = rule_.flag_count;
+    rule_.required_bits =
+        rule_.flag_count < 64 ? (std::uint64_t{1} << rule_.flag_count) - 1 : ~std::uint64_t{0};
+
+    std::vector<Test> tests = builder_.keyword_tests(recipe_);
+    for (DraftTest& draft : drafts_) {
+      const auto operands = arena_.array<Operand>(draft.operands.size());
+      for (std::size_t i = 0; i < operands.size(); ++i) {
+        const auto& names = draft.operands[i].names;
+        const auto flags = arena_.array<std::uint32_t>(names.size());
+        for (std::size_t j = 0; j < names.size(); ++j) flags[j] = flag_for(names[j]);
+        operands[i] = {draft.operands[i].rule, flags};
+      }
+      draft.test.operands = operands;
+      tests.push_back(draft.test);
+    }
+    rule_.tests = arena_.copy(tests);
+  }
+
+  Builder& builder_;
+  const Recipe& recipe_;
+  Arena& arena_;
+  ObjectRule rule_;
+  std::span<ObjectRule::Property> properties_;
+  std::vector<std::string_view> names_;
+  std::vector<Declarations> declarations_;  // one for each member
+  std::vector<Remainder> remainders_;
+  std::vector<std::span<const Edge>> required_;
+  Ids name_schemas_;
+  std::vector<DraftTest> drafts_;
+};
+
+const Rule* Builder::make_object_rule(const Recipe& recipe) { return ObjectRuleMaker(*this, recipe).make(); }
+
+}  // namespace assay::plan

@@ -1,0 +1,190 @@
+// The plan: a schema rearranged so that most values are settled by one bit test, and most objects in one
+// pass.
+//
+// A Node stands for a set of subschemas that all apply to one value, and has a Rule for each kind of value.
+// `$ref` and `allOf` are gone, and so is any union or condition that the kind, or an object's tag, decides:
+//
+//   {"oneOf": [{"type": "string"}, {"$ref": "#/$defs/cat"}, {"$ref": "#/$defs/dog"}]}
+//
+//   Child ---- settled: string
+//     `- Node -- object: Dispatch on "pet" -- "cat": ObjectRule {name -> Child, ...}
+//            `-- others: reject            `- "dog": ObjectRule {name -> Child, ...}
+//
+// What cannot be decided ahead is left in a rule's `tests`, which apply other rules to the same value.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "json/kind.h"
+#include "json/number.h"
+#include "plan/arena.h"
+#include "plan/name_table.h"
+#include "plan/value_set.h"
+#include "schema/graph.h"
+
+namespace assay::plan {
+
+struct Rule;
+
+// One of the rules that a test combines.
+struct Operand {
+  const Rule* rule = nullptr;
+  // Names that an object needs to pass, as flags that the pass over it has already set or not.
+  std::span<const std::uint32_t> flags = {};
+};
+
+// An in-place applicator, `enumeration` or `custom`. `dependent_*` are `condition`s here.
+struct Test {
+  schema::Op op = schema::Op::never;
+  bool marks = false;  // what its operands evaluate is needed by `unevaluated*`
+  std::span<const Operand> operands = {};
+  const ValueSet* values = nullptr;
+  const KeywordCheck* custom = nullptr;
+  const schema::Edge* edge = nullptr;  // for `property_dependencies`
+};
+
+// Says which struct a Rule is. A plain one has no tests and applies one Child to each child.
+enum class Shape : std::uint8_t {
+  accept,
+  reject,
+  literal,
+  number,
+  string,
+  string_set,  // a StringRule with `values` alone
+  array,
+  plain_array,
+  object,
+  plain_object,
+  dispatch,
+};
+
+struct Rule {
+  Shape shape = Shape::accept;
+  std::span<const Test> tests = {};
+};
+
+inline constexpr Rule accept{Shape::accept};
+inline constexpr Rule reject{Shape::reject};
+
+struct Node {
+  std::array<const Rule*, json::kind_count> rules = {&reject, &reject, &reject, &reject,
+                                                     &reject, &reject, &reject, &reject};
+};
+
+inline constexpr Node rejecting_node;
+
+// By default, it accepts everything.
+struct Child {
+  const Node* node = &rejecting_node;
+  json::Kinds settled = json::all_kinds;  // kinds that pass without a look at the node
+  bool marks = false;                     // a child that this applies to counts as evaluated
+
+  bool is_trivial() const { return settled == json::all_kinds; }
+};
+
+struct Range {
+  std::uint64_t min = 0;
+  std::uint64_t max = UINT64_MAX;
+
+  bool holds(std::uint64_t count) const { return min <= count && count <= max; }
+  bool is_unbounded() const { return min == 0 && max == UINT64_MAX; }
+};
+
+struct NumberRule : Rule {
+  struct Bound {
+    schema::Op op;
+    json::Number number;
+  };
+  // A number whose double lies strictly between these meets every bound.
+  double above = -HUGE_VAL;
+  double below = HUGE_VAL;
+  std::span<const Bound> bounds;
+  std::span<const json::Number> divisors;
+  json::Integers integers = json::Integers::not_required;
+  const ValueSet* values = nullptr;
+};
+
+struct StringRule : Rule {
+  const ValueSet* values = nullptr;
+  Range length;
+  std::span<const regex::Pattern* const> patterns;
+  std::span<const FormatCheck* const> formats;
+};
+
+// Where the children that `unevaluated*` applies to depend on the document, rules mark the evaluated ones
+// by position, in a bit set.
+enum class Marking : std::uint8_t {
+  none,
+  for_caller,  // into the set of the rule that applies this one
+  for_itself,  // into a set of its own, which `unevaluated` then reads
+};
+
+struct ContainerRule : Rule {
+  Range size;
+  Marking marking = Marking::none;
+  bool marks_all = false;  // if it passes, the caller may count every child as evaluated
+  Child unevaluated;
+};
+
+struct ArrayRule : ContainerRule {
+  struct Contains {
+    Child child;
+    Range matches;
+  };
+  std::span<const Child> prefix;
+  Child rest;
+  std::span<const Contains> contains;
+  bool unique = false;
+};
+
+struct ObjectRule : ContainerRule {
+  static constexpr std::uint32_t no_flag = UINT32_MAX;
+
+  struct Property {
+    Child child;
+    std::uint64_t bit = 0;         // its flag, if that is one of the first 64
+    std::uint32_t flag = no_flag;  // set once the name is seen
+  };
+  struct PatternProperty {
+    const regex::Pattern* pattern;
+    Child child;
+  };
+  // What one subschema asks of an undeclared name: each pattern that matches it, or else `otherwise`.
+  struct PatternGroup {
+    std::span<const PatternProperty> patterns;
+    Child otherwise;
+  };
+
+  NameTable names;
+  const Property* properties = nullptr;  // by number; that of `missing` is for undeclared names
+  std::span<const PatternGroup> groups;
+  Child each_name;
+  std::uint32_t flag_count = 0;
+  std::uint32_t required_count = 0;  // the first flags are those of the required names
+  std::uint64_t required_bits = 0;   // as far as they are among the first 64
+};
+
+// Picks an object's rule by the value of one member.
+struct Dispatch : Rule {
+  Name tag;
+  const ValueSet* values = nullptr;
+  const Rule* const* cases = nullptr;  // by number; that of `missing` is for any other value
+  const Rule* absent = nullptr;
+};
+
+struct Plan {
+  explicit Plan(std::size_t expected_bytes) : arena(expected_bytes) {}
+  Arena arena;
+  Child entry;
+};
+
+// The plan refers to the graph. There is none where validation could loop on one value, a dynamic reference
+// could fail, or the plan would be out of proportion to the schema: the plain walk decides those.
+// Must be called under `Budget::run`.
+std::unique_ptr<const Plan> build_plan(const schema::Graph& graph, std::size_t fusing, Budget& budget);
+
+}  // namespace assay::plan

@@ -1,0 +1,86 @@
+// The rules for numbers and strings.
+#include <algorithm>
+
+#include "plan/builder.h"
+
+namespace assay::plan {
+
+const Rule* Builder::make_number_rule(const Recipe& recipe) {
+  NumberRule rule;
+  std::vector<NumberRule::Bound> bounds;
+  std::vector<json::Number> divisors;
+  each_keyword(recipe.members, [&](const Keyword& keyword) {
+    switch (keyword.op) {
+      case Op::type: rule.integers = std::max(rule.integers, keyword.integers); break;
+      case Op::multiple_of: divisors.push_back(json::number_of(keyword.value)); break;
+      case Op::minimum:
+      case Op::exclusive_minimum:
+        bounds.push_back({keyword.op, json::number_of(keyword.value)});
+        rule.above = std::max(rule.above, bounds.back().number.nearest);
+        break;
+      case Op::maximum:
+      case Op::exclusive_maximum:
+        bounds.push_back({keyword.op, json::number_of(keyword.value)});
+        rule.below = std::min(rule.below, bounds.back().number.nearest);
+        break;
+      default: break;
+    }
+  });
+  rule.shape = Shape::number;
+  rule.bounds = arena_.copy(bounds);
+  rule.divisors = arena_.copy(divisors);
+  rule.values = allowed_values(recipe);
+  rule.tests = make_tests(recipe);
+  return arena_.keep(rule);
+}
+
+// A union of string sets is one set: of the strings in any of them, or for `oneOf`, in exactly one.
+// Null if the test is anything else.
+const ValueSet* Builder::merge_string_sets(const Test& test) {
+  if (!fuel_.fusing() || (test.op != Op::any_of && test.op != Op::one_of)) return nullptr;
+  const auto is_set = [](const Operand& operand) { return operand.rule->shape == Shape::string_set; };
+  if (!std::all_of(test.operands.begin(), test.operands.end(), is_set)) return nullptr;
+
+  std::vector<Value> listed;
+  for (const Operand& operand : test.operands) {
+    const auto values = static_cast<const StringRule*>(operand.rule)->values->values().subspan(1);
+    fuel_.look(values.size());
+    listed.insert(listed.end(), values.begin(), values.end());
+  }
+  const ValueSet* any = make_set(listed);
+  if (test.op == Op::any_of || any->strings().size() == listed.size()) return any;
+
+  std::vector<std::size_t> counts(any->values().size());
+  for (const Value& value : listed) ++counts[any->strings().find(value.string())];
+  std::erase_if(listed, [&](Value value) { return counts[any->strings().find(value.string())] > 1; });
+  return make_set(listed);
+}
+
+const Rule* Builder::make_string_rule(const Recipe& recipe) {
+  StringRule rule;
+  std::vector<const regex::Pattern*> patterns;
+  std::vector<const FormatCheck*> formats;
+  each_keyword(recipe.members, [&](const Keyword& keyword) {
+    switch (keyword.op) {
+      case Op::min_length: rule.length.min = std::max(rule.length.min, keyword.count); break;
+      case Op::max_length: rule.length.max = std::min(rule.length.max, keyword.count); break;
+      case Op::pattern: patterns.push_back(keyword.edges[0].pattern); break;
+      case Op::format: formats.push_back(keyword.format); break;
+      default: break;
+    }
+  });
+  rule.patterns = arena_.copy(patterns);
+  rule.formats = arena_.copy(formats);
+  rule.values = allowed_values(recipe);
+  rule.tests = make_tests(recipe);
+  if (rule.values == nullptr && !rule.tests.empty()) {
+    rule.values = merge_string_sets(rule.tests.back());
+    if (rule.values != nullptr) rule.tests = rule.tests.first(rule.tests.size() - 1);
+  }
+  const bool nothing_else =
+      rule.length.is_unbounded() && patterns.empty() && formats.empty() && rule.tests.empty();
+  rule.shape = rule.values != nullptr && nothing_else ? Shape::string_set : Shape::string;
+  return arena_.keep(rule);
+}
+
+}  // namespace assay::plan

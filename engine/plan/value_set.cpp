@@ -1,0 +1,87 @@
+#include "plan/value_set.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace assay::plan {
+
+ValueSet::ValueSet(std::span<const Value> values, Arena& arena, json::Comparer& comparer, Budget& budget) {
+  budget.spend(values.size());
+  std::vector<std::string_view> strings;
+  std::vector<Numbered> numbers;
+  std::vector<Hashed> containers;
+  strings.reserve(values.size());
+  for (std::uint32_t i = 0; i < values.size(); ++i) {
+    const Type type = values[i].type();
+    if (type == Type::string) strings.push_back(values[i].string());
+    if (type == Type::number) numbers.push_back({json::number_of(values[i]), i});
+    if (type >= Type::array) containers.push_back({json::Comparer::hash(values[i], budget), i});
+  }
+
+  const auto distinct = arena.array<Value>(values.size() + 1);
+  std::uint32_t count = 0;
+  const auto add = [&](Value value) {
+    distinct[++count] = value;
+    return count;
+  };
+
+  strings_ = NameTable(strings, arena);
+  while (count < strings_.size()) add(Value::of_string(strings_.text(count + 1)));
+
+  const auto less = [](const Numbered& a, const Numbered& b) {
+    return std::is_lt(compare(a.number, b.number));
+  };
+  const auto same = [](const Numbered& a, const Numbered& b) {
+    return std::is_eq(compare(a.number, b.number));
+  };
+  std::sort(numbers.begin(), numbers.end(), less);
+  numbers.erase(std::unique(numbers.begin(), numbers.end(), same), numbers.end());
+  for (Numbered& number : numbers) number.index = add(values[number.index]);
+  numbers_ = arena.copy(numbers);
+
+  // Each is looked up among those kept so far, so that equal ones are kept once.
+  std::sort(containers.begin(), containers.end(),
+            [](const Hashed& a, const Hashed& b) { return a.hash < b.hash; });
+  const auto kept = arena.array<Hashed>(containers.size());
+  values_ = distinct;
+  for (const Hashed& container : containers) {
+    if (find(values[container.index], comparer, budget) != missing) continue;
+    kept[containers_.size()] = {container.hash, add(values[container.index])};
+    containers_ = kept.first(containers_.size() + 1);
+  }
+
+  for (const Value& value : values) {
+    const auto kind = static_cast<std::size_t>(json::kind_of(value));
+    if (kind < literals_.size() && literals_[kind] == missing) literals_[kind] = add(value);
+  }
+  values_ = distinct.first(count + 1);
+}
+
+std::uint32_t ValueSet::find(const json::Number& number) const {
+  for (std::span<const Numbered> rest = numbers_; !rest.empty();) {
+    const std::size_t middle = rest.size() / 2;
+    const std::strong_ordering order = compare(number, rest[middle].number);
+    if (std::is_eq(order)) return rest[middle].index;
+    rest = std::is_lt(order) ? rest.first(middle) : rest.subspan(middle + 1);
+  }
+  return missing;
+}
+
+std::uint32_t ValueSet::find(Value value, json::Comparer& comparer, Budget& budget) const {
+  const json::Kind kind = json::kind_of(value);
+  if (kind < json::Kind::integer) return literals_[static_cast<std::size_t>(kind)];
+  if (kind < json::Kind::string) return find(json::number_of(value));
+  if (kind == json::Kind::string) return strings_.find(value.string());
+
+  // A single comparison can stop at the first difference, where a hash reads everything.
+  const std::uint64_t hash = containers_.size() > 1 ? json::Comparer::hash(value, budget) : 0;
+  auto candidate = std::partition_point(containers_.begin(), containers_.end(),
+                                        [&](const Hashed& container) { return container.hash < hash; });
+  for (; candidate != containers_.end() && (containers_.size() == 1 || candidate->hash == hash);
+       ++candidate) {
+    if (comparer.equal(values_[candidate->index], value, budget)) return candidate->index;
+  }
+  return missing;
+}
+
+}  // namespace assay::plan
