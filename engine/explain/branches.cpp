@@ -2,8 +2,7 @@
 //
 // Each test strikes out branches. If it would strike out all of them, that is itself the error:
 //
-//   {"component": "Buton"}    expected one of "Text", "Image" or "Button", got "Buton"; did you mean
-//   "Button"?
+//   {"component": "Buton"}    expected "Text" or "Button", got "Buton"; did you mean "Button"?
 #include <algorithm>
 #include <optional>
 #include <utility>
@@ -49,8 +48,8 @@ class Advisor::Choice {
     bool lacks_tag = false;                        // it needs a tag that the object does not have
     std::optional<std::string_view> missing = {};  // one of the required properties that are missing
     Fault fault = {};
-    std::pair<std::uint32_t, std::ptrdiff_t> rank =
-        {};  // the depth of its fault, then how well the names fit
+    // The depth of its fault, then how well the names fit.
+    std::pair<std::uint32_t, std::ptrdiff_t> rank = {};
   };
 
   bool open() const { return !complaint_ && left_.size() > 1; }
