@@ -89,6 +89,12 @@ class Bundler {
   }
 
   bool is_wrapped(ResourceId resource) const { return wrapped_.contains(resource); }
+  bool needs_id(ResourceId resource) const { return resource != 0 || entry_needs_id_; }
+
+  // An array is no schema, though pointers may lead into it.
+  std::string_view wrapper_of(ResourceId resource) const {
+    return root_of(resource).type() == Type::array ? "x-document" : all_of_keyword(dialect_of(resource));
+  }
 
   // The entry document holds the others where it can. Otherwise a new schema holds them all.
   void choose_layout() {
@@ -129,18 +135,19 @@ class Bundler {
     if (fragment.empty()) return {};
     if (!is_wrapped(resource) || !percent_decode(fragment).starts_with('/'))
       return fmt::format("#{}", fragment);
-    return fmt::format("#/{}/0{}", all_of_keyword(dialect_of(resource)), fragment);
+    return fmt::format("#/{}/0{}", wrapper_of(resource), fragment);
   }
 
   std::string_view meta_schema_of(ResourceId resource) {
+    // A registered meta-schema might switch off the `allOf` that wraps a boolean.
+    if (root_of(resource).type() != Type::object) return meta_schema_uri(dialect_of(resource));
     const Origin& origin = state_.origins[resource];
     const NodeId node = origin.meta_schema.source ? state_.node_of(origin.meta_schema.value) : no_node;
     return node == no_node ? origin.grammar.meta_schema : uris_[graph_.nodes[node].resource];
   }
 
   void write_host() {
-    std::string_view fragment = state_.options.fragment;
-    if (fragment.starts_with('#')) fragment.remove_prefix(1);
+    std::string_view fragment = state_.entry_fragment();
     const ResourceId base = state_.entry_base;
     if (graph_.entry == graph_.resources[base].root) fragment = {};
     out_.open('{');
@@ -176,42 +183,40 @@ class Bundler {
   void write_resource(ResourceId resource) {
     const Value root = root_of(resource);
     if (root.type() != Type::object && !is_wrapped(resource)) return write_value(root);
-    const std::string_view id = id_keyword(dialect_of(resource));
-    const bool writes_id = resource != 0 || entry_needs_id_;
+    out_.open('{');
+    if (is_document(resource) || root.find("$schema")) out_.member("$schema", meta_schema_of(resource));
+    if (needs_id(resource)) out_.member(id_keyword(dialect_of(resource)), uris_[resource]);
+    if (is_wrapped(resource)) {
+      write_wrapped(resource);
+    } else {
+      write_keywords(resource);
+    }
+    out_.close('}');
+  }
+
+  void write_wrapped(ResourceId resource) {
+    out_.name(wrapper_of(resource));
+    out_.open('[');
+    if (root_of(resource).type() == Type::object) {
+      out_.open('{');
+      write_keywords(resource);
+      out_.close('}');
+    } else {
+      write_value(root_of(resource));
+    }
+    out_.close(']');
+  }
+
+  // All of a resource's keywords but those that `write_resource` has replaced.
+  void write_keywords(ResourceId resource) {
     const bool hosts = resource == 0 && entry_is_host_ && !embedded_.empty();
     const std::string_view definitions = defs_keyword(host_dialect_);
-    const auto write_rest = [&] {
-      for (const Member& member : root.members()) {
-        const bool is_replaced = member.name == "$schema" || (writes_id && member.name == id) ||
-                                 (hosts && member.name == definitions);
-        if (!is_replaced) write_member(member);
-      }
-    };
-
-    out_.open('{');
-    // A meta-schema may switch off the `allOf` that wraps a boolean.
-    if (root.type() != Type::object) {
-      out_.member("$schema", meta_schema_uri(dialect_of(resource)));
-    } else if (is_document(resource) || root.find("$schema")) {
-      out_.member("$schema", meta_schema_of(resource));
+    for (const Member& member : root_of(resource).members()) {
+      const bool is_id = member.name == id_keyword(dialect_of(resource));
+      if (member.name == "$schema" || (is_id && needs_id(resource))) continue;
+      if (!hosts || member.name != definitions) write_member(member);
     }
-    if (writes_id) out_.member(id, uris_[resource]);
-    if (is_wrapped(resource)) {
-      out_.name(all_of_keyword(dialect_of(resource)));
-      out_.open('[');
-      if (root.type() == Type::object) {
-        out_.open('{');
-        write_rest();
-        out_.close('}');
-      } else {
-        write_value(root);
-      }
-      out_.close(']');
-    } else {
-      write_rest();
-    }
-    if (hosts) write_definitions(root.find(definitions));
-    out_.close('}');
+    if (hosts) write_definitions(root_of(resource).find(definitions));
   }
 
   void write_member(const Member& member) {

@@ -82,6 +82,11 @@ class Compilation {
   void report(Site at, std::string_view message);
   void report(const Source& source, Problem problem);
 
+  // `Options::fragment` without its "#".
+  std::string_view entry_fragment() const {
+    return std::string_view(options.fragment).substr(options.fragment.starts_with('#') ? 1 : 0);
+  }
+
   // The node that was made of this value, or `no_node`.
   NodeId node_of(Value value);
 

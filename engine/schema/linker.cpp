@@ -66,8 +66,7 @@ class Linker {
   }
 
   void find_entry() {
-    std::string_view fragment = state_.options.fragment;
-    if (fragment.starts_with('#')) fragment.remove_prefix(1);
+    const std::string_view fragment = state_.entry_fragment();
     if (fragment.empty()) return;
     state_.site = {};
     Target target = resolve_local(0, fragment);

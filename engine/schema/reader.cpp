@@ -28,10 +28,11 @@ void Reader::read_document(Source& source) {
   source.node = node;
   add_resource(node, source.uri, {&source, {}, {}});
   if (source.fault) return state_.report(source, *source.fault);
-  fill(node, 1);
+  fill(node, 0);
   source.searched = true;
   const Dialect dialect = state_.origins[graph_.nodes[node].resource].grammar.dialect;
-  if (!is_schema(source.root, dialect) && &source == &state_.registry.entry()) {
+  const bool is_entry_point = &source == &state_.registry.entry() && state_.entry_fragment().empty();
+  if (is_entry_point && !is_schema(source.root, dialect)) {
     state_.report({node, {}},
                   fmt::format("a schema must be an object{}, not {}",
                               dialect >= Dialect::draft6 ? " or a boolean" : "", excerpt(source.root)));
@@ -41,7 +42,7 @@ void Reader::read_document(Source& source) {
 NodeId Reader::read_detached(Value schema, NodeId parent, std::string_view step) {
   const NodeId node = add_node(schema, parent, state_.storage->copy_text(step));
   detached_.insert(node);
-  fill(node, 1);
+  fill(node, 0);
   return node;
 }
 
@@ -105,10 +106,11 @@ void Reader::fill(NodeId node, std::size_t depth) {
   identify(node, head);
 
   Frame frame{node, value, state_.origins[graph_.nodes[node].resource].grammar, depth};
+  const bool is_root = graph_.nodes[node].parent == no_node;
   const bool only_ref = head.ref && ref_hides_siblings(frame.grammar.dialect);
   for (const Member& member : value.members()) {
     // Draft 3's `required` belongs to the schema above, so a reference does not replace it.
-    const bool counts = !only_ref || member.name == "$ref" || member.name == "$schema" ||
+    const bool counts = !only_ref || member.name == "$ref" || (member.name == "$schema" && is_root) ||
                         (member.name == "required" && frame.grammar.dialect == Dialect::draft3);
     if (counts) {
       read_member(frame, member);

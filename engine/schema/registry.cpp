@@ -58,6 +58,7 @@ Source& Registry::add(std::string_view name, std::string_view text) {
   source.uri = normalize_uri(name);
   text_bytes_ += text.size();
   parse(source, text);
+  if (source.fault) faulty_ = &source;
   return source;
 }
 
@@ -199,6 +200,10 @@ Lookup Registry::ask_resolver(const Reference& reference) {
   if (!document) {
     answer.failure = fmt::format("no document is known as {}{}; add it to the registry (--ref)",
                                  excerpt_uri(reference.uri), refusal);
+    // It may be the one that was meant, with an `$id` that could not be read.
+    if (faulty_)
+      answer.failure +=
+          fmt::format(", or mend {}, in which {}", excerpt_uri(faulty_->name), faulty_->fault->message);
     return answer;
   }
   const std::string& name = document->name.empty() ? reference.uri : document->name;

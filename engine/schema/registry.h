@@ -81,6 +81,7 @@ class Registry {
   std::uint64_t text_bytes_ = 0;
   std::forward_list<Source> sources_;
   Source* entry_ = nullptr;
+  const Source* faulty_ = nullptr;              // the last with a fault
   std::map<std::string_view, Source*> opened_;  // by name
   std::map<std::string, Candidates, std::less<>> identifiers_;
   std::map<std::tuple<std::string, std::string, std::string>, Lookup> answers_;  // the resolver's
