@@ -21,12 +21,17 @@ double nanoseconds_for(const Pass& pass, int times) {
   return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
 }
 
-// One repetition. Whatever else the machine does only adds time, so the best pass is the steadiest figure.
-Timing best_pass(benchmark::State& state, const Pass& pass) {
-  // This warms the caches too. Short passes are timed in batches, so that reading the clock does not count.
+// Short passes are timed in batches, so that reading the clock does not count.
+int batch_size(const Pass& pass) {
+  pass.run();
   int batch = 1;
   while (nanoseconds_for(pass, batch) < 20'000) batch *= 2;
+  return batch;
+}
 
+// One repetition. Whatever else the machine does only adds time, so the best pass is the steadiest figure.
+Timing best_pass(benchmark::State& state, const Pass& pass, int batch) {
+  pass.run();  // warms the caches
   const auto items = static_cast<double>(pass.items);
   Timing best{.bytes = static_cast<double>(pass.bytes) / items};
   while (state.KeepRunningBatch(batch)) {
@@ -60,9 +65,11 @@ Results time_benchmarks(const std::vector<Benchmark>& benchmarks, const std::vec
   Results results;
   if (benchmarks.empty()) return results;
   for (const Benchmark& one : benchmarks) {
-    benchmark::RegisterBenchmark(one.name.c_str(), [&](benchmark::State& state) {
-      results.record(one.name, best_pass(state, one.pass));
-    });
+    // Google Benchmark needs the same number of iterations, and so the same batch, in every repetition.
+    benchmark::RegisterBenchmark(one.name.c_str(),
+                                 [&, batch = batch_size(one.pass)](benchmark::State& state) {
+                                   results.record(one.name, best_pass(state, one.pass, batch));
+                                 });
   }
   SilentReporter silent;
   benchmark::RunSpecifiedBenchmarks(flags.empty() ? &silent : nullptr);
