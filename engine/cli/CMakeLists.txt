@@ -1,0 +1,14 @@
+find_package(CLI11 REQUIRED)
+pkg_check_modules(ASSAY_YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(ASSAY_TOML REQUIRED IMPORTED_TARGET tomlplusplus)
+
+add_executable(assay-cli)
+assay_sources(assay-cli .)
+set_target_properties(assay-cli PROPERTIES OUTPUT_NAME assay)
+target_link_libraries(assay-cli PRIVATE
+  assay::assay fmt::fmt Boost::boost ICU::uc Threads::Threads
+  CLI11::CLI11 PkgConfig::ASSAY_URIPARSER PkgConfig::ASSAY_YAML PkgConfig::ASSAY_TOML)
+# g++ 12 sees an overlap that cannot happen in a string assignment inside Boost.
+target_compile_options(assay-cli PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# CLI11 runs once, and takes longer to optimise than the rest of the command takes to build.
+set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,15 @@
+# Both hooks run the `assay` that is on the PATH; docs/cli.md shows how to use them.
+- id: assay-validate
+  name: Validate documents against a JSON Schema
+  description: Give the schema as the first of `args`, and choose the documents with `files`.
+  entry: assay validate
+  language: system
+  files: (?i)\.(json|jsonl|ndjson|ya?ml|toml)$
+  require_serial: true
+- id: assay-check
+  name: Check JSON Schemas
+  description: Checks that schemas are usable and match their meta-schemas.
+  entry: assay check --meta
+  language: system
+  files: (?i)(^|[./])schema\.(json|ya?ml)$
+  require_serial: true

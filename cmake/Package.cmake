@@ -1,0 +1,38 @@
+# Installation: the programs, the library with its headers, a CMake package, a pkg-config file and a .deb.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+foreach(program IN ITEMS assay-cli assay-suite assay-bench assay-regex)
+  if(TARGET ${program})
+    install(TARGETS ${program})
+  endif()
+endforeach()
+install(TARGETS assay EXPORT assay-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(DIRECTORY engine/include/assay TYPE INCLUDE)
+install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}" RENAME copyright)
+
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/assay")
+write_basic_package_version_file("${PROJECT_BINARY_DIR}/assay-config-version.cmake"
+  COMPATIBILITY SameMinorVersion)
+install(EXPORT assay-targets NAMESPACE assay:: DESTINATION "${package_folder}")
+install(FILES cmake/assay-config.cmake
+  "${PROJECT_BINARY_DIR}/assay-config-version.cmake" DESTINATION "${package_folder}")
+
+# The file finds its folders from its own place, so the prefix may be chosen at install time.
+file(RELATIVE_PATH lib_to_include "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(cmake/assay.pc.in assay.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/assay.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The assay authors")
+  set(CPACK_PACKAGE_DESCRIPTION "The assay command, its conformance and benchmark programs, and the C++ library.")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+  # The programs need shared libraries, which dpkg-shlibdeps finds; only linking the library needs the rest.
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libsimdjson-dev, nlohmann-json3-dev, libfmt-dev, libicu-dev, \
+libre2-dev, libpcre2-dev, liburiparser-dev, pkg-config")
+  include(CPack)
+endif()

@@ -1,0 +1,121 @@
+#include "cli/document.h"
+
+#include <simdjson.h>
+
+#include <algorithm>
+
+#include "cli/files.h"
+#include "support/text.h"
+
+namespace assay::cli {
+namespace {
+
+static_assert(text_padding >= simdjson::SIMDJSON_PADDING);
+
+Status status_of(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::valid: return Status::valid;
+    case Outcome::invalid: return Status::invalid;
+    case Outcome::malformed: return Status::malformed;
+    case Outcome::undecided: break;
+  }
+  return Status::undecided;
+}
+
+// The errors, in the order of the text.
+std::vector<Finding> place_errors(const Document& document, std::vector<Error> errors) {
+  std::vector<std::string> pointers;
+  pointers.reserve(errors.size());
+  for (const Error& error : errors) pointers.push_back(error.instanceLocation);
+  const std::vector<Place> places = document.locate(pointers);
+
+  std::vector<Finding> findings;
+  findings.reserve(errors.size());
+  for (std::size_t i = 0; i < errors.size(); ++i) {
+    const bool name_at_fault = errors[i].keyword == "propertyNames" ||
+                               (errors[i].code == "extra_field" && errors[i].keyword != "maxProperties");
+    findings.push_back(
+        {document.location(name_at_fault ? places[i].name : places[i].value), std::move(errors[i])});
+  }
+  const auto earlier = [](const Finding& a, const Finding& b) {
+    return a.location.position.offset < b.location.position.offset;
+  };
+  if (findings.size() > 1) std::stable_sort(findings.begin(), findings.end(), earlier);
+  return findings;
+}
+
+// Why a document is malformed or undecided.
+Finding place_cause(const Document& document, const Report& report) {
+  Finding finding{{document.file}, {}};
+  std::string& message = finding.error.message = report.message;
+  if (report.position.line == 0 || document.tree != nullptr) {
+    if (document.line() > 1 || document.row > 0) finding.location.position.line = document.line();
+    return finding;
+  }
+  finding.location = document.location(report.position);
+  // The location says it better: the library knows nothing of the rows before this one.
+  if (message.starts_with("line ")) message.erase(0, message.find(": ") + 2);
+  if (document.row > 0 && report.position.line > 1)
+    message += " (rows must end with LF or CRLF, not CR alone)";
+  return finding;
+}
+
+}  // namespace
+
+std::size_t Document::line() const {
+  return tree != nullptr ? source->position_of(tree->nodes.front().at).line : std::max<std::size_t>(row, 1);
+}
+
+std::vector<Place> Document::locate(std::span<const std::string> pointers) const {
+  if (tree == nullptr) return assay::locate(json, pointers);
+  std::vector<Place> places;
+  for (const std::string& pointer : pointers) places.push_back(tree->locate(pointer, *source));
+  return places;
+}
+
+Location Document::location(Position position) const {
+  if (row > 0) {
+    if (position.line > 1) position.column = count_code_points(json.substr(0, position.offset)) + 1;
+    position.line = row;
+  }
+  return {file, tree != nullptr ? source->text() : json, position};
+}
+
+Result Document::validate(Validator& validator, const ExplainOptions* explain) const {
+  const simdjson::padded_string_view text(json.data(), json.size(), json.size() + text_padding);
+  Result result{.file = file, .line = line()};
+  if (explain == nullptr || !explain->output) {
+    result.status = status_of(validator.check(text));
+    if (result.status == Status::valid || explain == nullptr) return result;
+  }
+  Report report = validator.explain(text, *explain);
+  result.status = status_of(report.outcome);
+  result.truncated = report.truncated;
+  result.standard_output = std::move(report.output);
+  if (report.outcome == Outcome::malformed || report.outcome == Outcome::undecided) {
+    result.findings = {place_cause(*this, report)};
+  } else if (!explain->output) {
+    result.findings = place_errors(*this, std::move(report.errors));
+  }
+  return result;
+}
+
+void for_each_document(std::string_view file, std::string_view text, InputFormat format,
+                       const Arguments& arguments, const std::function<void(const Document&)>& visit) {
+  if (format != InputFormat::yaml && format != InputFormat::toml) return visit({file, text});
+  refuse_utf16(text);
+  const CharacterIndex source(without_byte_order_mark(text));
+  const auto convert = [&](const Tree& tree) {
+    std::string json = tree.to_json();
+    json.reserve(json.size() + text_padding);
+    visit({.file = file, .json = json, .tree = &tree, .source = &source});
+  };
+  if (format == InputFormat::toml) return convert(read_toml(source));
+  read_yaml(source, arguments.options.limits.document_depth, arguments.alias_growth, convert);
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
+
+}  // namespace assay::cli

@@ -1,0 +1,43 @@
+// One document of a file, as the JSON text that is validated and the way back to what the user wrote.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "assay/assay.h"
+#include "cli/arguments.h"
+#include "cli/result.h"
+#include "cli/tree.h"
+
+namespace assay::cli {
+
+// It borrows all that it refers to.
+struct Document {
+  std::string_view file;
+  std::string_view json;  // followed by `text_padding` readable bytes
+  std::size_t row = 0;    // its line, if it is a row of JSON Lines
+  // If it was converted from YAML or TOML.
+  const Tree* tree = nullptr;
+  const CharacterIndex* source = nullptr;
+
+  std::size_t line() const;
+  std::vector<Place> locate(std::span<const std::string> pointers) const;
+  // Takes a position that `locate` gave or, if the document was not converted, one in `json`.
+  Location location(Position position) const;
+
+  // Validates it. With no `explain` options, the result has no reasons.
+  Result validate(Validator& validator, const ExplainOptions* explain) const;
+};
+
+// Visits the documents of a JSON, YAML or TOML file, whose text is padded. Throws Refusal, whose position
+// is in `without_byte_order_mark(text)`.
+void for_each_document(std::string_view file, std::string_view text, InputFormat format,
+                       const Arguments& arguments, const std::function<void(const Document&)>& visit);
+
+std::string_view without_byte_order_mark(std::string_view text);
+
+}  // namespace assay::cli

@@ -1,0 +1,55 @@
+// Finding and reading the files that the command line names.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/arguments.h"
+
+namespace assay::cli {
+
+inline constexpr std::string_view standard_input = "-";
+
+// Readable bytes that follow a text, so that simdjson need not copy it.
+inline constexpr std::size_t text_padding = 64;
+
+// By the extension, in either case.
+std::optional<InputFormat> format_of(std::string_view path);
+
+// The path itself or, for a folder, the files below it in sorted order: all of them, or those with a known
+// extension. A folder that cannot be listed is kept, so that reading it gives the reason.
+std::vector<std::string> list_files(const std::string& path, bool any_extension = false);
+
+// How a path is shown in results.
+std::string_view display_name(std::string_view path);
+
+// A `file:` URI for an absolute path, and a relative reference for a relative one.
+std::string path_to_uri(std::string_view path);
+// Undoes the percent-encoding of the path of a URI.
+std::string uri_to_path(std::string_view uri_path);
+
+// A file, or standard input. Its functions throw Refusal.
+class File {
+ public:
+  explicit File(const std::string& path);
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File();
+
+  // Reads what there is, up to `size` bytes. Zero means the end.
+  std::size_t read(char* into, std::size_t size) const;
+  // The text has `text_padding` bytes of spare capacity.
+  std::string read_all(std::uint64_t max_size) const;
+
+ private:
+  int descriptor_;
+};
+
+// Throws Refusal for text that starts as UTF-16 does, where a parser would only complain of odd bytes.
+void refuse_utf16(std::string_view text);
+
+}  // namespace assay::cli

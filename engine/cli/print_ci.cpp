@@ -1,0 +1,155 @@
+// Results for CI systems: SARIF 2.1.0, JUnit XML and GitHub's workflow commands.
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "assay/assay.h"
+#include "cli/console.h"
+#include "cli/files.h"
+#include "cli/printer.h"
+#include "support/text.h"
+
+namespace assay::cli {
+namespace {
+
+using Escapes = std::initializer_list<std::pair<char, std::string_view>>;
+
+std::string escaped(std::string_view text, Escapes escapes) {
+  std::string out;
+  for (const char& c : text) {
+    std::string_view replacement(&c, 1);
+    for (const auto& escape : escapes) {
+      if (escape.first == c) replacement = escape.second;
+    }
+    out += replacement;
+  }
+  return out;
+}
+
+std::string description(const Result& result, const Finding& finding) {
+  std::string text;
+  append_description(text, result.status, finding.error);
+  if (result.truncated && &finding == &result.findings.back()) text += fmt::format(" ({})", truncation_note);
+  return text;
+}
+
+std::string_view rule_of(const Result& result, const Finding& finding) {
+  const bool has_keyword = result.status == Status::invalid && !finding.error.keyword.empty();
+  return has_keyword ? finding.error.keyword : to_string(result.status);
+}
+
+// Without "./", so that it matches the repository's own name for the file.
+std::string repository_path(std::string_view file) { return std::filesystem::path(file).lexically_normal(); }
+
+class SarifPrinter : public Printer {
+ public:
+  void print(const Result& result, std::string& out) const override {
+    for (const Finding& finding : result.findings) {
+      // In a message, "{0}" is a placeholder and "[text](target)" a link (sections 3.11.5 and 3.11.6).
+      std::string message = escaped(description(result, finding), {{'{', "{{"}, {'}', "}}"}});
+      if (message.find("](") != std::string::npos) {
+        message = escaped(message, {{'[', R"(\[)"}, {']', R"(\])"}, {'\\', R"(\\)"}});
+      }
+      out += fmt::format(R"(,{}{{"ruleId":{},"level":"error","message":{{"text":{}}},"locations":[{{)"
+                         R"("physicalLocation":{{"artifactLocation":{{"uri":{}}}{}}}}}]}})",
+                         '\n', quote(rule_of(result, finding)), quote(message),
+                         quote(path_to_uri(repository_path(finding.location.file))),
+                         region(finding.location.position));
+    }
+  }
+
+  bool is_one_document() const override { return true; }
+
+  void add_header(const Totals& /*totals*/, std::string& start) const override {
+    start.erase(0, 1);  // the first result's comma
+    start.insert(
+        0, fmt::format(R"({{"$schema":"https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/)"
+                       R"(sarif-schema-2.1.0.json","version":"2.1.0","runs":[{{"tool":{{"driver":)"
+                       R"({{"name":"assay","version":"{}"}}}},"columnKind":"unicodeCodePoints","results":[)",
+                       version()));
+  }
+
+  std::string footer(const Totals& /*totals*/) const override { return "\n]}]}\n"; }
+
+ private:
+  static std::string region(Position position) {
+    if (position.line == 0) return {};
+    return fmt::format(R"(,"region":{{"startLine":{},"startColumn":{}}})", position.line,
+                       std::max<std::size_t>(position.column, 1));
+  }
+};
+
+// One test case for each document. No verdict is an error; any other fault is a failure.
+class JunitPrinter : public Printer {
+ public:
+  void print(const Result& result, std::string& out) const override {
+    out += fmt::format(R"(    <testcase classname="{0}" name="{0}:{1}" file="{0}" line="{1}")",
+                       xml(printable(result.file)), result.line);
+    if (result.findings.empty()) {
+      out += "/>\n";
+      return;
+    }
+    std::string details;
+    for (const Finding& finding : result.findings) {
+      append_location(details, finding.location);
+      details += ": " + description(result, finding) + "\n";
+    }
+    const bool failure = result.status == Status::invalid || result.status == Status::unusable;
+    out += fmt::format(">\n      <{0} type=\"{1}\" message=\"{2}\">{3}</{0}>\n    </testcase>\n",
+                       failure ? "failure" : "error", to_string(result.status),
+                       xml(description(result, result.findings.front())), xml(details));
+  }
+
+  bool is_one_document() const override { return true; }
+
+  void add_header(const Totals& totals, std::string& start) const override {
+    const std::uint64_t failures = totals.count(Status::invalid) + totals.count(Status::unusable);
+    const std::string counts =
+        fmt::format(R"(name="assay" tests="{}" failures="{}" errors="{}")", totals.all(), failures,
+                    totals.all() - totals.count(Status::valid) - failures);
+    start.insert(
+        0, fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n",
+                       counts));
+  }
+
+  std::string footer(const Totals& /*totals*/) const override { return "  </testsuite>\n</testsuites>\n"; }
+
+ private:
+  static std::string xml(std::string_view printable_text) {
+    return escaped(printable_text, {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}});
+  }
+};
+
+// Printable text has no line ends, so it cannot start a command of its own.
+class GithubPrinter : public Printer {
+ public:
+  explicit GithubPrinter(Subject subject) : subject_(subject) {}
+
+  void print(const Result& result, std::string& out) const override {
+    for (const Finding& finding : result.findings) {
+      const Position position = finding.location.position;
+      out += "::error file=" + property(repository_path(finding.location.file));
+      if (position.line > 0) out += fmt::format(",line={}", position.line);
+      if (position.column > 0) out += fmt::format(",col={}", position.column);
+      out += fmt::format(",title={}::{}\n", property(rule_of(result, finding)),
+                         escaped(description(result, finding), {{'%', "%25"}}));
+    }
+  }
+
+  std::string footer(const Totals& totals) const override { return summary(totals, subject_) + "\n"; }
+
+ private:
+  static std::string property(std::string_view text) {
+    return printable(escaped(text, {{'%', "%25"}, {':', "%3A"}, {',', "%2C"}, {'\r', "%0D"}, {'\n', "%0A"}}));
+  }
+
+  Subject subject_;
+};
+
+}  // namespace
+
+std::unique_ptr<Printer> sarif_printer() { return std::make_unique<SarifPrinter>(); }
+std::unique_ptr<Printer> junit_printer() { return std::make_unique<JunitPrinter>(); }
+std::unique_ptr<Printer> github_printer(Subject subject) { return std::make_unique<GithubPrinter>(subject); }
+
+}  // namespace assay::cli

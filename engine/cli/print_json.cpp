@@ -1,0 +1,99 @@
+// Results for programs: one line of JSON for each document or schema.
+#include "cli/console.h"
+#include "cli/printer.h"
+
+namespace assay::cli {
+namespace {
+
+// Appends the members of a JSON object.
+class Members {
+ public:
+  explicit Members(std::string& out) : out_(out) {}
+
+  // Starts a member whose value the caller appends.
+  std::string& name(std::string_view name) {
+    out_ += separator_;
+    separator_ = ',';
+    return out_.append("\"").append(name).append("\":");
+  }
+  void add(std::string_view key, std::string_view text) { append_json_string(name(key), text); }
+  void add(std::string_view key, std::size_t number) { name(key) += std::to_string(number); }
+  void add(Position position) {
+    if (position.line == 0) return;
+    add("line", position.line);
+    add("column", position.column);
+  }
+
+  template <class Describe>
+  void add(std::string_view key, const std::vector<Finding>& findings, Describe describe) {
+    name(key) += '[';
+    for (const Finding& finding : findings) {
+      if (&finding != findings.data()) out_ += ',';
+      Members members(out_);
+      describe(members, finding);
+      members.add("message", finding.error.message);
+      members.add(finding.location.position);
+      out_ += '}';
+    }
+    out_ += ']';
+  }
+
+ private:
+  std::string& out_;
+  char separator_ = '{';
+};
+
+void describe_document(Members& members, const Result& result) {
+  members.add("line", result.line);
+  members.add("outcome", to_string(result.status == Status::unreadable ? Status::malformed : result.status));
+  if (result.status == Status::valid || result.status == Status::invalid) {
+    members.add("errors", result.findings, [](Members& error, const Finding& finding) {
+      error.add("instanceLocation", finding.error.instanceLocation);
+      error.add("keywordLocation", finding.error.keywordLocation);
+      error.add("keyword", finding.error.keyword);
+      error.add("code", finding.error.code);
+    });
+    return;
+  }
+  members.name("errors") += "[]";
+  const Finding& cause = result.findings.front();
+  const Position position = cause.location.position;
+  const std::string place =
+      "line " + std::to_string(position.line) + ", column " + std::to_string(position.column);
+  members.add("message", position.column > 0 ? place + ": " + cause.error.message : cause.error.message);
+}
+
+void describe_schema(Members& members, const Result& result) {
+  members.name("usable") += result.status == Status::valid ? "true" : "false";
+  members.add("problems", result.findings, [](Members& problem, const Finding& finding) {
+    problem.add("keyword", finding.error.keyword);
+    problem.add("pointer", finding.error.instanceLocation);
+    problem.add("file", finding.location.file);
+  });
+}
+
+class JsonPrinter : public Printer {
+ public:
+  explicit JsonPrinter(Subject subject) : subject_(subject) {}
+
+  void print(const Result& result, std::string& out) const override {
+    if (!result.standard_output.empty()) {
+      out.append(result.standard_output).append("\n");
+      return;
+    }
+    Members members(out);
+    members.add("file", result.file);
+    (subject_ == Subject::schemas ? describe_schema : describe_document)(members, result);
+    if (result.truncated) members.name("truncated") += "true";
+    out += "}\n";
+  }
+
+ private:
+  Subject subject_;
+};
+
+}  // namespace
+
+std::unique_ptr<Printer> json_printer(Subject subject) { return std::make_unique<JsonPrinter>(subject); }
+
+}  // namespace assay::cli

@@ -1,0 +1,53 @@
+#include "cli/printer.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "cli/console.h"
+
+namespace assay::cli {
+
+std::unique_ptr<Printer> make_printer(Style style, Subject subject) {
+  switch (style) {
+    case Style::json:
+    case Style::standard: return json_printer(subject);
+    case Style::sarif: return sarif_printer();
+    case Style::junit: return junit_printer();
+    case Style::github: return github_printer(subject);
+    case Style::text: break;
+  }
+  return text_printer(subject, wants_colour(STDOUT_FILENO));
+}
+
+std::string summary(const Totals& totals, Subject subject) {
+  const bool schemas = subject == Subject::schemas;
+  std::string text =
+      fmt::format("{} {}{}", totals.all(), schemas ? "schema" : "document", totals.all() == 1 ? "" : "s");
+  std::string_view separator = ": ";
+  for (std::size_t i = 0; i < status_count; ++i) {
+    const auto status = static_cast<Status>(i);
+    if (totals.count(status) == 0) continue;
+    const std::string_view name = schemas && status == Status::valid ? "usable" : to_string(status);
+    text += fmt::format("{}{} {}", separator, totals.count(status), name);
+    separator = ", ";
+  }
+  return text;
+}
+
+void append_location(std::string& out, const Location& location) {
+  append_printable(out, location.file);
+  for (const std::size_t number : {location.position.line, location.position.column}) {
+    if (number > 0) out.append(":").append(std::to_string(number));
+  }
+}
+
+void append_description(std::string& out, Status status, const Error& error) {
+  if (status != Status::invalid) out.append(to_string(status)).append(": ");
+  if (!error.instanceLocation.empty()) {
+    append_printable(out, error.instanceLocation);
+    out += ": ";
+  }
+  append_printable(out, error.message);
+}
+
+}  // namespace assay::cli

@@ -1,0 +1,70 @@
+// What the command has to say about one document or one schema.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "assay/report.h"
+
+namespace assay::cli {
+
+// From best to worst. A usable schema is `valid`.
+enum class Status : std::uint8_t { valid, invalid, malformed, unreadable, unusable, undecided };
+inline constexpr std::size_t status_count = 6;
+
+std::string_view to_string(Status status);
+int exit_status(Status status);
+
+// Where a finding is. The text is borrowed, and `position.offset` counts from its start.
+struct Location {
+  std::string_view file;
+  std::string_view text = {};
+  Position position = {};  // its line is 0 if there is no place to point at
+};
+
+struct Finding {
+  Location location;
+  // A schema's problem fills `instanceLocation`, `keyword` and `message`; a refusal only `message`.
+  Error error;
+};
+
+struct Result {
+  std::string_view file;
+  std::size_t line = 1;  // where the document starts
+  Status status = Status::valid;
+  std::vector<Finding> findings = {};  // empty only if it is valid or no reasons were asked for
+  bool truncated = false;
+  std::string standard_output = {};  // in the specification's format, if one was asked for
+};
+
+// Input that cannot be given a verdict: it is unreadable, malformed or past a limit.
+class Refusal : public std::runtime_error {
+ public:
+  Refusal(Status status, const std::string& cause, Position position = {})
+      : std::runtime_error(cause), status(status), position(position) {}
+  // Undecided, with a message that names the option "--max-<limit>".
+  static Refusal past_limit(const std::string& what, std::string_view limit, Position position = {});
+
+  Result result(std::string_view file, std::string_view text = {}) const;
+
+  Status status;
+  Position position;
+};
+
+class Totals {
+ public:
+  void add(Status status) { ++counts_[static_cast<std::size_t>(status)]; }
+  void add(const Totals& other);
+  std::uint64_t count(Status status) const { return counts_[static_cast<std::size_t>(status)]; }
+  std::uint64_t all() const;
+  Status worst() const;
+
+ private:
+  std::array<std::uint64_t, status_count> counts_{};
+};
+
+}  // namespace assay::cli

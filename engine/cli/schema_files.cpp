@@ -1,0 +1,242 @@
+#include "cli/schema_files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "cli/files.h"
+
+namespace assay::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool path_exists(const std::string& path) {
+  std::error_code error;
+  return path == standard_input || fs::exists(fs::symlink_status(path, error));
+}
+
+// Absolute, with no link, "." or ".." in the part that exists. Empty if links loop.
+fs::path real_path(const fs::path& path) {
+  std::error_code error;
+  return fs::weakly_canonical(fs::absolute(path, error), error);
+}
+
+// Of a file that the user named. If that is a link, its references start where the link is.
+fs::path named_path(const std::string& path) {
+  return real_path(fs::path(path).parent_path() / ".") / fs::path(path).filename();
+}
+
+bool is_inside(const fs::path& path, const fs::path& folder) {
+  const fs::path relative = path.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
+bool is_relative_path(std::string_view reference) {
+  const std::size_t delimiter = reference.find_first_of(":/");
+  return delimiter == std::string_view::npos || (delimiter > 0 && reference[delimiter] == '/');
+}
+
+std::string describe_refusal(const std::string& file, const Refusal& refusal) {
+  const Position at = refusal.position;
+  return fmt::format("{}{}: {}", file, at.line > 0 ? fmt::format(":{}:{}", at.line, at.column) : "",
+                     refusal.what());
+}
+
+}  // namespace
+
+bool may_be_schema(const std::string& path) {
+  const std::optional<InputFormat> format = format_of(path);
+  return format == InputFormat::json || format == InputFormat::yaml;
+}
+
+SchemaFiles::SchemaFiles(const Arguments& arguments) : arguments_(arguments), options_(arguments.options) {
+  for (const std::string& argument : arguments.refs) supply(argument);
+  // A name given with NAME= holds, even for a schema that has a file of that name beside it.
+  for (const auto& [name, key] : short_names_) {
+    if (options_.registry.contains(name)) options_.registry.erase(key);
+  }
+  options_.root = registry_key(options_.root);
+  options_.default_root = registry_key(options_.default_root);
+  options_.resolver = [this](const Reference& reference) { return resolve(reference); };
+}
+
+std::string SchemaFiles::registry_key(const std::string& name) const {
+  const auto found = short_names_.find(name);
+  return found == short_names_.end() || options_.registry.contains(name) ? name : found->second;
+}
+
+const SchemaFiles::SchemaFile& SchemaFiles::load(const std::string& name, const std::string& path) {
+  const auto [entry, added] = files_.try_emplace(name);
+  SchemaFile& file = entry->second;
+  if (!added) return file;
+  file.path = named_path(path);
+  file.shown = display_name(path);
+  try {
+    read(file, path);
+  } catch (const Refusal& refusal) {
+    file.refusal = refusal;
+  }
+  return file;
+}
+
+void SchemaFiles::read(SchemaFile& file, const std::string& path) const {
+  file.text = File(path).read_all(options_.limits.document_size);
+  const InputFormat format = format_of(path).value_or(InputFormat::json);
+  for_each_document(file.shown, file.text, format, arguments_, [&file](const Document& document) {
+    if (file.source) {
+      throw Refusal(Status::malformed, "a second YAML document starts here; a schema is one document",
+                    document.tree->locate("", *document.source).value);
+    }
+    file.document = document;
+    if (document.tree == nullptr) return;
+    file.json.reserve(document.json.size() + text_padding);
+    file.document.json = file.json.append(document.json);
+    file.document.tree = &(file.tree = *document.tree);
+    file.document.source = &file.source.emplace(*document.source);
+  });
+}
+
+// [NAME=]FILE or [URI-PREFIX=]FOLDER. Either side may hold "=", so the split is where a path that exists
+// starts.
+void SchemaFiles::supply(const std::string& argument) {
+  std::size_t start = 0;
+  while (!path_exists(argument.substr(start)) && argument.find('=', start) != std::string::npos) {
+    start = argument.find('=', start) + 1;
+  }
+  const std::string name = argument.substr(0, start > 0 ? start - 1 : 0);
+  const std::string path = argument.substr(start);
+  std::error_code error;
+  if (fs::is_directory(path, error)) return supply_folder(name, path);
+
+  const std::string key = name.empty() ? path_to_uri(named_path(path).native()) : name;
+  const SchemaFile& file = load(key, path);
+  if (file.path != named_path(path)) throw std::invalid_argument("--ref gives two files the name " + name);
+  if (file.refusal) throw std::invalid_argument("--ref " + describe_refusal(path, *file.refusal));
+  options_.registry[key] = file.document.json;
+  if (!name.empty()) return;
+  short_names_.emplace(path, key);
+  short_names_.emplace(file.path.filename(), key);
+}
+
+// All its schemas are registered, so that they can be found by `$id`. One that cannot be read matters only
+// if a reference leads to it, and the resolver then says why.
+void SchemaFiles::supply_folder(const std::string& prefix, const std::string& folder) {
+  const std::string base =
+      prefix.empty() || prefix.ends_with('/') || prefix.ends_with(':') ? prefix : prefix + "/";
+  const Path real_folder = real_path(folder);
+  ref_folders_.emplace_back(base, real_folder);
+  for (const std::string& path : list_files(folder)) {
+    if (!may_be_schema(path) || !is_inside(real_path(path), real_folder)) continue;
+    const std::string relative = path_to_uri(Path(path).lexically_relative(folder).native());
+    const std::string key = base.empty() ? path_to_uri(named_path(path).native()) : base + relative;
+    const SchemaFile& file = load(key, path);
+    if (file.refusal) continue;
+    options_.registry[key] = file.document.json;
+    if (base.empty()) short_names_.emplace(relative, key);
+  }
+}
+
+std::vector<fs::path> SchemaFiles::candidates(const Reference& reference) const {
+  std::vector<Path> paths;
+  for (const auto& [prefix, folder] : ref_folders_) {
+    if (prefix.empty() || !reference.uri.starts_with(prefix)) continue;
+    const std::string rest = uri_to_path(reference.uri.substr(prefix.size()));
+    for (const char* extension : {"", ".json", ".yaml", ".yml"}) paths.push_back(folder / (rest + extension));
+  }
+  if (reference.uri.starts_with("file:///")) {
+    paths.emplace_back(uri_to_path(reference.uri.substr(std::string_view("file://").size())));
+  }
+  if (is_relative_path(reference.written)) {
+    // Beside the file that refers to it, whatever base that file's `$id` sets.
+    const auto from = files_.find(reference.from);
+    const std::string written = uri_to_path(reference.written);
+    if (from != files_.end()) paths.push_back(from->second.path.parent_path() / written);
+    for (const auto& [prefix, folder] : ref_folders_) {
+      if (prefix.empty()) paths.push_back(folder / written);
+    }
+  }
+  return paths;
+}
+
+bool SchemaFiles::is_allowed(const Path& path) const {
+  return is_inside(path, schema_folder_) || is_inside(path, real_path(".")) ||
+         std::any_of(ref_folders_.begin(), ref_folders_.end(),
+                     [&path](const auto& ref_folder) { return is_inside(path, ref_folder.second); });
+}
+
+std::optional<ResolvedDocument> SchemaFiles::resolve(const Reference& reference) {
+  const std::vector<Path> paths = candidates(reference);
+  bool outside = false;
+  for (const Path& candidate : arguments_.file_references ? paths : std::vector<Path>{}) {
+    // ".." goes first: after a folder that does not exist, it could hide a link from `real_path`.
+    const Path path = real_path(candidate.lexically_normal());
+    // Settled before looking for the file, so that the answer does not tell what exists elsewhere.
+    const bool allowed = is_allowed(path);
+    outside = outside || (!allowed && !path.empty());
+    std::error_code error;
+    if (!allowed || !fs::is_regular_file(path, error)) continue;
+    const std::string name = path_to_uri(path.native());
+    const Path working_folder = real_path(".");
+    const Path shown = is_inside(path, working_folder) ? path.lexically_relative(working_folder) : path;
+    const SchemaFile& file = load(name, shown == standard_input ? path : shown);
+    if (file.refusal) throw std::runtime_error(describe_refusal(file.shown, *file.refusal));
+    return ResolvedDocument{name, std::string(file.document.json)};
+  }
+  if (const auto supplied = short_names_.find(reference.written); supplied != short_names_.end()) {
+    return ResolvedDocument{supplied->second, std::string(files_.at(supplied->second).document.json)};
+  }
+  if (outside) {
+    throw std::runtime_error("it is outside the schema's folder, the working directory and --ref folders");
+  }
+  if (!arguments_.file_references && !paths.empty()) {
+    throw std::runtime_error("the mcp profile never follows a reference to a file");
+  }
+  return std::nullopt;
+}
+
+Finding SchemaFiles::place(const Problem& problem, const SchemaFile& schema) const {
+  Finding finding{{schema.shown}, {}};
+  finding.error.instanceLocation = problem.pointer;
+  finding.error.keyword = problem.keyword;
+  finding.error.message = problem.message;
+  if (const auto file = files_.find(problem.document); file != files_.end()) {
+    const Document& document = file->second.document;
+    const bool converted = document.tree != nullptr;
+    finding.location =
+        document.location(converted ? document.locate({&problem.pointer, 1})[0].name : problem.position);
+  }
+  return finding;
+}
+
+Result SchemaFiles::use(const std::string& argument,
+                        const std::function<void(const Document&, const Options&)>& compile) {
+  std::size_t end = path_exists(argument) ? std::string::npos : argument.find('#');
+  while (end < argument.rfind('#') && !path_exists(argument.substr(0, end)))
+    end = argument.find('#', end + 1);
+  const std::string path = argument.substr(0, end);
+  options_.fragment = argument.substr(path.size());
+  options_.name = path_to_uri(named_path(path).native());
+  schema_folder_ = named_path(path).parent_path();
+
+  const SchemaFile& file = load(options_.name, path);
+  Result result{.file = display_name(argument)};
+  if (file.refusal) {
+    result.findings = file.refusal->result(file.shown, without_byte_order_mark(file.text)).findings;
+    result.status = file.refusal->status == Status::unreadable ? Status::unreadable : Status::unusable;
+    if (path.starts_with("http://") || path.starts_with("https://")) {
+      result.findings[0].error.message = "assay opens no connection; download the schema and name its file";
+    }
+    return result;
+  }
+  try {
+    compile(file.document, options_);
+  } catch (const UnusableSchema& unusable) {
+    result.status = Status::unusable;
+    for (const Problem& problem : unusable.problems()) result.findings.push_back(place(problem, file));
+  }
+  return result;
+}
+
+}  // namespace assay::cli

@@ -1,0 +1,116 @@
+// `assay validate`. Each worker takes the next batch, validates it and hands the results to the output.
+#include <thread>
+
+#include "assay/assay.h"
+#include "cli/batches.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/document.h"
+#include "cli/output.h"
+#include "cli/schema_files.h"
+
+namespace assay::cli {
+namespace {
+
+bool is_blank(std::string_view row) {
+  for (const char c : row) {
+    if (c != ' ' && c != '\t' && c != '\r') return false;
+  }
+  return true;
+}
+
+class Worker {
+ public:
+  Worker(const Arguments& arguments, const Schema& schema, Output& output)
+      : arguments_(arguments),
+        explain_(arguments.quiet ? nullptr : &arguments.explain),
+        validator_(schema),
+        part_(output) {}
+
+  void validate(const Batch& batch) {
+    part_.start(batch.number);
+    const std::string_view file = display_name(*batch.path);
+    if (batch.refusal) {
+      part_.add(batch.refusal->result(file));
+    } else if (batch.format == InputFormat::jsonl) {
+      validate_rows(file, batch.rows, batch.first_row);
+    } else {
+      validate_file(file, batch);
+    }
+    part_.finish();
+  }
+
+ private:
+  void validate_rows(std::string_view file, std::string_view rows, std::size_t first_row) {
+    for (Document document{.file = file, .json = {}, .row = first_row}; !rows.empty(); ++document.row) {
+      std::string_view row = rows.substr(0, rows.find('\n'));
+      rows.remove_prefix(std::min(row.size() + 1, rows.size()));
+      // A row past the size limit has lost bytes, and must stay too large.
+      if (row.size() <= arguments_.options.limits.document_size) {
+        if (row.ends_with('\r')) row.remove_suffix(1);
+        if (is_blank(without_byte_order_mark(row))) continue;
+      }
+      document.json = row;
+      part_.add(document.validate(validator_, explain_));
+    }
+  }
+
+  void validate_file(std::string_view file, const Batch& batch) {
+    std::string text;
+    const auto validate_document = [&](const Document& document) {
+      Result result = document.validate(validator_, explain_);
+      if (result.status == Status::malformed && !batch.format && !result.findings.empty()) {
+        result.findings[0].error.message += " (read as JSON; --input-format chooses jsonl, yaml or toml)";
+      }
+      part_.add(result);
+    };
+    try {
+      text = File(*batch.path).read_all(arguments_.options.limits.document_size);
+      for_each_document(file, text, batch.format.value_or(InputFormat::json), arguments_, validate_document);
+    } catch (const Refusal& refusal) {
+      part_.add(refusal.result(file, without_byte_order_mark(text)));
+    }
+  }
+
+  const Arguments& arguments_;
+  const ExplainOptions* explain_;
+  Validator validator_;
+  Output::Part part_;
+};
+
+// Does the work on this thread and up to `jobs - 1` others. Each starts the next only once it has a batch
+// and more may follow, so that one small file costs no thread.
+void work(unsigned jobs, const Arguments& arguments, const Schema& schema, Batches& batches, Output& output) {
+  std::thread helper;
+  try {
+    Worker worker(arguments, schema, output);
+    for (Batch batch; batches.next(batch);) {
+      if (jobs > 1 && batch.more && !helper.joinable()) {
+        helper = std::thread([&] { work(jobs - 1, arguments, schema, batches, output); });
+      }
+      worker.validate(batch);
+    }
+  } catch (const std::exception& error) {
+    fail(error);
+  }
+  if (helper.joinable()) helper.join();
+}
+
+}  // namespace
+
+int run_validate(const Arguments& arguments) {
+  Batches batches(arguments);
+  SchemaFiles files(arguments);
+  std::optional<Schema> schema;
+  const Result compiled =
+      files.use(arguments.schemas[0], [&schema](const Document& document, const Options& options) {
+        schema = compile(document.json, options);
+      });
+  if (!schema) return reject_schema(arguments, compiled);
+
+  Output output(arguments, Subject::documents);
+  work(arguments.jobs, arguments, *schema, batches, output);
+  return output.finish();
+}
+
+}  // namespace assay::cli

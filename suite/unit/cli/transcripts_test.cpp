@@ -1,0 +1,120 @@
+// Runs the shell transcripts in this folder's Markdown files, and those in docs/cli.md.
+//
+// Each section of a file is a test with an empty folder of its own. In a `console` block, "$ " starts a
+// command. The lines below it are what it must print, on either stream, and then "[N]" if its exit status is
+// not 0; "…" stands for any text within a line. `$ cat NAME` of a file that is not there yet creates it.
+#include <gtest/gtest.h>
+#include <sys/wait.h>
+
+#include <cctype>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <set>
+#include <sstream>
+#include <vector>
+
+#include "paths.h"
+
+namespace assay::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Step {
+  std::string command;
+  std::string output;
+};
+
+struct Transcript {
+  std::string name;
+  std::vector<Step> steps;
+};
+
+void PrintTo(const Transcript& transcript, std::ostream* out) { *out << transcript.name; }
+
+void read_transcripts(const fs::path& file, std::vector<Transcript>& transcripts) {
+  std::istringstream lines(read_file(file));
+  std::string section;
+  bool in_console = false;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("```")) {
+      in_console = line == "```console";
+    } else if (!in_console && line.starts_with("## ")) {
+      section = file.stem().string() + line.substr(2);
+      for (char& c : section) c = std::isalnum(static_cast<unsigned char>(c)) != 0 ? c : '_';
+    } else if (in_console && line.starts_with("$ ")) {
+      if (transcripts.empty() || transcripts.back().name != section) transcripts.push_back({section, {}});
+      transcripts.back().steps.push_back({line.substr(2), ""});
+    } else if (in_console) {
+      transcripts.back().steps.back().output += line + "\n";
+    }
+  }
+}
+
+std::vector<Transcript> all_transcripts() {
+  std::set<fs::path> files = {source_path("docs/cli.md")};
+  for (const fs::path& file : fs::directory_iterator(source_path("suite/unit/cli"))) {
+    if (file.extension() == ".md") files.insert(file);
+  }
+  std::vector<Transcript> transcripts;
+  for (const fs::path& file : files) read_transcripts(file, transcripts);
+  return transcripts;
+}
+
+bool fits_pattern(std::string_view text, std::string_view pattern) {
+  constexpr std::string_view wildcard = "…";
+  const std::size_t literal = pattern.find(wildcard);
+  if (literal == std::string_view::npos) return text == pattern;
+  if (!text.starts_with(pattern.substr(0, literal))) return false;
+  for (std::size_t end = literal; end <= std::min(text.find('\n', literal), text.size()); ++end) {
+    if (fits_pattern(text.substr(end), pattern.substr(literal + wildcard.size()))) return true;
+  }
+  return false;
+}
+
+// What the command prints, and its exit status, as a transcript has them.
+std::string run_in_shell(const fs::path& folder, const std::string& command) {
+  setenv("FOLDER", folder.c_str(), 1);
+  setenv("PROGRAMS", program_path("assay").parent_path().c_str(), 1);
+  setenv("COMMAND", command.c_str(), 1);
+  FILE* pipe = popen(R"(cd "$FOLDER" && PATH="$PROGRAMS:$PATH" bash -c "$COMMAND" 2>&1 </dev/null)", "r");
+  std::string output;
+  for (int byte = std::fgetc(pipe); byte != EOF; byte = std::fgetc(pipe)) output += static_cast<char>(byte);
+  const int status = pclose(pipe);
+  return status == 0 ? output : output + "[" + std::to_string(WEXITSTATUS(status)) + "]\n";
+}
+
+class CommandLine : public testing::TestWithParam<Transcript> {};
+
+TEST_P(CommandLine, Prints) {
+  if (!fs::exists(program_path("assay"))) GTEST_SKIP() << "the assay command is not built";
+  std::string folder = testing::TempDir() + "assay-XXXXXX";
+  ASSERT_NE(mkdtemp(folder.data()), nullptr);
+  for (const Step& step : GetParam().steps) {
+    const bool shows_file = step.command.starts_with("cat ") && step.command.rfind(' ') == 3;
+    const fs::path file = shows_file ? fs::path(folder) / step.command.substr(4) : fs::path(folder);
+    if (!fs::exists(file)) {
+      fs::create_directories(file.parent_path());
+      std::ofstream(file) << step.output;
+      continue;
+    }
+    const std::string output = run_in_shell(folder, step.command);
+    EXPECT_TRUE(fits_pattern(output, step.output)) << "$ " << step.command << "\n"
+                                                   << output << "Expected:\n"
+                                                   << step.output;
+  }
+  fs::remove_all(folder);
+}
+
+INSTANTIATE_TEST_SUITE_P(Cli, CommandLine, testing::ValuesIn(all_transcripts()),
+                         [](const auto& test) { return test.param.name; });
+
+TEST(Transcripts, WildcardStaysWithinItsLine) {
+  EXPECT_TRUE(fits_pattern("a: b: c\nd\n", "a…: c\nd…\n"));
+  EXPECT_FALSE(fits_pattern("a: b\n[1]\n", "a…\n"));
+  EXPECT_FALSE(fits_pattern("a: b\n", "a…c\n"));
+}
+
+}  // namespace
+}  // namespace assay::test
