@@ -104,6 +104,7 @@ std::vector<Job> load_mcp_examples(const fs::path& revision) {
     Job& job = jobs.emplace_back(Job{read_text(revision / "schema.json")});
     job.options.fragment = "/$defs/" + type.filename().string();
     for (const fs::path& example : sorted_entries(type)) job.valid.push_back(read_text(example));
+    add_mutations(job);
   }
   return jobs;
 }
