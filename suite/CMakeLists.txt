@@ -12,16 +12,24 @@ set_property(SOURCE driver/locations.cpp PROPERTY COMPILE_DEFINITIONS
   ASSAY_SHARED_DATA="${ASSAY_SHARED_DATA}"
   ASSAY_SUITE_COMMIT="${commit}")
 
+add_library(assay-differential STATIC)
+assay_sources(assay-differential generate differential)
+# Nearly as fast as full optimisation here, and much quicker to build.
+target_compile_options(assay-differential PRIVATE -O1)
+target_link_libraries(assay-differential PUBLIC assay-harness)
+
 find_package(CLI11 REQUIRED)
 add_executable(assay-suite)
 assay_sources(assay-suite .)
 # CLI11 runs once, and is slow to optimise.
 target_compile_options(assay-suite PRIVATE -O0)
-target_link_libraries(assay-suite PRIVATE assay-harness CLI11::CLI11)
+target_link_libraries(assay-suite PRIVATE assay-differential CLI11::CLI11)
 
 add_subdirectory(unit)
 target_link_libraries(test-driver PRIVATE assay-harness)
 add_dependencies(test-driver assay-suite)
+target_link_libraries(test-differential PRIVATE assay-differential)
+add_dependencies(test-differential assay-suite)
 
 # Not through assay_tests, since these are named after their parameter, which makes `ctest -R 2020-12` work.
 add_executable(test-conformance)

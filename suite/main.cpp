@@ -4,6 +4,8 @@
 #include <CLI/CLI.hpp>
 
 #include "assay/assay.h"
+#include "differential/fuzz.h"
+#include "differential/replay.h"
 #include "driver/bowtie_server.h"
 #include "driver/report.h"
 #include "driver/run_command.h"
@@ -53,6 +55,46 @@ void add_bowtie(CLI::App& app) {
   });
 }
 
+void add_fuzz(CLI::App& app, int& status) {
+  auto request = std::make_shared<FuzzRequest>();
+  CLI::App* fuzz = app.add_subcommand("fuzz", "Look for disagreements on generated cases, and shrink them");
+  fuzz->add_option("--seed", request->seed, "The same seed gives the same cases everywhere")
+      ->capture_default_str();
+  auto* seconds = fuzz->add_option("--seconds", request->seconds, "Stop after this time");
+  seconds->check(CLI::PositiveNumber)->capture_default_str();
+  fuzz->add_option("--pairs", request->pairs, "Stop after this many pairs of schema and document")
+      ->check(CLI::PositiveNumber)
+      ->excludes(seconds);
+  fuzz->add_option("--findings", request->findings, "Stop after this many disagreements")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+  fuzz->add_option("--dialect", request->dialect, "Generate only this dialect");
+  fuzz->add_option("--implementation", request->implementation,
+                   "Also ask this command, which speaks Bowtie's protocol");
+  fuzz->add_option("--corpus", request->corpus,
+                   "Mutate the documents of NAME/schema.json and NAME/instances.jsonl in this folder")
+      ->check(CLI::ExistingDirectory)
+      ->excludes("--dialect");
+  fuzz->callback([request, &status] { status = fuzz_command(*request, std::cout, std::cerr); });
+}
+
+void add_diff_and_record(CLI::App& app, int& status) {
+  auto request = std::make_shared<ReplayRequest>();
+  CLI::App* diff = app.add_subcommand("diff", "Compare assay with ajv's recorded answers");
+  CLI::App* record = app.add_subcommand("record", "Record those answers; scripts/record-ajv runs this");
+  for (CLI::App* command : {diff, record}) {
+    command->add_option("--recordings", request->recordings, "Their folder; by default suite/recorded")
+        ->check(CLI::ExistingDirectory);
+    command->add_option("--dialect", request->dialect, "Only this dialect (4, 6, 7, 2019-09, 2020-12)");
+  }
+  diff->add_flag("--list", request->list, "List each test that a known divergence covers");
+  diff->callback([request, &status] { status = diff_command(*request, std::cout); });
+
+  auto command = std::make_shared<std::string>();
+  record->add_option("--implementation", *command, "The command that starts ajv's adapter")->required();
+  record->callback([request, command] { record_command(*request, *command, std::cout); });
+}
+
 }  // namespace
 }  // namespace assay::suite
 
@@ -65,6 +107,8 @@ int main(int argc, char** argv) {
   int status = 0;
   add_run(app, status);
   add_bowtie(app);
+  add_fuzz(app, status);
+  add_diff_and_record(app, status);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

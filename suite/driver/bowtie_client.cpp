@@ -105,7 +105,7 @@ BowtieClient::Connection& BowtieClient::connect(std::optional<Formats> formats) 
     throw std::runtime_error("it does not speak version 1 of the protocol");
   }
   const Value implementation = member(response.root(), "implementation", Type::object);
-  description_ = implementation.to_json();
+  greeting_ = response.root().to_json();
   name_ = string_member(implementation, "name");
   if (const std::string version = string_or_empty(implementation, "version"); !version.empty()) {
     name_.append(" ").append(version);

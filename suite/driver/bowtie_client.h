@@ -38,9 +38,8 @@ class BowtieClient {
   ~BowtieClient();
 
   const std::string& name() const { return name_; }  // with its version
-  const std::string& description() const {
-    return description_;
-  }  // its "implementation" object, as JSON text
+  // Its reply to "start", as JSON text.
+  const std::string& greeting() const { return greeting_; }
   bool supports(Dialect dialect) const { return dialects_.contains(dialect); }
 
   // One reply for each test. A program that breaks is started again for the next case.
@@ -58,7 +57,7 @@ class BowtieClient {
   std::string command_;
   std::chrono::milliseconds timeout_;
   std::string name_;
-  std::string description_;
+  std::string greeting_;
   std::map<Dialect, std::string> dialects_;  // with the program's own spelling of each URI
   std::map<std::optional<Formats>, Connection> connections_;
   long sequence_ = 0;

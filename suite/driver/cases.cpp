@@ -17,14 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string read_text(const fs::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw std::runtime_error(fmt::format("cannot read {}", path.string()));
-  std::ostringstream text;
-  text << file.rdbuf();
-  return text.str();
-}
-
 // Sorted. Leaves out folders that hold no tests.
 std::vector<fs::path> json_files_below(const fs::path& folder) {
   std::vector<fs::path> files;
@@ -225,6 +217,14 @@ class FileReader {
 };
 
 }  // namespace
+
+std::string read_text(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw std::runtime_error(fmt::format("cannot read {}", path.string()));
+  std::ostringstream text;
+  text << file.rdbuf();
+  return text.str();
+}
 
 std::string folder_name(Dialect dialect) {
   return fmt::format("{}{}", dialect == Dialect::v1 ? "" : "draft", to_string(dialect));

@@ -1,0 +1,279 @@
+// Each rule names the circumstances in which ajv's fault can show. Most ask what the plain walk applied to
+// which value, so a keyword that the document never reaches excuses nothing.
+#include "differential/divergences.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "support/text.h"
+
+namespace assay::suite {
+namespace {
+
+using generate::Tree;
+using Verdict = Testimony::Verdict;
+
+bool answered(const Evidence& e) { return e.verdict == Verdict::valid || e.verdict == Verdict::invalid; }
+
+bool refused_for(const Evidence& e, bool (*subschema_test)(const Tree&)) {
+  return e.verdict == Verdict::refused && e.schema.any(subschema_test);
+}
+
+bool has_annotations(const Evidence& e) { return e.test_case.dialect >= Dialect::draft2019_09; }
+
+// Within these, ajv generates other code, which stops at the first failure.
+bool is_in_a_test(const Step& step) {
+  const std::string path = step.schema_path + '/';
+  return path.find("/not/") != std::string::npos || path.find("/if/") != std::string::npos;
+}
+
+bool is_beyond_a_double(const Tree& value) {
+  if (value.type != Type::number) return false;
+  const std::string digits = value.text.substr(0, value.text.find_first_of("eE"));
+  const bool underflows = value.nearest() == 0 && digits.find_first_of("123456789") != std::string::npos;
+  return digits.size() > 15 || underflows || std::abs(value.nearest()) >= 1e21;
+}
+
+bool numbers_as_doubles(const Evidence& e) {
+  return answered(e) && e.applied({"type", "const", "enum", "uniqueItems", "multipleOf", "minimum", "maximum",
+                                   "exclusiveMinimum", "exclusiveMaximum"},
+                                  [](const Step& step) {
+                                    return step.instance->any(is_beyond_a_double) ||
+                                           step.argument().any(is_beyond_a_double);
+                                  });
+}
+
+bool binary_division(const Evidence& e) {
+  return answered(e) && e.applied({"multipleOf"}, [](const Step& step) {
+    const double quotient = step.instance->nearest() / step.argument().nearest();
+    return step.on(Type::number) && step.valid != (quotient == std::floor(quotient));
+  });
+}
+
+bool integer_spelling(const Evidence& e) {
+  return answered(e) && e.test_case.dialect == Dialect::draft4 && e.applied({"type"}, [](const Step& step) {
+    return !step.valid && step.on(Type::number) &&
+           step.instance->nearest() == std::floor(step.instance->nearest()) &&
+           step.argument().any([](const Tree& name) { return name.text == "integer"; });
+  });
+}
+
+bool javascript_names(const Evidence& e) {
+  const auto shadows_a_method = [](const Tree& value) {
+    return value.has("constructor") || value.has("valueOf") || value.has("toString");
+  };
+  return e.applied({"const", "enum", "uniqueItems"}, [&](const Step& step) {
+    return step.instance->any(shadows_a_method);
+  }) || e.applied({"properties", "dependencies"}, [](const Step& step) {
+    return step.argument().has("__proto__") && step.instance->has("__proto__");
+  });
+}
+
+bool empty_name(const Evidence& e) {
+  return answered(e) && e.applied({"required", "dependentRequired", "dependencies"}, [](const Step& step) {
+    return is_in_a_test(step) && !step.valid && !step.instance->has("") &&
+           step.argument().any(
+               [](const Tree& name) { return name.type == Type::string && name.text.empty(); });
+  });
+}
+
+bool nullable(const Evidence& e) {
+  return answered(e) && e.applied({"type"}, [](const Step& step) {
+    return step.on(Type::null) && step.schema->has("nullable");
+  });
+}
+
+bool empty_enum(const Evidence& e) {
+  return refused_for(e, [](const Tree& schema) {
+    return schema.at("enum").type == Type::array && schema.at("enum").children.empty();
+  });
+}
+
+bool unique_typed_items(const Evidence& e) {
+  return answered(e) && e.applied({"uniqueItems"}, [&](const Step& step) {
+    const bool some_item_is_of_another_type =
+        step.schema->has("prefixItems") || e.applied({"type"}, [&](const Step& item) {
+          return !item.valid && item.schema_path == step.schema_path + "/items";
+        });
+    return !step.valid && step.schema->at("items").has("type") && some_item_is_of_another_type;
+  });
+}
+
+bool contains_on_empty_array(const Evidence& e) {
+  return answered(e) && e.applied({"contains"}, [&](const Step& step) {
+    return !step.valid && step.instance->children.empty() && e.applied({"contains"}, [&](const Step& other) {
+      return other.schema == step.schema && other.on(Type::array) && other.valid;
+    });
+  });
+}
+
+bool short_tuple(const Evidence& e) {
+  return answered(e) && e.applied({"prefixItems", "items"}, [](const Step& step) {
+    return is_in_a_test(step) && step.on(Type::array) && step.argument().type == Type::array &&
+           step.instance->children.size() < step.argument().children.size();
+  });
+}
+
+bool siblings_of_ref(const Evidence& e) {
+  return answered(e) && !has_annotations(e) && e.applied({"$ref"}, [](const Step& step) {
+    return step.schema->has("type") || step.schema->has("$id") || step.schema->has("id");
+  });
+}
+
+bool ref_beside_id(const Evidence& e) {
+  return refused_for(e, [](const Tree& schema) {
+    return schema.has("$id") && schema.at("$ref").text.find("#/") != std::string::npos && schema.has("$defs");
+  });
+}
+
+// A usable schema repeats an identifier only where it is data.
+bool id_in_unknown_keyword(const Evidence& e) {
+  std::set<std::string> seen;
+  return e.verdict == Verdict::refused && e.schema.any([&](const Tree& node) {
+    return node.has("$id") && !seen.insert(node.at("$id").text).second;
+  });
+}
+
+bool dynamic_scope(const Evidence& e) {
+  if (!has_annotations(e)) return false;
+  return (e.verdict != Verdict::refused && e.applied({"$dynamicRef", "$recursiveRef"})) ||
+         refused_for(e, [](const Tree& schema) {
+           return schema.has("$dynamicRef") && !schema.at("$dynamicRef").text.starts_with('#');
+         });
+}
+
+bool one_dialect(const Evidence& e) {
+  const auto names_another = [&](const Tree& schema) {
+    return schema.has("$schema") && find_dialect(schema.at("$schema").text) != e.test_case.dialect;
+  };
+  const auto refers_to_another = [&](const Tree& schema) {
+    const std::string& target = schema.at("$ref").text;
+    const Registry* registry = e.test_case.registry.get();
+    return registry != nullptr && registry->contains(target) &&
+           names_another(Tree::parse(registry->at(target)));
+  };
+  return answered(e) && (e.schema.any(names_another) || e.schema.any(refers_to_another));
+}
+
+bool is_beside_branches(const Evidence& e, const Step& step) {
+  return e.applied_beside(step, {"if", "anyOf", "oneOf", "dependentSchemas", "dependencies"});
+}
+
+// Whether `unevaluated*` met a value of its type in a step that passes the test.
+bool unevaluated(const Evidence& e, const Evidence::StepTest& test) {
+  return answered(e) && has_annotations(e) &&
+         e.applied({"unevaluatedItems", "unevaluatedProperties"}, [&](const Step& step) {
+           return step.on(step.keyword == "unevaluatedItems" ? Type::array : Type::object) &&
+                  !step.instance->children.empty() && test(step);
+         });
+}
+
+bool unevaluated_contains(const Evidence& e) {
+  return unevaluated(
+      e, [&](const Step& step) { return step.on(Type::array) && e.applied_beside(step, {"contains"}); });
+}
+
+bool unevaluated_branches(const Evidence& e) {
+  return unevaluated(e, [&](const Step& step) { return is_beside_branches(e, step); });
+}
+
+bool pattern_properties_crash(const Evidence& e) {
+  return e.verdict == Verdict::crashed && has_annotations(e) &&
+         e.applied({"patternProperties"}, [&](const Step& step) {
+           return step.on(Type::object) && !step.instance->children.empty() && is_beside_branches(e, step);
+         });
+}
+
+// A needless escape, or a brace that is no part of a count or of an escape.
+bool has_lenient_pattern(const Tree& schema) {
+  const std::string& pattern = schema.at("pattern").text;
+  for (std::size_t i = 0; i + 1 < pattern.size(); ++i) {
+    if (pattern[i] == '{' && !is_digit(pattern[i + 1]) && (i < 2 || pattern[i - 2] != '\\')) return true;
+    if (pattern[i] == '\\' && std::string_view("_-:@#%&=!,;~<>'\" ").find(pattern[++i]) != std::string::npos)
+      return true;
+  }
+  return false;
+}
+
+bool lenient_patterns(const Evidence& e) { return refused_for(e, has_lenient_pattern); }
+
+bool approximate_formats(const Evidence& e) {
+  static const std::set<std::string> names = {
+      "date-time", "time",          "duration", "email",         "idn-email",    "hostname", "idn-hostname",
+      "uri",       "uri-reference", "iri",      "iri-reference", "uri-template", "uuid",     "regex"};
+  return answered(e) && e.test_case.formats == Formats::assert&& e.applied({"format"}, [](const Step& step) {
+    return step.on(Type::string) && names.contains(step.argument().text);
+  });
+}
+
+bool unchecked_content(const Evidence& e) {
+  return e.verdict == Verdict::valid &&
+         e.applied({"contentEncoding", "contentMediaType"}, [](const Step& step) { return !step.valid; });
+}
+
+constexpr Dialect latest = Dialect::draft2020_12;
+
+const Divergence divergences[] = {
+    {"numbers-as-doubles", "core 4.2.1", latest, R"({"maximum":9007199254740992})", "9007199254740993", false,
+     numbers_as_doubles},
+    {"binary-division", "validation 6.2.1", latest, R"({"multipleOf":0.01})", "19.99", true, binary_division},
+    {"integer-spelling", "draft 4 core 3.5", Dialect::draft4, R"({"type":"integer"})", "1.0", false,
+     integer_spelling},
+    {"javascript-names", "core 10.3.2.1", latest, R"({"properties":{"__proto__":false}})",
+     R"({"__proto__":1})", false, javascript_names},
+    {"empty-name", "validation 6.5.3", latest, R"({"not":{"required":[""]}})", "{}", true, empty_name},
+    {"nullable", "core 6.5", latest, R"({"type":"string","nullable":true})", "null", false, nullable},
+    {"empty-enum", "validation 6.1.2", latest, R"({"enum":[]})", "1", false, empty_enum},
+    {"unique-typed-items", "validation 6.4.3", latest,
+     R"({"prefixItems":[{},{}],"items":{"type":"null"},"uniqueItems":true})", "[1,1]", false,
+     unique_typed_items},
+    {"contains-on-empty-array", "core 10.3.1.3", latest, R"({"items":{"contains":{"const":1}}})", "[[1],[]]",
+     false, contains_on_empty_array},
+    {"short-tuple", "core 10.3.1.1", latest, R"({"not":{"prefixItems":[false],"contains":{}}})", "[]", true,
+     short_tuple},
+    {"siblings-of-ref", "draft 7 core 8.3", Dialect::draft7,
+     R"({"$ref":"#/definitions/a","type":"null","definitions":{"a":{}}})", "1", true, siblings_of_ref},
+    {"ref-beside-id", "core 8.2.1", latest,
+     R"({"$ref":"urn:a:b","$defs":{"a":{"$id":"urn:a:b","$ref":"#/$defs/b","$defs":{"b":{}}}}})", "1", true,
+     ref_beside_id},
+    {"id-in-unknown-keyword", "core 9.4.2", latest,
+     R"({"$defs":{"a":{"$id":"urn:a:b"}},"x":{"$id":"urn:a:b","type":"null"}})", "1", true,
+     id_in_unknown_keyword},
+    {"dynamic-scope", "core 8.2.3.2", latest,
+     R"({"items":{"$dynamicRef":"#a"},"$defs":{"a":{"$dynamicAnchor":"a","type":"null"}}})", "[1]", false,
+     dynamic_scope},
+    {"one-dialect", "core 9.3.2", latest,
+     R"({"$ref":"urn:a:b","$defs":{"a":{"$id":"urn:a:b","$schema":"http://json-schema.org/draft-07/schema#","prefixItems":[false]}}})",
+     "[1]", true, one_dialect},
+    {"unevaluated-contains", "core 11.2", latest, R"({"contains":{"type":"null"},"unevaluatedItems":false})",
+     "[null,1]", false, unevaluated_contains},
+    {"unevaluated-branches", "core 11.3", latest,
+     R"({"if":{"properties":{"a":true}},"unevaluatedProperties":false})", R"({"a":1})", true,
+     unevaluated_branches},
+    {"pattern-properties-crash", "core 10.3.2.2", latest,
+     R"({"anyOf":[{"additionalProperties":false}],"patternProperties":{"a":{}}})", R"({"a":1})", false,
+     pattern_properties_crash},
+    {"lenient-patterns", "core 6.4", latest, R"({"pattern":"\\_"})", R"("_")", true, lenient_patterns},
+    {"approximate-formats", "validation 7.3", latest, R"({"format":"uri"})", R"("a:")", true,
+     approximate_formats, Formats::assert},
+    {"unchecked-content", "draft 7 validation 8.2", Dialect::draft7, R"({"contentEncoding":"base64"})",
+     R"("%")", false, unchecked_content, Formats::assert},
+};
+
+}  // namespace
+
+std::span<const Divergence> ajv_divergences() { return divergences; }
+
+Case example_of(const Divergence& divergence) {
+  Case example;
+  example.file = "divergences";
+  example.description = divergence.name;
+  example.schema = divergence.schema;
+  example.dialect = divergence.dialect;
+  example.formats = divergence.formats;
+  example.tests = {{std::string(divergence.section), std::string(divergence.data), divergence.valid}};
+  return example;
+}
+
+}  // namespace assay::suite

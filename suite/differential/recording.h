@@ -1,0 +1,35 @@
+// Another validator's answers for one dialect, kept so that they can be replayed without it.
+//
+//   {"version":1,
+//    "witness":{"name":"ajv 8.21.0","configuration":{...}},
+//    "sources":{"generated":{"<a case's hash>":[true,[0,1,3,0],"crashed"],...},...},
+//    "keywords":["type","required",...]}
+//
+// A test's answer is true, "refused", "crashed", "skipped", or for an invalid document the pairs of location
+// (see `locations_in`) and index into "keywords".
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "differential/testimony.h"
+
+namespace assay::suite {
+
+struct Recording {
+  using Cases = std::map<std::string, std::vector<Testimony>>;  // by `hash_of`
+
+  // Throws std::runtime_error if the text is no recording, or one of a later version.
+  static Recording parse(std::string_view text);
+  std::string to_json() const;
+
+  std::string witness = "null";  // JSON text
+  std::map<std::string, Cases> sources;
+};
+
+// Covers all that a verdict depends on, and no description.
+std::string hash_of(const Case& test_case);
+
+}  // namespace assay::suite

@@ -1,0 +1,18 @@
+// Makes a schema and a document as small as they can be while they still show a fault.
+#pragma once
+
+#include <functional>
+
+#include "generate/tree.h"
+
+namespace assay::suite {
+
+struct Pair {
+  generate::Tree schema;
+  generate::Tree document;
+};
+
+// `shows_fault` must hold for the pair that is given, and is also asked about schemas that are unusable.
+Pair shrink(Pair pair, const std::function<bool(const Pair&)>& shows_fault);
+
+}  // namespace assay::suite

@@ -1,0 +1,77 @@
+#include "differential/walks.h"
+
+#include <fmt/core.h>
+
+#include "driver/forms.h"
+#include "generate/tree.h"
+
+namespace assay::suite {
+namespace {
+
+constexpr ExplainOptions every_error{.annotations = false, .all_errors = true, .plain_walk = true};
+
+// The document as a reader sees it that keeps the first, or the last, value of a repeated name.
+generate::Tree as_read(const generate::Tree& tree, bool keep_last) {
+  generate::Tree read{tree.type, tree.text, {}, {}};
+  for (std::size_t i = 0; i < tree.children.size(); ++i) {
+    if (tree.type == Type::array) {
+      read.children.push_back(as_read(tree.children[i], keep_last));
+    } else if (keep_last || !read.has(tree.names[i])) {
+      read[tree.names[i]] = as_read(tree.children[i], keep_last);
+    }
+  }
+  return read;
+}
+
+}  // namespace
+
+Walks::Walks(const Case& test_case) {
+  Options options = options_for(test_case);
+  options.limits.errors = 100'000;
+  // The small allowances run out part of the way through a schema, which mixes fused and unfused nodes.
+  for (const std::size_t fusing : {options.fusing, std::size_t{8}, std::size_t{2}, std::size_t{0}}) {
+    options.fusing = fusing;
+    plans_.push_back({fusing, Validator(compile(test_case.schema, options))});
+  }
+}
+
+Walks::Judgement Walks::judge(const std::string& document) {
+  Judgement judgement{plans_[0].validator.explain(document, every_error), {}};
+  const Outcome expected = judgement.report.outcome;
+  bool may_repeat_names = false;
+  for_each_form(document, [&](const Form& form) {
+    may_repeat_names = may_repeat_names || !form.faithful;
+    if (form.input == nullptr || !form.faithful) return;
+    for (Plan& plan : plans_) {
+      const Outcome outcome = plan.validator.check(*form.input);
+      if (outcome == expected || !judgement.disagreement.empty()) continue;
+      judgement.disagreement = fmt::format("the plain walk says {}, the plan {} ({}, fusing {})",
+                                           to_string(expected), to_string(outcome), form.name, plan.fusing);
+    }
+  });
+  if (judgement.disagreement.empty() && may_repeat_names && expected == Outcome::valid) {
+    judgement.disagreement = check_repeated_names(document);
+  }
+  return judgement;
+}
+
+// Both walks share the handling of repeated names, so their agreement would not show a fault in it.
+std::string Walks::check_repeated_names(const std::string& document) {
+  const generate::Tree tree = generate::Tree::parse(document);
+  for (const bool keep_last : {false, true}) {
+    if (plans_[0].validator.explain(as_read(tree, keep_last).to_json(), every_error).outcome !=
+        Outcome::valid) {
+      return fmt::format("valid, but not for a reader that keeps the {} value", keep_last ? "last" : "first");
+    }
+  }
+  return {};
+}
+
+std::string Walks::trace(const std::string& document) {
+  ExplainOptions options = every_error;
+  options.annotations = true;
+  options.output = OutputFormat::verbose;
+  return plans_[0].validator.explain(document, options).output;
+}
+
+}  // namespace assay::suite

@@ -1,0 +1,38 @@
+// assay against itself: the plan, fused to several degrees and fed every form of input, against the plain
+// walk.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "assay/assay.h"
+#include "driver/cases.h"
+
+namespace assay::suite {
+
+class Walks {
+ public:
+  // Throws UnusableSchema.
+  explicit Walks(const Case& test_case);
+
+  struct Judgement {
+    Report report;             // the plain walk's, with every error
+    std::string disagreement;  // empty if there is none
+  };
+  Judgement judge(const std::string& document);
+
+  // Every step of the plain walk, in the specification's verbose output format.
+  std::string trace(const std::string& document);
+
+ private:
+  struct Plan {
+    std::size_t fusing;
+    Validator validator;
+  };
+
+  std::string check_repeated_names(const std::string& document);
+
+  std::vector<Plan> plans_;
+};
+
+}  // namespace assay::suite

@@ -1,0 +1,301 @@
+// The combinations of keywords that the plan treats specially, and near misses of them.
+#include "generate/schema_maker.h"
+
+namespace assay::generate {
+namespace {
+
+Tree with(const char* keyword, Tree value) { return Tree::object({{keyword, std::move(value)}}); }
+
+Tree with_property(const std::string& name, Tree schema) {
+  return with("properties", Tree::object({{name, std::move(schema)}}));
+}
+
+Tree all_of(std::vector<Tree> schemas) { return with("allOf", Tree::array(std::move(schemas))); }
+
+}  // namespace
+
+Tree SchemaMaker::shape(Site site) {
+  const bool object = site.aim == Type::object;
+  if (!object && site.aim != Type::array) return random_.percent(25) ? long_enum(site.aim) : merge(site);
+  const bool annotations = dialect_ >= Dialect::draft2019_09;
+  if (annotations && has_resources_ && random_.percent(50)) {
+    const bool generic = dialect_ != Dialect::draft2019_09 && random_.percent(60);
+    return generic ? generic_container(site) : extended_recursion(site);
+  }
+  if (annotations && random_.percent(object ? 18 : 40)) return evaluating_branches(site);
+  if (!object) return site.depth < 2 && random_.percent(40) ? long_array(site) : merge(site);
+
+  const std::size_t choice = random_.below(100);
+  if (site.depth == 0 && choice < 8) return wide_object(site);
+  if (site.depth == 0 && choice < 14) return overlapping_recursion(site);
+  Tree made = choice < 25   ? merge(site)
+              : choice < 60 ? tagged_union(site)
+              : choice < 88 ? condition_chain(site)
+                            : presence_test(words_.names, 2);
+  if (random_.percent(35)) add_object_keywords(made, site);
+  if (random_.percent(20)) add_unevaluated(made, site);
+  return made;
+}
+
+Tree SchemaMaker::merge(Site site) {
+  Tree made = assertions(site);
+  made["allOf"] = list(2, 4, [&] { return indirect(site, [&](Site inner) { return schema(inner); }); });
+  return made;
+}
+
+// Accepts the value, in one of the ways that make a member a tag or that just fail to.
+Tree SchemaMaker::tag_test(const Tree& value) {
+  const Tree& other = random_.pick(words_.tag_values);
+  const Tree both = alike(value, other) ? Tree::array({value}) : Tree::array({value, other});
+  Tree made = random_.percent(75) ? with("const", value) : with("enum", both);
+  switch (random_.below(24)) {
+    case 0: return with("not", with("const", other));
+    case 1: return with("not", with("enum", both));
+    case 2: return with(any_union(), Tree::array({made, with("const", other)}));
+    case 3: return with("anyOf", Tree::array({made, with("type", type(any_type(random_)))}));
+    case 4: return all_of({made, with("enum", Tree::array(words_.tag_values))});
+    case 5: return define({value.type}, [&](Site) { return made; });
+    case 6: return with("type", type(value.type));
+    case 7: add_string_keywords(made); break;
+    case 8: add_number_keywords(made); break;
+    case 9:
+    case 10: made["type"] = type(value.type); break;
+    default: break;
+  }
+  return made;
+}
+
+Tree SchemaMaker::tagged(const std::string& tag, const Tree& value) {
+  Tree made = with_property(tag, tag_test(value));
+  if (random_.percent(70)) made["required"] = Tree::strings({tag});
+  if (random_.percent(20)) made["type"] = Tree::string("object");
+  if (random_.percent(20)) {
+    const std::string& second = random_.pick(words_.tags);
+    made["properties"][second] = tag_test(random_.pick(words_.tag_values));
+  }
+  return made;
+}
+
+Tree SchemaMaker::tagged_union(Site site) {
+  const std::string& tag = random_.pick(words_.tags);
+  const auto branch = [&](Site inner, const Tree& value) {
+    Tree made = tagged(tag, value);
+    if (--fuel_ > 0 && random_.percent(20)) return all_of({std::move(made), shape(inner)});
+    if (random_.percent(25)) return all_of({std::move(made), schema(inner)});
+    if (random_.percent(85)) add_object_keywords(made, inner);
+    if (random_.percent(8)) add_unevaluated(made, inner);
+    return made;
+  };
+  std::vector<Tree> branches;
+  for (const Tree& value : random_.some(words_.tag_values, 2, 5)) {
+    branches.push_back(indirect(site, [&](Site inner) { return branch(inner, value); }));
+  }
+  if (random_.percent(15)) branches.push_back(branch(site, random_.pick(words_.tag_values)));
+  if (random_.percent(20)) branches.push_back(selective(site.in_place(any_type(random_))));
+  Tree made = with(any_union(), Tree::array(random_.some(branches, branches.size())));
+  if (random_.percent(25)) made["required"] = Tree::strings({tag});
+  if (random_.percent(15)) made["properties"][tag] = with("enum", Tree::array(words_.tag_values));
+  return random_.percent(6) ? with("not", std::move(made)) : made;
+}
+
+// Conditions on tags: side by side, or each in the `else` of the one before.
+Tree SchemaMaker::condition_chain(Site site) {
+  const std::string& usual_tag = random_.pick(words_.tags);
+  const bool nested = random_.percent(40);
+  const auto consequence = [&] { return --fuel_ > 0 && random_.percent(20) ? shape(site) : schema(site); };
+  std::vector<Tree> links;
+  for (const Tree& value : random_.some(words_.tag_values, 1, 4)) {
+    const std::string& tag = random_.percent(80) ? usual_tag : random_.pick(words_.tags);
+    Tree condition = indirect(site, [&](Site inner) {
+      Tree test = tagged(tag, value);
+      if (random_.percent(12)) add_object_keywords(test, inner);
+      if (random_.percent(8)) return with(any_union(), Tree::array({test, presence_test(words_.names, 0)}));
+      return random_.percent(12) ? with("not", std::move(test)) : test;
+    });
+    Tree link = Tree::object();
+    add_conditional(link, std::move(condition), consequence);
+    if (dialect_ == Dialect::v1 && value.type == Type::string && random_.percent(30)) {
+      link["propertyDependencies"][tag][value.text] = consequence();
+    }
+    if (nested && !links.empty()) {
+      link["else"] = std::move(links.back());
+      links.clear();
+    }
+    links.push_back(std::move(link));
+  }
+  return nested ? links.back() : all_of(std::move(links));
+}
+
+// A formula over which members are present.
+Tree SchemaMaker::presence_test(const std::vector<std::string>& names, std::size_t depth) {
+  if (depth == 0) {
+    const std::vector<std::string> chosen = random_.some(names, 1, 2);
+    if (random_.percent(10)) return with_property(chosen[0], Tree::boolean(false));
+    if (random_.percent(10)) {
+      return with("dependentRequired", Tree::object({{random_.pick(names), Tree::strings(chosen)}}));
+    }
+    return with("required", Tree::strings(chosen));
+  }
+  const auto operand = [&] { return presence_test(names, random_.below(depth)); };
+  Tree made = Tree::object();
+  switch (random_.below(6)) {
+    case 0: return with("not", operand());
+    case 1: add_conditional(made, operand(), operand); return made;
+    case 2: return with("dependentSchemas", Tree::object({{random_.pick(names), operand()}}));
+    default: made = list(2, 4, operand); return with(any_union(), std::move(made));
+  }
+}
+
+// `unevaluated*` over subschemas that evaluate different parts, depending on which of them pass.
+Tree SchemaMaker::evaluating_branches(Site site) {
+  const auto part = [&](Site inner) {
+    if (--fuel_ > 0 && random_.percent(20)) return evaluating_branches(inner);
+    Tree made = Tree::object();
+    if (inner.aim == Type::object) {
+      add_object_keywords(made, inner);
+    } else if (random_.percent(50)) {
+      add_contains(made, inner);
+    } else {
+      add_array_keywords(made, inner);
+    }
+    return made;
+  };
+  const auto branch = [&] { return indirect(site, part); };
+  Tree made = random_.percent(50) ? assertions(site) : Tree::object();
+  do {
+    switch (random_.below(7)) {
+      case 0: made["allOf"] = list(1, 3, branch); break;
+      case 1: made["oneOf"] = list(2, 3, branch); break;
+      case 2: made["not"] = with("not", branch()); break;
+      case 3: made["dependentSchemas"] = Tree::object({{random_.pick(words_.names), branch()}}); break;
+      case 4: add_conditional(made, branch(), branch); break;
+      default: made["anyOf"] = list(2, 3, branch);
+    }
+  } while (random_.percent(30));
+  if (random_.percent(90)) add_unevaluated(made, site);
+  return made;
+}
+
+// More names than a bit mask has bits: declared, required, depended on and evaluated by branches.
+Tree SchemaMaker::wide_object(Site site) {
+  const std::vector<std::string>& names = words_.many_names;
+  const auto declare = [&](std::size_t least, std::size_t most) {
+    Tree made = Tree::object();
+    for (const std::string& name : random_.some(names, least, most)) {
+      made["properties"][name] =
+          random_.percent(70) ? Tree::object() : with("type", type(words_.type_of(name)));
+    }
+    return made;
+  };
+  Tree made = declare(names.size() - 6, names.size());
+  const std::size_t required = random_.pick<std::size_t>({2, 40, names.size() - 3, names.size()});
+  made["required"] = Tree::strings(random_.some(names, required));
+  for (const std::string& name : random_.some(names, 0, random_.pick<std::size_t>({0, 3, 70}))) {
+    made["dependentRequired"][name] = Tree::strings(random_.some(names, 1, 2));
+  }
+  if (random_.percent(50)) made["anyOf"] = list(2, 3, [&] { return declare(10, 40); });
+  if (random_.percent(40)) made["allOf"] = list(1, 2, [&] { return presence_test(names, 1); });
+  if (random_.percent(20))
+    made["$ref"] = define(site, [&](Site inner) { return tagged_union(inner); }).at("$ref");
+  if (random_.percent(20)) made["additionalProperties"] = remainder(site);
+  if (random_.percent(60)) add_unevaluated(made, site);
+  return made;
+}
+
+Tree SchemaMaker::long_array(Site site) {
+  Tree made = with("minItems", Tree::count(random_.pick<std::size_t>({8, 16, 32, 63, 65, 70, 130})));
+  if (random_.percent(45)) {
+    made["uniqueItems"] = Tree::boolean(true);
+    return made;
+  }
+  const auto part = [&] {
+    if (random_.percent(70)) return with("contains", with("type", type(any_type(random_))));
+    return with("prefixItems", list(60, 68, [] { return Tree::object(); }));
+  };
+  made[random_.pick({"allOf", "anyOf"})] = list(1, 3, part);
+  add_unevaluated(made, site);
+  return made;
+}
+
+Tree SchemaMaker::long_enum(Type aim) {
+  std::vector<Tree> values = words_.values(random_, aim, 2, 10);
+  for (const std::string& name : random_.some(words_.many_names, 8, 70)) {
+    values.push_back(aim == Type::string ? Tree::string(name) : Tree::count(1000 + values.size()));
+  }
+  return with("enum", Tree::array(std::move(values)));
+}
+
+// Every branch descends into the same member, so the work doubles with each level unless it is remembered.
+Tree SchemaMaker::overlapping_recursion(Site site) {
+  return define(site, [&](Site inner) {
+    const Tree self = with("$ref", Tree::string(definitions_.back().reference));
+    // A second recursive schema meets the same values, and often gives another answer.
+    const Tree twin = define(inner, [&](Site) {
+      Tree made = with_property(link_name, self);
+      made["not"] = with("required", name_list(1, 2));
+      return made;
+    });
+    const auto branch = [&] {
+      Tree made = with_property(link_name, random_.percent(70) ? self : twin);
+      const std::string& name = random_.pick(words_.names);
+      made["properties"][name] = assertions(inner.child(words_.type_of(name)));
+      if (random_.percent(20)) made["maxProperties"] = Tree::count(random_.between(1, 3));
+      return made;
+    };
+    Tree made = Tree::object();
+    made[random_.pick({"anyOf", "anyOf", "oneOf", "allOf"})] = list(2, 3, branch);
+    if (random_.percent(60)) made["allOf"] = list(1, 2, branch);
+    if (random_.percent(30)) add_unevaluated(made, inner);
+    return made;
+  });
+}
+
+// One container whose element schema each of its users binds differently.
+Tree SchemaMaker::generic_container(Site site) {
+  const auto binding = [&] {
+    Tree element = assertions(site.child(any_type(random_)));
+    element["$dynamicAnchor"] = Tree::string("element");
+    return with("$defs", Tree::object({{"element", std::move(element)}}));
+  };
+  Tree container = binding();
+  container[site.aim == Type::array ? "items" : "additionalProperties"] =
+      with("$dynamicRef", Tree::string("#element"));
+  std::vector<std::string> resources = {add_resource(std::move(container))};
+  for (std::size_t left = random_.between(2, 3); left > 0; --left) {
+    Tree user = random_.percent(85) ? binding() : Tree::object();
+    user["$ref"] = Tree::string(random_.pick(resources));
+    resources.push_back(add_resource(std::move(user)));
+  }
+  const auto use = [&] { return with("$ref", Tree::string(random_.pick(resources))); };
+  Tree made = Tree::object();
+  if (random_.percent(40)) {
+    made[any_union()] = list(2, 3, use);
+  } else if (site.aim == Type::array) {
+    made["prefixItems"] = list(2, 4, use);
+  } else {
+    for (const std::string& name : random_.some(words_.names, 3)) made["properties"][name] = use();
+  }
+  return made;
+}
+
+// A recursive schema, and a stricter one that takes its place at every level.
+Tree SchemaMaker::extended_recursion(Site site) {
+  const auto anchored = [&](std::size_t chance) {
+    Tree made = assertions({site.aim, site.depth, false});
+    if (random_.percent(chance)) made["$dynamicAnchor"] = Tree::string("node");
+    return made;
+  };
+  Tree base = anchored(100);
+  const Tree again = with("$dynamicRef", Tree::string("#node"));
+  (site.aim == Type::array ? base["items"] : base["properties"][link_name]) = again;
+  const Tree to_base = with("$ref", Tree::string(add_resource(std::move(base))));
+
+  Tree strict = anchored(85);
+  strict["$ref"] = to_base.at("$ref");
+  if (random_.percent(50)) add_unevaluated(strict, site);
+  Tree to_strict = with("$ref", Tree::string(add_resource(std::move(strict))));
+  if (random_.percent(50)) return to_strict;
+  return with(random_.pick({"allOf", "anyOf", "oneOf"}), Tree::array({to_base, to_strict}));
+}
+
+}  // namespace assay::generate

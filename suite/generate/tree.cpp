@@ -1,0 +1,139 @@
+#include "generate/tree.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "json/document.h"
+#include "support/text.h"
+
+namespace assay::generate {
+namespace {
+
+void append_json(std::string& out, const Tree& tree) {
+  if (tree.type == Type::string) return append_quoted(out, tree.text);
+  if (tree.type != Type::array && tree.type != Type::object) {
+    out += tree.text;
+    return;
+  }
+  out += tree.type == Type::array ? '[' : '{';
+  for (std::size_t i = 0; i < tree.children.size(); ++i) {
+    if (i > 0) out += ',';
+    if (tree.type == Type::object) {
+      append_quoted(out, tree.names[i]);
+      out += ':';
+    }
+    append_json(out, tree.children[i]);
+  }
+  out += tree.type == Type::array ? ']' : '}';
+}
+
+void append_nodes(std::vector<Tree*>& nodes, Tree& tree) {
+  nodes.push_back(&tree);
+  for (Tree& child : tree.children) append_nodes(nodes, child);
+}
+
+}  // namespace
+
+Tree Tree::boolean(bool value) { return {Type::boolean, value ? "true" : "false", {}, {}}; }
+Tree Tree::number(std::string literal) { return {Type::number, std::move(literal), {}, {}}; }
+Tree Tree::count(std::size_t value) { return number(std::to_string(value)); }
+Tree Tree::string(std::string content) { return {Type::string, std::move(content), {}, {}}; }
+Tree Tree::array(std::vector<Tree> items) { return {Type::array, {}, std::move(items), {}}; }
+
+Tree Tree::strings(const std::vector<std::string>& contents) {
+  Tree tree = array();
+  for (const std::string& content : contents) tree.children.push_back(string(content));
+  return tree;
+}
+
+Tree Tree::object(std::initializer_list<std::pair<std::string, Tree>> members) {
+  Tree tree{Type::object, {}, {}, {}};
+  for (const auto& [name, value] : members) tree.add(name, value);
+  return tree;
+}
+
+Tree Tree::of(Value value) {
+  if (value.type() == Type::string) return string(std::string(value.string()));
+  Tree tree{value.type(), {}, {}, {}};
+  if (tree.type == Type::array) {
+    for (const Value& item : value.items()) tree.children.push_back(of(item));
+  } else if (tree.type == Type::object) {
+    for (const Member& member : value.members()) tree.add(std::string(member.name), of(member.value));
+  } else {
+    tree.text = value.to_json();
+  }
+  return tree;
+}
+
+Tree Tree::parse(std::string_view json_text) { return of(json::Document(json_text).root()); }
+
+double Tree::nearest() const { return std::strtod(text.c_str(), nullptr); }
+
+const Tree* Tree::find(std::string_view name) const {
+  const auto found = std::find(names.begin(), names.end(), name);
+  return found == names.end() ? nullptr : &children[found - names.begin()];
+}
+
+Tree* Tree::find(std::string_view name) { return const_cast<Tree*>(std::as_const(*this).find(name)); }
+
+const Tree& Tree::at(std::string_view name) const {
+  static const Tree nothing = object();
+  const Tree* member = find(name);
+  return member != nullptr ? *member : nothing;
+}
+
+Tree& Tree::operator[](const std::string& name) {
+  if (!has(name)) add(name, object());
+  return *find(name);
+}
+
+void Tree::add(std::string name, Tree value) {
+  names.push_back(std::move(name));
+  children.push_back(std::move(value));
+}
+
+void Tree::erase(std::size_t index) {
+  children.erase(children.begin() + index);
+  if (type == Type::object) names.erase(names.begin() + index);
+}
+
+void Tree::erase(std::string_view name) {
+  if (const Tree* member = find(name)) erase(member - children.data());
+}
+
+bool Tree::any(const std::function<bool(const Tree&)>& test) const {
+  return test(*this) ||
+         std::any_of(children.begin(), children.end(), [&](const Tree& child) { return child.any(test); });
+}
+
+std::vector<Tree*> Tree::nodes() {
+  std::vector<Tree*> all;
+  append_nodes(all, *this);
+  return all;
+}
+
+std::string Tree::to_json() const {
+  std::string out;
+  append_json(out, *this);
+  return out;
+}
+
+bool alike(const Tree& a, const Tree& b) {
+  if (a.type != b.type || a.children.size() != b.children.size()) return false;
+  if (a.type == Type::number) return a.nearest() == b.nearest();
+  for (std::size_t i = 0; i < a.children.size(); ++i) {
+    const Tree* other = a.type == Type::object ? b.find(a.names[i]) : &b.children[i];
+    if (other == nullptr || !alike(a.children[i], *other)) return false;
+  }
+  return a.text == b.text;
+}
+
+bool has_repeated_name(const Tree& tree) {
+  return tree.any([](const Tree& node) {
+    std::vector<std::string_view> names(node.names.begin(), node.names.end());
+    std::sort(names.begin(), names.end());
+    return std::adjacent_find(names.begin(), names.end()) != names.end();
+  });
+}
+
+}  // namespace assay::generate

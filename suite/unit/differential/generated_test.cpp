@@ -1,0 +1,149 @@
+// The generator, and the plan against the plain walk on what it makes.
+#include <set>
+#include <sstream>
+
+#include <gmock/gmock.h>
+
+#include "assay/assay.h"
+#include "differential/compare.h"
+#include "differential/fuzz.h"
+#include "differential/inputs.h"
+#include "differential/shrink.h"
+#include "paths.h"
+
+namespace assay::suite {
+namespace {
+
+using generate::Reach;
+using generate::Tree;
+using testing::HasSubstr;
+
+void expect_agreement(const Case& test_case, Counts& counts) {
+  const std::vector<Comparison> comparisons = compare(test_case);
+  for (std::size_t i = 0; i < comparisons.size(); ++i) {
+    counts.add(comparisons[i]);
+    ASSERT_FALSE(comparisons[i].unexplained())
+        << test_case.file << ", " << test_case.description << ": " << comparisons[i].detail
+        << "\nschema: " << test_case.schema.substr(0, 4'000) << "\ndata: " << test_case.tests[i].data;
+  }
+}
+
+class GeneratedCases : public testing::TestWithParam<Dialect> {};
+
+TEST_P(GeneratedCases, GetOneVerdictFromBothWalksAndAreAboutHalfValid) {
+  const std::uint64_t first = 1'000'000;  // past the seeds that are recorded
+  const std::uint64_t schemas = GetParam() == Dialect::draft2020_12 ? 2'000 : 300;
+  Counts counts;
+  for (std::uint64_t seed = first; seed < first + schemas; ++seed) {
+    ASSERT_NO_FATAL_FAILURE(
+        expect_agreement(generated_case(seed, GetParam(), Reach::everything, 25), counts));
+  }
+  EXPECT_GE(counts.valid * 100, counts.pairs * 30);
+  EXPECT_LE(counts.valid * 100, counts.pairs * 70);
+}
+
+INSTANTIATE_TEST_SUITE_P(Dialects, GeneratedCases, testing::ValuesIn(all_dialects), [](const auto& info) {
+  return folder_name(info.param).substr(0, folder_name(info.param).find('-'));
+});
+
+TEST(Generator, UsesEveryKeywordThatAssertsOrApplies) {
+  std::set<std::string> seen;
+  for (const Dialect dialect : all_dialects) {
+    for (std::uint64_t seed = 0; seed < 200; ++seed) {
+      Tree schema = generate::generate(seed, dialect, Reach::portable, 0).schema;
+      for (const Tree* node : schema.nodes()) seen.insert(node->names.begin(), node->names.end());
+    }
+  }
+  std::istringstream keywords(
+      "$ref $id id $anchor $dynamicRef $dynamicAnchor $recursiveRef $recursiveAnchor allOf anyOf oneOf not "
+      "if "
+      "then else dependentSchemas dependentRequired dependencies propertyDependencies prefixItems items "
+      "additionalItems contains minContains maxContains properties patternProperties additionalProperties "
+      "propertyNames unevaluatedItems unevaluatedProperties type const enum multipleOf minimum maximum "
+      "exclusiveMinimum exclusiveMaximum minLength maxLength pattern format minItems maxItems uniqueItems "
+      "minProperties maxProperties required extends disallow divisibleBy");
+  for (std::string keyword; keywords >> keyword;) EXPECT_TRUE(seen.contains(keyword)) << keyword;
+}
+
+TEST(Generator, KeepsRepeatedNamesAndLongNumbersOutOfPortableCases) {
+  const auto is_long = [](const Tree& node) { return node.type == Type::number && node.text.size() > 17; };
+  for (const Reach reach : {Reach::portable, Reach::everything}) {
+    bool repeats = false;
+    bool long_numbers = false;
+    for (std::uint64_t seed = 0; seed < 300; ++seed) {
+      for (const Tree& document : generate::generate(seed, Dialect::draft2020_12, reach, 10).documents) {
+        repeats = repeats || generate::has_repeated_name(document);
+        long_numbers = long_numbers || document.any(is_long);
+      }
+    }
+    EXPECT_EQ(repeats, reach == Reach::everything);
+    EXPECT_EQ(long_numbers, reach == Reach::everything);
+  }
+}
+
+TEST(MutatedRealDocuments, GetOneVerdictFromBothWalks) {
+  const auto folder = test::shared_path("corpus");
+  if (!exists(folder)) GTEST_SKIP() << "needs " << folder;
+  Counts counts;
+  for (const Corpus& corpus : Corpus::load(folder)) {
+    ASSERT_NO_FATAL_FAILURE(expect_agreement(corpus.mutated_case(1, Reach::everything, 500), counts));
+  }
+  EXPECT_GE(counts.valid * 100, counts.pairs * 20);
+  EXPECT_LE(counts.valid * 100, counts.pairs * 80);
+}
+
+TEST(Shrink, KeepsOnlyWhatTheFaultNeeds) {
+  const Pair large = {
+      Tree::parse(
+          R"({"type": "object", "properties": {"a": {"allOf": [{}, {"minimum": 1, "maximum": 2}]}}})"),
+      Tree::parse(R"({"b": [1, 2], "a": 3})")};
+  const Pair small = shrink(large, [](const Pair& pair) {
+    Case test_case;
+    test_case.schema = pair.schema.to_json();
+    test_case.tests = {{"", pair.document.to_json()}};
+    return compare(test_case)[0].outcome == Outcome::invalid &&
+           test_case.schema.find("maximum") != std::string::npos;
+  });
+  EXPECT_EQ(small.schema.to_json(), R"({"maximum":2})");
+  EXPECT_EQ(small.document.to_json(), "3");
+}
+
+struct Fuzzed {
+  int status;
+  std::string cases;
+  std::string summary;
+};
+
+// Against assay's own Bowtie server, with its replies passed through a filter.
+Fuzzed fuzz_against(const std::string& filter) {
+  FuzzRequest request;
+  request.pairs = 500;
+  request.dialect = "2020-12";
+  request.findings = 1;
+  request.implementation = "'" + test::program_path("assay-suite").string() + "' bowtie | " + filter;
+  std::ostringstream out;
+  std::ostringstream err;
+  const int status = fuzz_command(request, out, err);
+  return {status, out.str(), err.str()};
+}
+
+TEST(Fuzz, FindsNothingAgainstAValidatorThatIsRight) {
+  const Fuzzed fuzzed = fuzz_against("cat");
+  EXPECT_EQ(fuzzed.status, 0);
+  EXPECT_EQ(fuzzed.cases, "[]\n");
+  EXPECT_THAT(fuzzed.summary, HasSubstr("500 agree"));
+}
+
+TEST(Fuzz, WritesAMinimalCaseAgainstAValidatorThatAcceptsEverything) {
+  const Fuzzed fuzzed = fuzz_against(R"(sed -u 's/"valid":false/"valid":true/g')");
+  EXPECT_EQ(fuzzed.status, 1);
+  const Tree found = Tree::parse(fuzzed.cases).children.at(0);
+  const Tree& test = found.at("tests").children.at(0);
+  EXPECT_TRUE(test.at("valid").is_false());
+  EXPECT_LE(found.at("schema").to_json().size(), 120U) << fuzzed.cases;
+  Validator validator(compile(found.at("schema").to_json()));
+  EXPECT_EQ(validator.check(test.at("data").to_json()), Outcome::invalid);
+}
+
+}  // namespace
+}  // namespace assay::suite
