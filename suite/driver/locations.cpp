@@ -19,7 +19,10 @@ std::optional<OfficialSuite> find_official_suite() {
   }
   const std::filesystem::path debian = "/usr/share/json-schema-test-suite";
   if (!is_directory(debian / "tests")) return std::nullopt;
-  return OfficialSuite{debian, "Debian's older json-schema-test-suite package, not the pinned suite", false};
+  return OfficialSuite{
+      debian,
+      "the required tests of Debian's older json-schema-test-suite package; the pinned suite was skipped",
+      false};
 }
 
 std::filesystem::path own_cases_folder() { return ASSAY_SOURCE_DIR "/suite/cases"; }

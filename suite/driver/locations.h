@@ -10,7 +10,8 @@ namespace assay::suite {
 struct OfficialSuite {
   std::filesystem::path folder;
   std::string description;  // says which suite this is
-  bool pinned = false;      // false for Debian's older package
+  // False for Debian's older package. Only its required tests hold: some optional ones are out of date.
+  bool pinned = false;
 };
 
 // Tries JSON-Schema-Test-Suite/ in the checkout, then in the outside test data, then Debian's package.

@@ -21,10 +21,16 @@ std::optional<Dialect> requested_dialect(const std::string& name) {
       fmt::format("{} is not a dialect; they are 3, 4, 6, 7, 2019-09, 2020-12 and v1", quote(name)));
 }
 
-// The folder to run, and how the report describes it.
-std::pair<std::filesystem::path, std::string> choose_folder(const RunRequest& request) {
+struct Source {
+  std::filesystem::path folder;
+  std::string description;
+  bool required_only = false;
+};
+
+Source choose_source(const RunRequest& request) {
   if (!request.folder.empty()) return {request.folder, request.folder};
-  if (const auto official = find_official_suite()) return {official->folder, official->description};
+  if (const auto official = find_official_suite())
+    return {official->folder, official->description, !official->pinned};
   return {own_cases_folder(),
           "assay's own cases only; the official suite was skipped (scripts/fetch-suite gets it)"};
 }
@@ -76,10 +82,12 @@ std::string write_report(const Conformance& conformance, std::string_view output
 
 int run_command(const RunRequest& request, std::ostream& out, std::ostream& err) {
   const std::optional<Dialect> dialect = requested_dialect(request.dialect);
-  const auto [folder, description] = choose_folder(request);
+  const auto [folder, description, required_only] = choose_source(request);
   Suite suite = load_suite(folder, dialect.value_or(Dialect::draft2020_12));
   for (const std::string& file : suite.ignored) err << "note: " << printable(file) << " holds no tests\n";
   if (suite.cases.empty()) throw std::runtime_error(fmt::format("no tests found in {}", folder.string()));
+  if (required_only)
+    std::erase_if(suite.cases, [](const Case& each) { return each.group != Group::required; });
   select_tests(suite.cases, request, dialect);
   if (suite.cases.empty()) throw std::runtime_error("no test matches the dialect, group and filter");
 

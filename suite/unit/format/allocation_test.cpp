@@ -1,0 +1,46 @@
+#include <cstdlib>
+#include <new>
+
+#include <gtest/gtest.h>
+
+#include "format/formats.h"
+
+namespace {
+std::size_t allocations = 0;
+}
+
+void* operator new(std::size_t size) {
+  ++allocations;
+  if (void* memory = std::malloc(size)) return memory;
+  throw std::bad_alloc();
+}
+void* operator new(std::size_t size, const std::nothrow_t&) noexcept { return std::malloc(size); }
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
+
+namespace assay::format {
+namespace {
+
+TEST(Formats, AllocateNothing) {
+  constexpr std::pair<std::string_view, std::string_view> samples[] = {
+      {"date", "2024-02-29"},
+      {"date-time", "2024-02-29T12:00:00.123456+01:00"},
+      {"duration", "P1Y2M3DT4H5M6S"},
+      {"email", "first.last+tag@mail.example.org"},
+      {"hostname", "a-long-label.mail.example.org"},
+      {"ipv4", "192.168.100.200"},
+      {"ipv6", "2001:db8:85a3::8a2e:370:7334"},
+      {"iri", "https://bücher.example/straße?größe=1"},
+      {"uri", "https://user@www.example.org:8080/a%20b?c=d#e"},
+      {"uuid", "123e4567-e89b-12d3-a456-426614174000"},
+  };
+  for (const auto& [name, text] : samples) {
+    const std::size_t before = allocations;
+    const bool valid = find(name, Dialect::v1, Formats::assert)(text);
+    EXPECT_EQ(allocations - before, 0) << name;
+    EXPECT_TRUE(valid) << name;
+  }
+}
+
+}  // namespace
+}  // namespace assay::format
