@@ -10,5 +10,5 @@ target_link_libraries(assay-cli PRIVATE
   CLI11::CLI11 PkgConfig::ASSAY_URIPARSER PkgConfig::ASSAY_YAML PkgConfig::ASSAY_TOML)
 # g++ 12 sees an overlap that cannot happen in a string assignment inside Boost.
 target_compile_options(assay-cli PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
-# CLI11 runs once, and takes longer to optimise than the rest of the command takes to build.
-set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# CLI11 runs once, and is slow to optimise fully. Unoptimised, it adds a millisecond to every run.
+set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

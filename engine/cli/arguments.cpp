@@ -23,6 +23,12 @@ Exit status, the highest that applies:
   0 all valid   1 a document is invalid   2 wrong usage, unreadable or malformed input
   3 unusable schema   4 undecided, because of a limit)";
 
+void restrict_to(CLI::Option& option, const std::vector<std::string>& names) {
+  std::string shown;
+  for (const std::string& name : names) shown.append(shown.empty() ? "" : "|").append(name);
+  option.check(CLI::IsMember(names).description(""))->type_name(shown);
+}
+
 // An option whose value is one of a few names.
 template <class Choice, class Take>
 void add_choice(CLI::App& command, const std::string& flag, const std::string& help,
@@ -35,7 +41,7 @@ void add_choice(CLI::App& command, const std::string& flag, const std::string& h
       if (choice.first == name) take(choice.second);
     }
   };
-  command.add_option_function<std::string>(flag, look_up, help)->check(CLI::IsMember(names))->type_name("");
+  restrict_to(*command.add_option_function<std::string>(flag, look_up, help), names);
 }
 
 template <class Take>
@@ -90,9 +96,8 @@ void add_schema_options(CLI::App& command, Arguments& arguments) {
   command.add_option("--root", options.root, "The --ref document in which the schema's #/... resolve")
       ->type_name("NAME");
   command.add_flag("--match-basename", options.match_basename, "Also find a --ref by its last path segment");
-  command.add_option("--regex", options.regex, "The engine that matches patterns")
-      ->check(CLI::IsMember({"auto", "re2", "pcre2", "std", "ecma"}))
-      ->type_name("");
+  restrict_to(*command.add_option("--regex", options.regex, "The engine that matches patterns"),
+              {"auto", "re2", "pcre2", "std", "ecma"});
   command.add_flag("--property-dependencies", options.property_dependencies,
                    "Switches on v1's proposed keyword propertyDependencies");
   add_limits(command, arguments);

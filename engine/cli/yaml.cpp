@@ -60,6 +60,11 @@ class YamlEvents {
       cause += fmt::format(" ({} at line {})", parser_.context,
                            source_.position_of(parser_.context_mark.index).line);
     }
+    if (const std::size_t colon = source_.text().rfind(":\u00A0", position.offset);
+        colon != std::string_view::npos) {
+      cause += fmt::format("; line {} has a no-break space after a colon",
+                           position_at(source_.text(), colon).line);
+    }
     throw Refusal(Status::malformed, cause, position);
   }
 
