@@ -8,10 +8,16 @@ target_compile_options(assay-bench PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restric
 target_link_libraries(assay-bench PRIVATE
   assay::assay benchmark::benchmark fmt::fmt PkgConfig::ASSAY_RE2 Threads::Threads)
 
-# What a result depends on besides the source, for the report. From 1.8 on, a time needs its unit.
+# What a result depends on besides the source. Debian's RE2 tells its version only in its file's name.
+list(GET ASSAY_RE2_LINK_LIBRARIES 0 re2_file)
+file(REAL_PATH "${re2_file}" re2_file)
+cmake_path(GET re2_file FILENAME re2_file)
+string(JOIN ", " libraries "simdjson ${simdjson_VERSION}" "nlohmann/json ${nlohmann_json_VERSION}" "${re2_file}"
+  "PCRE2 ${ASSAY_PCRE2_VERSION}" "Google Benchmark ${benchmark_VERSION}")
 set_property(SOURCE results.cpp PROPERTY COMPILE_DEFINITIONS
   "ASSAY_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} $<CONFIG>\""
-  "ASSAY_LIBRARIES=\"simdjson ${simdjson_VERSION}, nlohmann/json ${nlohmann_json_VERSION}, RE2 ${ASSAY_RE2_VERSION}, PCRE2 ${ASSAY_PCRE2_VERSION}, Google Benchmark ${benchmark_VERSION}\"")
+  "ASSAY_LIBRARIES=\"${libraries}\"")
+# From 1.8 on, Google Benchmark wants a unit after a time.
 target_compile_definitions(assay-bench PRIVATE
   "ASSAY_SECONDS=\"$<$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>:s>\"")
 
@@ -22,7 +28,7 @@ if(ASSAY_SUITE)
     PASS_REGULAR_EXPRESSION "corpus/mislabelled/text: expected valid, got invalid")
 
   # The tests of the Node tools are skipped until `npm ci` has installed their packages.
-  foreach(name commands regressions)
+  foreach(name commands dashboard regressions)
     add_test(NAME bench.${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" COMMAND sh -c
       "command -v node && test -d node_modules/chart.js || exit 77; node bench/test/${name}.test.js")
     set_tests_properties(bench.${name} PROPERTIES

@@ -13,6 +13,7 @@ export const readLines = (file) => readFileSync(file, "utf8").split("\n").filter
 export function writeRepeated(file, lines, bytes) {
   const text = `${lines.join("\n")}\n`;
   const copies = Math.ceil(bytes / Buffer.byteLength(text));
-  writeFileSync(file, text.repeat(copies));
+  // Flushed, so that the system is not still writing it out while a reader is timed.
+  writeFileSync(file, text.repeat(copies), { flush: true });
   return copies * lines.length;
 }

@@ -50,24 +50,29 @@ function addChart(section, configuration) {
   return new Chart(canvas, configuration);
 }
 
+const fewRuns = dashboard.runs.length <= 30;
+
+/** @type {(series: Series, index: number) => import("chart.js").ChartDataset<"line">} */
+const lineOf = ({ label, data, alarms = [] }, index) => ({
+  label,
+  data,
+  borderColor: colours[index],
+  backgroundColor: colours[index],
+  borderWidth: 1.5,
+  spanGaps: true,
+  pointBackgroundColor: data.map((_, run) => (alarms.includes(run) ? alarm : colours[index])),
+  pointBorderWidth: 0,
+  pointRadius: data.map((_, run) => (fewRuns || alarms.includes(run) || run === data.length - 1 ? 3.5 : 0)),
+});
+
 /** @param {string} time */
 const minuteOf = (time) => time.slice(0, 16).replace("T", " ");
 
 /** @type {(section: HTMLElement, unit: string, series: Series[]) => import("chart.js").Chart} */
 function addLines(section, unit, series) {
   const { runs } = dashboard;
-  const few = runs.length <= 30;
   const sameDay = runs[0].time.slice(0, 10) === dashboard.time.slice(0, 10);
-  const datasets = series.map((one, index) => ({
-    ...one,
-    borderColor: colours[index],
-    backgroundColor: colours[index],
-    borderWidth: 1.5,
-    spanGaps: true,
-    pointBackgroundColor: runs.map((run) => (run.regressions > 0 ? alarm : colours[index])),
-    pointBorderWidth: 0,
-    pointRadius: runs.map((run, at) => (few || run.regressions > 0 || at === runs.length - 1 ? 3.5 : 0)),
-  }));
+  const datasets = series.map(lineOf);
   const title = (/** @type {{dataIndex: number}[]} */ [{ dataIndex }]) =>
     `${minuteOf(runs[dataIndex].time)}  ${runs[dataIndex].commit}`;
   return addChart(section, {
@@ -77,7 +82,7 @@ function addLines(section, unit, series) {
       interaction: { mode: "index", intersect: false },
       plugins: { legend: { display: unit !== "ns" }, tooltip: { callbacks: { title } } },
       scales: {
-        x: { offset: few, grid: { display: false }, ticks: { maxRotation: 0, autoSkipPadding: 16, align: "inner" } },
+        x: { offset: fewRuns, grid: { display: false }, ticks: { maxRotation: 0, autoSkipPadding: 20 } },
         y: { beginAtZero: true, grace: "10%", title: { display: true, text: unit }, ticks: { maxTicksLimit: 6 } },
       },
     },
@@ -143,9 +148,9 @@ function showExplorer() {
   choice.selectedIndex = Math.max(0, benchmarks.findIndex(({ label }) => label === first));
   const section = addSection("explorer", "Any benchmark: median time for a document or schema", choice);
   const chart = addLines(section, "ns", [benchmarks[choice.selectedIndex]]);
-  section.append(note("In every chart, a red point is a run that had a regression."));
+  section.append(note("In every chart, a red point marks a regression in the benchmarks behind that line."));
   choice.addEventListener("change", () => {
-    Object.assign(chart.data.datasets[0], benchmarks[choice.selectedIndex]);
+    chart.data.datasets = [lineOf(benchmarks[choice.selectedIndex], 0)];
     chart.update();
   });
 }

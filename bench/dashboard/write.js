@@ -10,10 +10,17 @@ import { root } from "../tools/programs.js";
 
 /**
  * @typedef {import("../nightly/history.js").Run} Run
- * @typedef {{label: string, data: (number | null)[]}} Series
+ * @typedef {{label: string, data: (number | null)[], alarms?: number[]}} Series
  * @typedef {{labels: string[], series: Series[]}} Bars
  * @typedef {ReturnType<typeof dashboardData>} Dashboard
  */
+
+/**
+ * The indices of the runs in which one of these benchmarks regressed.
+ * @type {(runs: Run[], names: string[]) => number[]}
+ */
+const alarmsIn = (runs, names) =>
+  runs.flatMap((run, index) => (run.regressions.some(({ name }) => names.includes(name)) ? [index] : []));
 
 /**
  * The geometric mean, in each run, of some benchmarks' ratios to their yardsticks. A run is set against the
@@ -35,7 +42,7 @@ function trend(runs, label, pattern, yardstick) {
     const changes = names.map((name) => ratio(run, name) / ratio(latest, name)).filter((change) => change > 0);
     return changes.length > 0 ? rounded(level * geometricMean(changes), 3) : null;
   });
-  return names.length > 0 ? [{ label, data }] : [];
+  return names.length > 0 ? [{ label, data, alarms: alarmsIn(runs, names) }] : [];
 }
 
 /** @param {Run[]} runs */
@@ -107,7 +114,7 @@ export function dashboardData(history) {
   const { benchmarks, regressions, targets, conformance, peers, ...facts } = latest;
   return {
     ...facts,
-    runs: runs.map((run) => ({ time: run.time, commit: run.commit, regressions: run.regressions.length })),
+    runs: runs.map((run) => ({ time: run.time, commit: run.commit })),
     regressions: regressionRows(regressions),
     trends: trends(runs),
     regex: regexBackends(latest),
@@ -117,6 +124,7 @@ export function dashboardData(history) {
     benchmarks: Object.keys(benchmarks).map((label) => ({
       label,
       data: runs.map((run) => run.benchmarks[label]?.median ?? null),
+      alarms: alarmsIn(runs, [label]),
     })),
   };
 }
