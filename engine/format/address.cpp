@@ -1,6 +1,7 @@
 // IP addresses, ASCII host names and e-mail addresses.
 #include "format/characters.h"
 #include "format/checks.h"
+#include "format/shortcuts.h"
 
 namespace assay::format {
 namespace {
@@ -95,7 +96,7 @@ bool is_ipv6(std::string_view text, AddressRules rules) {
 }
 
 // Leading zeros are refused, since many programs read them as octal.
-[[gnu::flatten]] bool is_ipv4(std::string_view text) { return is_ipv4(text, {}); }
+bool is_ipv4(std::string_view text) { return shortcut::accepts_ipv4(text) || is_ipv4(text, {}); }
 bool is_ipv6(std::string_view text) { return is_ipv6(text, {}); }
 
 bool is_rfc1123_hostname(std::string_view text) {
@@ -104,6 +105,7 @@ bool is_rfc1123_hostname(std::string_view text) {
 
 // From draft 7 on, a label that starts with "xn--" must encode a valid international label.
 bool is_hostname(std::string_view text) {
+  if (shortcut::accepts_hostname(text)) return true;
   if (text.size() > longest_hostname) return false;
   const Labels labels = read_labels(text, longest_label);
   return labels == Labels::plain || (labels == Labels::punycode && is_idna2008_name(text));
@@ -111,6 +113,7 @@ bool is_hostname(std::string_view text) {
 
 // The Mailbox rule of RFC 5321, section 4.1.2.
 bool is_email(std::string_view text) {
+  if (shortcut::accepts_email(text)) return true;
   return take_local_part(text, atom_characters, printable) && is_mail_domain(text);
 }
 
