@@ -1,0 +1,206 @@
+// Inputs made to multiply work or to exhaust the stack. Work is counted in steps, never timed.
+#include <pthread.h>
+
+#include <functional>
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "library/support.h"
+
+namespace assay::test {
+namespace {
+
+using Text = std::function<std::string(std::size_t size)>;
+
+struct Growth {
+  std::string name;
+  std::size_t size;
+  Text schema;
+  Text document;
+  Outcome outcome;
+};
+
+Text fixed(const std::string& text) {
+  return [=](std::size_t) { return text; };
+}
+
+// Definitions d0 to d<count>, where each "@" in `link` refers to the next.
+Text chain(const std::string& link, const std::string& last, const std::string& beside = "") {
+  return [=](std::size_t count) {
+    const std::string definitions = join(count, [&](std::size_t i) {
+      std::string definition = fmt::format(R"("d{}":)", i);
+      for (const char c : link) definition += c == '@' ? fmt::format(R"({{"$ref":"#/$defs/d{}"}})", i + 1) : std::string(1, c);
+      return definition;
+    });
+    return fmt::format(R"({{{}"$ref":"#/$defs/d0","$defs":{{{},"d{}":{}}}}})", beside, definitions, count, last);
+  };
+}
+
+Text list(const std::string& open, const std::string& format, const std::string& close) {
+  return [=](std::size_t count) {
+    return open + join(count, [&](std::size_t i) { return fmt::format(fmt::runtime(format), i); }) + close;
+  };
+}
+
+Text deep(const std::string& open, const std::string& innermost, const std::string& close) {
+  return [=](std::size_t depth) { return repeat(open, depth) + innermost + repeat(close, depth); };
+}
+
+// Which subschemas apply to a value depends on each of the names above it, so there are 2^count sets.
+std::string many_fused_sets(std::size_t count) {
+  return chain(R"({"additionalProperties":@})", R"({"type":"object"})",
+               R"("properties":{"a":{"$ref":"#"},"b":{"allOf":[{"$ref":"#"},{"$ref":"#/$defs/d1"}]}},)")(count);
+}
+
+// Each level binds its own anchor in one of two ways, so there are 2^count scopes.
+std::string many_scopes(std::size_t count) {
+  const std::string levels = join(count, [](std::size_t i) {
+    return fmt::format(R"("l{0}":{{"$id":"l{0}","properties":{{"a":{{"$ref":"a{0}"}},"b":{{"$ref":"b{0}"}}}}}},
+        "a{0}":{{"$id":"a{0}","$ref":"l{1}","$defs":{{"x":{{"$dynamicAnchor":"x{0}","minimum":0}}}}}},
+        "b{0}":{{"$id":"b{0}","$ref":"l{1}","$defs":{{"x":{{"$dynamicAnchor":"x{0}","maximum":0}}}}}})", i, i + 1);
+  });
+  const std::string uses = join(count, [](std::size_t i) { return fmt::format(R"({{"$dynamicRef":"a{0}#x{0}"}})", i); });
+  return fmt::format(R"({{"$id":"https://example.com/s","$ref":"l0","$defs":{{{0},"end":{{"$id":"l{1}","allOf":[{2}]}}}}}})", levels, count, uses);
+}
+
+std::vector<Growth> growths() {
+  const Text overlapping = fixed(R"({"anyOf":[{"type":"array","items":{"$ref":"#"},"minItems":1},
+                                              {"type":"array","items":{"$ref":"#"},"maxItems":9}]})");
+  const Text tracked = fixed(R"({"type":"object","unevaluatedProperties":false,
+      "anyOf":[{"properties":{"a":{"$ref":"#"}}},{"patternProperties":{"^a":{"$ref":"#"}}}]})");
+  const Text unique = fixed(R"({"uniqueItems":true})");
+  const std::string padding(40, 'x');
+  const Text members = list("{", R"("m{}":0)", "}");
+  const Outcome valid = Outcome::valid;
+  const Outcome invalid = Outcome::invalid;
+  return {
+      {"OverlappingRecursiveUnion", 60, overlapping, deep("[", "1", "]"), invalid},
+      {"OverlappingTrackedUnion", 60, tracked, deep(R"({"a":)", "{}", "}"), valid},
+      {"DoublingAllOf", 60, chain(R"({"allOf":[@,@]})", R"({"minimum":1})"), fixed("0"), invalid},
+      {"DoublingAnyOf", 60, chain(R"({"anyOf":[@,@]})", R"({"minimum":1})"), fixed("0"), invalid},
+      {"DoublingCondition", 60, chain(R"({"if":@,"then":@,"else":@})", R"({"required":["a"]})"), fixed("{}"), invalid},
+      {"ManyFusedSets", 30, many_fused_sets, deep(R"({"b":)", "{}", "}"), valid},
+      {"ManyDynamicScopes", 30, many_scopes, deep(R"({"b":)", "1", "}"), invalid},
+      {"ChainOfReferences", 2000, chain("@", R"({"minimum":1})"), fixed("0"), invalid},
+      {"ChainOfNegations", 2000, chain(R"({"not":@})", R"({"minimum":1})"), fixed("1"), valid},
+      {"UniqueObjects", 2000, unique, list("[", R"({{"id":{}}})", "]"), valid},
+      {"UniqueDeepInside", 2000, unique, list("[", R"({{"a":[[{{"b":[0,{}]}}]]}})", "]"), valid},
+      {"UniqueMidString", 2000, unique, list("[", '"' + padding + "{:06}" + padding + '"', "]"), valid},
+      {"UniqueSharingADouble", 2000, unique, list("[", "1.0000000000000000000{:06}", "]"), valid},
+      {"LargeEnum", 2000, list(R"({"items":{"enum":[)", '"' + padding + "{:06}" + padding + '"', "]}}"),
+       list("[", '"' + padding + "{:06}" + padding + '"', "]"), valid},
+      {"LargeEnumOfObjects", 2000, list(R"({"items":{"enum":[)", R"({{"n":{}}})", "]}}"), list("[", R"({{"n":{}}})", "]"), valid},
+      {"ManyRequired", 2000, list(R"({"required":[)", R"("m{}")", "]}"), members, valid},
+      {"ManyUnevaluated", 2000, fixed(R"({"anyOf":[{"patternProperties":{"0$":true}},{"patternProperties":{"1$":{"const":0}}}],
+                 "unevaluatedProperties":{"type":"integer"}})"), members, valid},
+      {"ManyErrors", 2000, fixed(R"({"items":{"type":"string"}})"), list("[", "{}", "]"), invalid},
+      {"ManyRepeats", 2000, fixed(R"({"maxProperties":1})"), list("{", R"("a":{})", "}"), valid},
+      {"LongNumber", 20000, fixed(R"({"multipleOf":7,"type":"integer","minimum":1e400})"), deep("7", "", ""), valid},
+  };
+}
+
+class Grows : public testing::TestWithParam<Growth> {};
+
+// Ten times the input may take some thirty times the steps, which leaves room for sorting and none for squares.
+TEST_P(Grows, AboutLinearly) {
+  const Growth& growth = GetParam();
+  std::uint64_t smaller[2] = {};
+  for (const std::size_t size : {growth.size, 10 * growth.size}) {
+    const std::string document = growth.document(size);
+    Validator validator{compile(growth.schema(size))};
+    for (const bool explaining : {false, true}) {
+      EXPECT_EQ(explaining ? validator.explain(document).outcome : validator.check(document), growth.outcome);
+      if (size > growth.size) {
+        EXPECT_LE(validator.steps(), 30 * smaller[explaining] + 1000) << (explaining ? "explain" : "check");
+      }
+      smaller[explaining] = validator.steps();
+    }
+  }
+}
+
+TEST_P(Grows, WithTheOppositeOutcomeUnderNot) {
+  const Growth& growth = GetParam();
+  Options options;
+  options.registry["https://example.com/inner"] = growth.schema(growth.size);
+  expect_outcome(compile(R"({"not": {"$ref": "https://example.com/inner"}})", options), growth.document(growth.size),
+                 growth.outcome == Outcome::valid ? Outcome::invalid : Outcome::valid);
+}
+
+INSTANTIATE_TEST_SUITE_P(Work, Grows, testing::ValuesIn(growths()), [](const auto& info) { return info.param.name; });
+
+void on_a_small_stack(std::function<void()> work) {
+  pthread_attr_t attributes;
+  pthread_t thread;
+  pthread_attr_init(&attributes);
+  ASSERT_EQ(pthread_attr_setstacksize(&attributes, 512 << 10), 0);
+  const auto run = [](void* function) -> void* {
+    (*static_cast<std::function<void()>*>(function))();
+    return nullptr;
+  };
+  ASSERT_EQ(pthread_create(&thread, &attributes, run, &work), 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+}
+
+TEST(Limits, DeepNestingFitsASmallStack) {
+  on_a_small_stack([] {
+    const Schema arrays = compile(R"({"oneOf":[{"const":1},{"type":"array","items":{"$ref":"#"},"uniqueItems":true},
+                                               {"contains":{"not":{"$ref":"#"}},"minItems":2,"type":"array"}]})");
+    expect_outcome(arrays, nested_arrays(1024, "1"), Outcome::valid);
+    expect_outcome(arrays, nested_arrays(1024, "2"), Outcome::invalid);
+    expect_outcome(arrays, nested_arrays(1025), Outcome::undecided);
+    expect_outcome(arrays, nested_arrays(100'000), Outcome::undecided);
+    expect_outcome(compile(deep(R"({"items":)", "false", "}")(255)), nested_arrays(256), Outcome::invalid);
+    EXPECT_THROW(compile(deep(R"({"not":)", "true", "}")(100'000)), UnusableSchema);
+    expect_outcome(compile(chain("@", "false")(100'000)), "0", Outcome::invalid);
+  });
+}
+
+TEST(Limits, ARaisedDepthLimitHolds) {
+  Options options;
+  options.limits.document_depth = 20'000;
+  on_a_small_stack([&] {
+    const Schema arrays = compile(R"({"type":"array","items":{"$ref":"#"}})", options);
+    expect_outcome(arrays, nested_arrays(20'000), Outcome::valid);
+    expect_outcome(arrays, nested_arrays(20'001), Outcome::undecided);
+  });
+}
+
+TEST(Limits, ALimitIsNamedAndNeverAVerdict) {
+  const std::string near_miss = '"' + repeat("a", 60) + "!\"";
+  const std::string quadratic = chain(R"({"items":{"minimum":0},"anyOf":[@,false],"not":{"contains":{"const":-1}}})", "true")(300);
+  const struct {
+    std::string schema;
+    std::string document;
+    std::function<void(Limits&)> lower;
+    std::string named;
+  } cases[] = {
+      {R"({"type":"string"})", "[1,2,3]", [](Limits& limits) { limits.document_size = 6; }, "--max-document-size"},
+      {R"({"type":"string"})", "[[[]]]", [](Limits& limits) { limits.document_depth = 2; }, "--max-document-depth"},
+      {quadratic, list("[", "{}", "]")(3000), [](Limits& limits) { limits.work = 1; }, "--max-work"},
+      {R"({"pattern":"^(?=a)(a+)+\\1$"})", near_miss, [](Limits& limits) { limits.work = 10; }, "--max-work"},
+      {R"({"anyOf":[{"type":"string"},{"$ref":"#"}]})", "1", [](Limits&) {}, "cycle"},
+      {R"({"if":{"type":"number"},"then":{"$ref":"#"}})", "1", [](Limits&) {}, "cycle"},
+  };
+  for (const auto& entry : cases) {
+    for (const char* wrapper : {"@", R"({"not":@})", R"({"if":@,"then":false})", R"({"oneOf":[@,true]})"}) {
+      SCOPED_TRACE(wrapper + entry.schema.substr(0, 80));
+      Options options;
+      entry.lower(options.limits);
+      options.registry["inner"] = entry.schema;
+      std::string schema = wrapper;
+      const Schema compiled = compile(schema.replace(schema.find('@'), 1, R"({"$ref":"inner"})"), options);
+      expect_outcome(compiled, entry.document, Outcome::undecided);
+      EXPECT_THAT(Validator{compiled}.explain(entry.document).message, testing::HasSubstr(entry.named));
+    }
+  }
+}
+
+TEST(Limits, ACycleSparesTheDocumentsThatStayOutOfIt) {
+  expect_outcome(compile(R"({"anyOf":[{"type":"string"},{"$ref":"#"}]})"), R"("s")", Outcome::valid);
+  expect_outcome(compile(R"({"if":{"type":"number"},"then":{"$ref":"#"},"else":false})"), "null", Outcome::invalid);
+}
+
+}  // namespace
+}  // namespace assay::test
