@@ -15,7 +15,7 @@ using namespace std::chrono_literals;
 // A worker hands its text over once it has this much.
 constexpr std::size_t part_bytes = std::size_t{256} << 10;
 // Workers that are ahead of their turn stop once this much text, or this many parts, are waiting.
-constexpr std::size_t max_waiting_bytes = std::size_t{16} << 20;
+constexpr std::size_t max_waiting_bytes = std::size_t{8} << 20;
 constexpr std::size_t max_waiting_parts = 10'000;
 
 [[noreturn]] void spool_failed() {
@@ -50,7 +50,7 @@ void Output::take(Part& part, bool finished) {
   });
   if (part.number_ != turn_) {
     Waiting& waiting = waiting_[part.number_];
-    waiting.text += part.text_;
+    waiting.texts.push_back(part.text_);
     waiting.finished = finished;
     waiting_bytes_ += part.text_.size();
   } else {
@@ -58,8 +58,10 @@ void Output::take(Part& part, bool finished) {
     while (finished) {
       const auto next = waiting_.extract(++turn_);
       if (next.empty()) break;
-      emit(next.mapped().text);
-      waiting_bytes_ -= next.mapped().text.size();
+      for (const std::string& text : next.mapped().texts) {
+        emit(text);
+        waiting_bytes_ -= text.size();
+      }
       finished = next.mapped().finished;
     }
     room_.notify_all();

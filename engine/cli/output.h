@@ -9,6 +9,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <vector>
 
 #include "cli/arguments.h"
 #include "cli/printer.h"
@@ -42,7 +43,7 @@ class Output {
  private:
   using Clock = std::chrono::steady_clock;
   struct Waiting {
-    std::string text;
+    std::vector<std::string> texts;
     bool finished = false;
   };
 
