@@ -10,7 +10,6 @@
 #include "support/text.h"
 
 namespace assay::regex {
-namespace {
 
 // Made on first use. Threads that race each make their own and all but one drop it, so none ever waits.
 template <class T>
@@ -30,6 +29,8 @@ class MadeOnce {
  private:
   mutable std::atomic<const T*> value_ = nullptr;
 };
+
+namespace {
 
 const RegexBackend& named_backend(const Options& options) {
   if (const RegexBackend* backend = find_regex_backend(options.regex, options)) return *backend;
