@@ -100,8 +100,8 @@ Result Document::validate(Validator& validator, const ExplainOptions* explain) c
   return result;
 }
 
-void for_each_document(std::string_view file, std::string_view text, InputFormat format,
-                       const Arguments& arguments, const std::function<void(const Document&)>& visit) {
+void for_each_document(std::string_view file, std::string_view text, InputFormat format, YamlLimits limits,
+                       const std::function<void(const Document&)>& visit) {
   if (format != InputFormat::yaml && format != InputFormat::toml) return visit({file, text});
   refuse_utf16(text);
   const CharacterIndex source(without_byte_order_mark(text));
@@ -111,7 +111,7 @@ void for_each_document(std::string_view file, std::string_view text, InputFormat
     visit({.file = file, .json = json, .tree = &tree, .source = &source});
   };
   if (format == InputFormat::toml) return convert(read_toml(source));
-  read_yaml(source, arguments.options.limits.document_depth, arguments.alias_growth, convert);
+  read_yaml(source, limits, convert);
 }
 
 std::string_view without_byte_order_mark(std::string_view text) {

@@ -82,9 +82,13 @@ const SchemaFiles::SchemaFile& SchemaFiles::load(const std::string& name, const 
 }
 
 void SchemaFiles::read(SchemaFile& file, const std::string& path) const {
-  file.text = File(path).read_all(options_.limits.document_size);
+  // Tight limits for documents must not refuse their schema.
+  const Limits& limits = options_.limits;
+  const YamlLimits yaml_limits{std::max(limits.document_depth, Limits().document_depth),
+                               arguments_.alias_growth};
+  file.text = File(path).read_all(std::max(limits.document_size, Options::mcp().limits.document_size));
   const InputFormat format = format_of(path).value_or(InputFormat::json);
-  for_each_document(file.shown, file.text, format, arguments_, [&file](const Document& document) {
+  for_each_document(file.shown, file.text, format, yaml_limits, [&file](const Document& document) {
     if (file.source) {
       throw Refusal(Status::malformed, "a second YAML document starts here; a schema is one document",
                     document.tree->locate("", *document.source).value);

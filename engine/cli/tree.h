@@ -54,8 +54,13 @@ struct Tree {
   std::vector<Node> nodes;
 };
 
+struct YamlLimits {
+  std::size_t depth;
+  std::uint64_t alias_growth;
+};
+
 // These throw Refusal. YAML's documents are visited as they are read; empty ones are left out.
-void read_yaml(const CharacterIndex& source, std::size_t max_depth, std::uint64_t alias_growth,
+void read_yaml(const CharacterIndex& source, YamlLimits limits,
                const std::function<void(const Tree&)>& visit);
 Tree read_toml(const CharacterIndex& source);
 

@@ -56,6 +56,7 @@ class Worker {
   }
 
   void validate_file(std::string_view file, const Batch& batch) {
+    const Limits& limits = arguments_.options.limits;
     std::string text;
     const auto validate_document = [&](const Document& document) {
       Result result = document.validate(validator_, explain_);
@@ -65,8 +66,9 @@ class Worker {
       part_.add(result);
     };
     try {
-      text = File(*batch.path).read_all(arguments_.options.limits.document_size);
-      for_each_document(file, text, batch.format.value_or(InputFormat::json), arguments_, validate_document);
+      text = File(*batch.path).read_all(limits.document_size);
+      for_each_document(file, text, batch.format.value_or(InputFormat::json),
+                        {limits.document_depth, arguments_.alias_growth}, validate_document);
     } catch (const Refusal& refusal) {
       part_.add(refusal.result(file, without_byte_order_mark(text)));
     }

@@ -257,7 +257,7 @@ class YamlBuilder {
 
 }  // namespace
 
-void read_yaml(const CharacterIndex& source, std::size_t max_depth, std::uint64_t alias_growth,
+void read_yaml(const CharacterIndex& source, YamlLimits limits,
                const std::function<void(const Tree&)>& visit) {
   // libyaml follows YAML 1.1 in folding this character into a space, which would change a string unseen.
   if (const std::size_t next_line = source.text().find("\xC2\x85"); next_line != std::string_view::npos) {
@@ -265,14 +265,14 @@ void read_yaml(const CharacterIndex& source, std::size_t max_depth, std::uint64_
                   position_at(source.text(), next_line));
   }
   constexpr std::size_t least_size = 100'000;  // so that a small file may use aliases freely
-  double alias_allowance =
-      static_cast<double>(alias_growth) * static_cast<double>(std::max(source.text().size(), least_size));
+  double alias_allowance = static_cast<double>(limits.alias_growth) *
+                           static_cast<double>(std::max(source.text().size(), least_size));
 
   YamlEvents events(source);
   events.next();  // the start of the stream
   bool found = false;
   while (events.next().type == YAML_DOCUMENT_START_EVENT) {
-    const Tree tree = YamlBuilder(source, max_depth, alias_allowance).build(events);
+    const Tree tree = YamlBuilder(source, limits.depth, alias_allowance).build(events);
     if (tree.nodes.empty()) continue;
     found = true;
     visit(tree);

@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <unicode/utf8.h>
 
-#include <iterator>
-
 namespace assay::regex {
 namespace {
 
@@ -92,9 +90,9 @@ class Translator {
     if (is_word_character(c)) {
       out_ += static_cast<char>(c);
     } else if (c < 0x80) {
-      fmt::format_to(std::back_inserter(out_), "\\x{:02X}", value);
+      out_ += fmt::format("\\x{:02X}", value);
     } else if (syntax_.braced_hex) {
-      fmt::format_to(std::back_inserter(out_), "\\x{{{:X}}}", value);
+      out_ += fmt::format("\\x{{{:X}}}", value);
     } else {
       char bytes[U8_MAX_LENGTH];
       std::size_t size = 0;
