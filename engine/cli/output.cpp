@@ -1,5 +1,6 @@
 #include "cli/output.h"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -27,6 +28,9 @@ constexpr std::size_t max_waiting_parts = 10'000;
 void Output::Part::add(const Result& result) {
   totals_.add(result.status);
   if (output_.printer_) output_.printer_->print(result, text_);
+  if (result.truncated && !result.standard_output.empty()) {  // those formats have no place to say so
+    complain(fmt::format("{}:{}: the output is cut short; {}", result.file, result.line, truncation_advice));
+  }
   if (text_.size() >= part_bytes) output_.take(*this, false);
 }
 

@@ -29,7 +29,8 @@ std::string escaped(std::string_view text, Escapes escapes) {
 std::string description(const Result& result, const Finding& finding) {
   std::string text;
   append_description(text, result.status, finding.error);
-  if (result.truncated && &finding == &result.findings.back()) text += fmt::format(" ({})", truncation_note);
+  if (result.truncated && &finding == &result.findings.back())
+    text += fmt::format(" (there are more errors; {})", truncation_advice);
   return text;
 }
 

@@ -57,7 +57,7 @@ class TextPrinter : public Printer {
     }
     if (result.truncated) {
       append_location(out, {result.file, {}, {.line = result.line}});
-      out.append(": ").append(truncation_note).append("\n");
+      out.append(": there are more errors; ").append(truncation_advice).append("\n");
     }
   }
 

@@ -40,7 +40,6 @@ void append_location(std::string& out, const Location& location);
 // Appends printable text: the pointer, or the status if there is no verdict, and the message.
 void append_description(std::string& out, Status status, const Error& error);
 
-inline constexpr std::string_view truncation_note =
-    "there are more errors; see --max-errors and --max-report-size";
+inline constexpr std::string_view truncation_advice = "see --max-errors and --max-report-size";
 
 }  // namespace assay::cli

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "cli/files.h"
+#include "support/text.h"
 
 namespace assay::cli {
 namespace {
@@ -204,7 +205,12 @@ Finding SchemaFiles::place(const Problem& problem, const SchemaFile& schema) con
   Finding finding{{schema.shown}, {}};
   finding.error.instanceLocation = problem.pointer;
   finding.error.keyword = problem.keyword;
-  finding.error.message = problem.message;
+  std::string& message = finding.error.message = problem.message;
+  // Users know their files by path.
+  for (const auto& [name, file] : files_) {
+    const std::size_t at = name.starts_with("file:") ? message.find(quote(name)) : std::string::npos;
+    if (at != std::string::npos && !file.refusal) message.replace(at, quote(name).size(), quote(file.shown));
+  }
   if (const auto file = files_.find(problem.document); file != files_.end()) {
     const Document& document = file->second.document;
     const bool converted = document.tree != nullptr;
