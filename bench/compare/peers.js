@@ -44,9 +44,12 @@ export function runBlaze(schema, documents, ...options) {
  */
 function blazeFromText(schema, lines) {
   const [one, many] = [`${schema}.one.jsonl`, `${schema}.many.jsonl`];
-  const count = writeRepeated(many, lines, 2e6) - writeRepeated(one, lines.slice(0, 1), 1);
   const time = (/** @type {string} */ file) => bestTime(() => runBlaze(schema, file), { passes: 2 });
-  const difference = time(many) - time(one);
+  writeRepeated(one, lines.slice(0, 1), 1);
+  const start = time(one);
+  // A slow start gets a longer file, or its noise would swamp the difference.
+  const count = writeRepeated(many, lines, Math.max(2e6, start / 10)) - 1;
+  const difference = time(many) - start;
   if (!(difference > 0 && count > 0)) throw new Error("compiling hides the time for the documents");
   return difference / count;
 }

@@ -13,6 +13,9 @@ const spreadsAllowed = 4;
 /** These run simdjson alone, so a change in them is a change in the machine. */
 const isYardstick = (/** @type {string} */ name) => /[/-]parse$/.test(name);
 
+/** Any other program that takes the second core slows these, and no yardstick on one thread shows it. */
+const needsIdleMachine = (/** @type {string} */ name) => name.endsWith("/threads-2");
+
 /**
  * The smaller of the median's and the best time's growth: noise lifts one of them, a slower program both.
  * @type {(now: Timing, before: Timing[]) => number}
@@ -41,7 +44,7 @@ export function judge(run, history) {
   const drift = drifts.length > 0 ? Math.max(1, median(drifts)) : 1;
 
   const judged = known
-    .filter(({ name }) => !isYardstick(name))
+    .filter(({ name }) => !isYardstick(name) && !needsIdleMachine(name))
     .map(({ name, now, before }) => {
       const medians = before.map((timing) => timing.median);
       const noise = Math.max(spread(medians), median([...before, now].map((timing) => timing.spread)));

@@ -33,6 +33,12 @@ for (const [name, before, now, parse, slower] of cases) {
   });
 }
 
+test("a busy second core raises no alarm", () => {
+  const history = [runOf(1, { "w/threads-1": 120, "w/threads-2": 60 })];
+  const run = runOf(2, { "w/threads-1": 120, "w/threads-2": 100 });
+  assert.deepEqual(judge(run, history), { judged: 1, regressions: [] });
+});
+
 test("runs on another machine do not count", () => {
   const history = [runOf(1, { "w/text": 10 }, { machine: "b" })];
   assert.deepEqual(judge(runOf(2, { "w/text": 100 }), history), { judged: 0, regressions: [] });
