@@ -37,7 +37,9 @@ export async function compareProcesses(folder) {
   );
   const valid = readLines(join(folder, "instances.jsonl"));
   const invalid = readLines(join(folder, "invalid.jsonl"));
-  const oneInTenInvalid = valid.map((line, index) => (index % 10 === 0 ? invalid[(index / 10) % invalid.length] : line));
+  const oneInTenInvalid = valid.map((line, index) =>
+    index % 10 === 0 ? invalid[(index / 10) % invalid.length] : line,
+  );
   writeFileSync(small, valid[0]);
   writeRepeated(large, valid, 80e6);
   writeRepeated(mixed, oneInTenInvalid, 80e6);
@@ -51,7 +53,12 @@ export async function compareProcesses(folder) {
   const allValid = assay(large, 5);
   const targets = [
     { name: "command, 80 MB: speed against Blaze", measured: blaze(large, 2) / allValid, limit: 25, atMost: false },
-    { name: "command, one file: speed against Blaze", measured: blaze(small, 40) / assay(small, 40), limit: 1, atMost: false },
+    {
+      name: "command, one file: speed against Blaze",
+      measured: blaze(small, 40) / assay(small, 40),
+      limit: 1,
+      atMost: false,
+    },
     { name: "command, 10% invalid / all valid", measured: assay(mixed, 3, 1) / allValid, limit: 3, atMost: true },
   ];
   if (process.platform !== "linux") return targets;

@@ -93,10 +93,16 @@ function addLines(section, unit, series) {
 const barFigures = {
   id: "barFigures",
   afterDatasetsDraw(chart) {
-    Object.assign(chart.ctx, { font: "11px sans-serif", fillStyle: "#1c2430", textAlign: "center", textBaseline: "bottom" });
+    Object.assign(chart.ctx, {
+      font: "11px sans-serif",
+      fillStyle: "#1c2430",
+      textAlign: "center",
+      textBaseline: "bottom",
+    });
     for (const { data: bars, index } of chart.getSortedVisibleDatasetMetas()) {
       chart.data.datasets[index].data.forEach((value, at) => {
-        if (typeof value === "number") chart.ctx.fillText(value.toFixed(value < 10 ? 1 : 0), bars[at].x, bars[at].y - 2);
+        if (typeof value === "number")
+          chart.ctx.fillText(value.toFixed(value < 10 ? 1 : 0), bars[at].x, bars[at].y - 2);
       });
     }
   },
@@ -119,7 +125,8 @@ function showVerdict() {
   const slower = regressions.length - 1;
   if (slower > 0) addSection("verdict", `Regressions: ${slower}`, table(regressions)).className = "bad";
   if (faults.length > 0) {
-    addSection("verdict", `Faults: ${faults.length}`, ...faults.map((fault) => element("p", "", fault))).className = "bad";
+    addSection("verdict", `Faults: ${faults.length}`, ...faults.map((fault) => element("p", "", fault))).className =
+      "bad";
   }
   if (slower + faults.length === 0) {
     const title = runs.length > 1 ? "No regressions" : "First run on this machine: nothing to compare with yet";
@@ -136,7 +143,9 @@ function showConformance() {
   const [agreements, known, unexplained] = [differential.agreements, differential.known, differential.unexplained].map(
     (count) => count.toLocaleString("en"),
   );
-  section.append(element("p", "", `Against ajv: ${agreements} agree, ${known} known divergences, ${unexplained} unexplained.`));
+  section.append(
+    element("p", "", `Against ajv: ${agreements} agree, ${known} known divergences, ${unexplained} unexplained.`),
+  );
 }
 
 function showExplorer() {
@@ -145,7 +154,10 @@ function showExplorer() {
   const choice = element("select", "", ...benchmarks.map(({ label }) => element("option", "", label)));
   choice.setAttribute("aria-label", "Benchmark");
   const first = regressions[1]?.[0] ?? benchmarks.find(({ label }) => label.endsWith("/text"))?.label;
-  choice.selectedIndex = Math.max(0, benchmarks.findIndex(({ label }) => label === first));
+  choice.selectedIndex = Math.max(
+    0,
+    benchmarks.findIndex(({ label }) => label === first),
+  );
   const section = addSection("explorer", "Any benchmark: median time for a document or schema", choice);
   const chart = addLines(section, "ns", [benchmarks[choice.selectedIndex]]);
   section.append(note("In every chart, a red point marks a regression in the benchmarks behind that line."));
@@ -161,7 +173,9 @@ Chart.defaults.plugins.legend.labels.boxWidth = 12;
 
 const { time, commit, machine, compiler, libraries, runs } = dashboard;
 const count = runs.length === 1 ? "1 run" : `${runs.length} runs`;
-document.getElementById("setting")?.append([`${minuteOf(time)} UTC`, commit, `${count} on ${machine}`, compiler, libraries].join(" · "));
+document
+  .getElementById("setting")
+  ?.append([`${minuteOf(time)} UTC`, commit, `${count} on ${machine}`, compiler, libraries].join(" · "));
 showVerdict();
 for (const { title, unit, series } of dashboard.trends) {
   if (series.length > 0) addLines(addSection("trends", title), unit, series);

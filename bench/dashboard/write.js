@@ -35,7 +35,8 @@ function trend(runs, label, pattern, yardstick) {
   const expression = new RegExp(pattern);
   const latest = runs[runs.length - 1];
   /** @type {(run: Run, name: string) => number} */
-  const ratio = ({ benchmarks }, name) => benchmarks[name]?.median / benchmarks[name.replace(expression, yardstick)]?.median;
+  const ratio = ({ benchmarks }, name) =>
+    benchmarks[name]?.median / benchmarks[name.replace(expression, yardstick)]?.median;
   const names = Object.keys(latest.benchmarks).filter((name) => expression.test(name) && ratio(latest, name) > 0);
   const level = geometricMean(names.map((name) => ratio(latest, name)));
   const data = runs.map((run) => {
@@ -101,7 +102,10 @@ function conformanceRows(results) {
     return `${passed} / ${passed + failed + skipped}${rest}`;
   };
   const dialects = [...new Set(results.map(({ dialect }) => dialect))];
-  return [["Dialect", ...groups], ...dialects.map((dialect) => [dialect, ...groups.map((group) => cell(dialect, group))])];
+  return [
+    ["Dialect", ...groups],
+    ...dialects.map((dialect) => [dialect, ...groups.map((group) => cell(dialect, group))]),
+  ];
 }
 
 /**

@@ -65,6 +65,12 @@ export function regressionRows(regressions) {
   const percent = (/** @type {number} */ fraction) => `${Math.round(100 * fraction)}%`;
   return [
     ["Benchmark", "was, ns", "is, ns", "slower by", "allowed"],
-    ...regressions.map((one) => [one.name, `${one.baseline}`, `${one.median}`, percent(one.slowdown), percent(one.allowed)]),
+    ...regressions.map((one) => [
+      one.name,
+      `${one.baseline}`,
+      `${one.median}`,
+      percent(one.slowdown),
+      percent(one.allowed),
+    ]),
   ];
 }

@@ -124,7 +124,9 @@ try {
   const file = join(folder, "patterns.jsonl");
   const cases = Array.from({ length: Number(count) }, () => labelled(pattern()));
   writeFileSync(file, cases.map((line) => JSON.stringify(line)).join("\n"));
-  console.log(`Node ${process.versions.node} finds a syntax error in ${cases.filter((line) => line.error).length} of ${count} patterns.\n`);
+  console.log(
+    `Node ${process.versions.node} finds a syntax error in ${cases.filter((line) => line.error).length} of ${count} patterns.\n`,
+  );
   const run = spawnSync(program, ["--check", file], { stdio: "inherit" });
   if (run.error) throw run.error;
   process.exitCode = run.status ?? 1;
