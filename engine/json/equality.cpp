@@ -15,87 +15,94 @@ constexpr std::size_t bytes_per_step = 32;
 // Up to this size, comparing every pair beats sorting or hashing.
 constexpr std::size_t few_members = 8;
 
-std::uint64_t hash_string(std::string_view text, Budget& budget) {
-  budget.spend(1 + text.size() / bytes_per_step);
-  return hash_text(text);
+template <bool padded>
+[[gnu::always_inline]] inline std::uint64_t hash_string(std::string_view text, Budget& budget) {
+  if (text.size() >= bytes_per_step) budget.spend(text.size() / bytes_per_step);
+  return hash_text<padded>(text);
 }
 
 template <class View>
-std::uint64_t hash_view(View value, Budget& budget) {
+std::uint64_t hash_other(View value, Budget& budget);
+
+template <class View>
+[[gnu::always_inline]] inline std::uint64_t hash_view(View value, Budget& budget) {
+  return value.kind() == Kind::string ? hash_string<View::strings_are_padded>(value.string(), budget)
+                                      : hash_other(value, budget);
+}
+
+template <class View>
+std::uint64_t hash_other(View value, Budget& budget) {
   const Kind kind = value.kind();
-  if (kind == Kind::string) return hash_string(value.string(), budget);
-  budget.spend();
   if ((bit(kind) & number_kinds) != 0) return hash(value.number());
   std::uint64_t sum = bit(kind);
+  if (kind >= Kind::array) budget.spend(1 + value.rough_size());
   if (kind == Kind::array) {
     for (auto item = value.items(); item.more(); item.next()) sum = mix(sum, hash_view(item.value(), budget));
   } else if (kind == Kind::object) {
     // Adding makes the order of the members irrelevant.
     for (auto member = value.members(); member.more(); member.next()) {
-      sum += mix(hash_string(member.name(), budget), hash_view(member.value(), budget));
+      sum += mix(hash_string<View::strings_are_padded>(member.name(), budget),
+                 hash_view(member.value(), budget));
     }
   }
   return mix(sum, 1);
 }
 
+// For a value that a parser made.
+template <class Visit>
+auto visit(Value value, Visit visit) {
+  return Access::is_tape(value) ? visit(Access::tape(value)) : visit(NlohmannView::at(value.address()));
+}
+
+bool is_parsed(Value value) { return Access::is_tape(value) || Access::is_nlohmann(value); }
+
 }  // namespace
 
-void Comparer::Seen::reset(std::size_t capacity) {
-  const std::size_t size = std::bit_ceil(3 * capacity);
-  if (slots_.size() < size) slots_.resize(size);
-  std::fill_n(slots_.begin(), size, Slot{0, 0});
-  mask_ = size - 1;
-}
-
-template <class Same>
-std::optional<std::size_t> Comparer::Seen::find_or_add(std::uint64_t hash, std::size_t index, Budget& budget,
-                                                       Same same) {
-  const auto check = static_cast<std::uint32_t>(hash >> 32);
-  std::size_t at = hash & mask_;
-  for (; slots_[at].entry != 0; at = (at + 1) & mask_) {
-    budget.spend();
-    if (slots_[at].hash == check && same(slots_[at].entry - 1)) return slots_[at].entry - 1;
-  }
-  slots_[at] = {check, static_cast<std::uint32_t>(index + 1)};
-  return std::nullopt;
-}
-
 bool Comparer::equal(Value a, Value b, Budget& budget) {
-  budget.spend();
-  const Type type = a.type();
-  if (type != b.type()) return false;
-  switch (type) {
-    case Type::null: return true;
-    case Type::boolean: return a.boolean() == b.boolean();
-    case Type::number: return std::is_eq(compare(number_of(a), number_of(b)));
-    case Type::string: return a.string() == b.string();
-    case Type::object: return a.size() == b.size() && equal_objects(a, b, budget);
-    case Type::array: break;
+  if (!is_parsed(a) || !is_parsed(b)) {
+    return a.type() == b.type() && (a.type() == Type::null || a.string() == b.string());
   }
+  return visit(a, [&](auto x) { return visit(b, [&](auto y) { return equal_views(x, y, budget); }); });
+}
+
+template <class A, class B>
+bool Comparer::equal_views(A a, B b, Budget& budget) {
+  const Kind kind = a.kind();
+  if ((bit(kind) & number_kinds) != 0) {
+    return (b.kind_bit() & number_kinds) != 0 && std::is_eq(compare(a.number(), b.number()));
+  }
+  if (kind != b.kind()) return false;
+  if (kind == Kind::string) return a.string() == b.string();
+  if (kind < Kind::array) return true;
   if (a.size() != b.size()) return false;
-  auto other = b.items().begin();
-  for (const Value& item : a.items()) {
-    if (!equal(item, *other, budget)) return false;
-    ++other;
+  budget.spend(1 + a.rough_size());
+  if (kind == Kind::object) return equal_objects(a, b, budget);
+  auto other = b.items();
+  for (auto item = a.items(); item.more(); item.next(), other.next()) {
+    if (!equal_views(item.value(), other.value(), budget)) return false;
   }
   return true;
 }
 
-bool Comparer::equal_objects(Value a, Value b, Budget& budget) {
-  const std::size_t size = a.size();
-  if (size <= few_members) {
-    for (const Member& member : a.members()) {
-      const std::optional<Value> other = b.find(member.name);
-      if (!other || !equal(member.value, *other, budget)) return false;
-    }
-    return true;
+template <class A, class B>
+bool Comparer::equal_objects(A a, B b, Budget& budget) {
+  if (a.rough_size() > few_members) return equal_when_sorted(to_value(a), to_value(b), budget);
+  for (auto member = a.members(); member.more(); member.next()) {
+    auto other = b.members();
+    while (other.more() && other.name() != member.name()) other.next();
+    if (!other.more() || !equal_views(member.value(), other.value(), budget)) return false;
   }
+  return true;
+}
+
+bool Comparer::equal_when_sorted(Value a, Value b, Budget& budget) {
   // Nested objects take their turn further up the same vector.
   struct Release {
     std::vector<Member>& members;
     std::size_t base;
     ~Release() { members.resize(base); }
   } const scope{members_, members_.size()};
+  const std::size_t size = a.size();
   for (const Value object : {a, b}) {
     for (const Member& member : object.members()) members_.push_back(member);
     std::sort(members_.end() - size, members_.end(),
@@ -110,55 +117,81 @@ bool Comparer::equal_objects(Value a, Value b, Budget& budget) {
 }
 
 std::uint64_t Comparer::hash(Value value, Budget& budget) {
-  if (Access::is_tape(value)) return hash_view(Access::tape(value), budget);
-  if (Access::is_nlohmann(value)) return hash_view(NlohmannView::at(value.address()), budget);
-  return Access::is_bare_string(value) ? hash_string(value.string(), budget) : mix(bit(Kind::null), 1);
+  if (is_parsed(value)) return visit(value, [&](auto view) { return hash_view(view, budget); });
+  return Access::is_bare_string(value) ? hash_string<false>(value.string(), budget) : mix(bit(Kind::null), 1);
+}
+
+// An open-addressed table of indices. A sparse one mispredicts less, so it is as sparse as is cheap to clear.
+template <class NextHash, class Same>
+std::optional<std::pair<std::size_t, std::size_t>> Comparer::first_repeat(std::size_t count, Budget& budget,
+                                                                          NextHash next_hash, Same same) {
+  constexpr std::size_t fits_the_cache = 4096;
+  const std::size_t slot_count = std::bit_ceil(count * (count < fits_the_cache ? 8 : 2));
+  if (slots_.size() < slot_count) slots_.resize(slot_count);
+  if (hashes_.size() < count) hashes_.resize(count);
+  if (entries_.size() < count) entries_.resize(count);
+  std::uint32_t* const slots = slots_.data();
+  std::uint64_t* const hashes = hashes_.data();
+  const void** const entries = entries_.data();
+  std::fill_n(slots, slot_count, 0);
+  budget.spend(count);
+  for (std::size_t index = 0; index < count; ++index) {
+    const std::uint64_t hash = hashes[index] = next_hash(entries[index]);
+    std::size_t at = hash & (slot_count - 1);
+    for (; slots[at] != 0; at = (at + 1) & (slot_count - 1)) {
+      const std::size_t earlier = slots[at] - 1;
+      budget.spend();
+      if (hashes[earlier] == hash && same(entries[earlier], entries[index])) return std::pair(earlier, index);
+    }
+    slots[at] = static_cast<std::uint32_t>(index + 1);
+  }
+  return std::nullopt;
 }
 
 template <class View>
 std::optional<std::pair<std::size_t, std::size_t>> Comparer::equal_items(View array, Budget& budget) {
-  const std::size_t size = array.size();
-  if (size < 2) return std::nullopt;
-  seen_.reset(size);
-  if (entries_.size() < size) entries_.resize(size);
-  std::size_t index = 0;
-  for (auto item = array.items(); item.more(); item.next(), ++index) {
+  if (array.rough_size() < 2) return std::nullopt;
+  auto item = array.items();
+  const auto next_hash = [&](const void*& address) {
     const View value = item.value();
-    const std::uint64_t hash =
-        value.kind() == Kind::string ? hash_string(value.string(), budget) : hash_view(value, budget);
-    const auto earlier = seen_.find_or_add(hash, index, budget, [&](std::size_t other) {
-      return equal(to_value(array.at(entries_[other])), to_value(value), budget);
-    });
-    if (earlier) return std::pair(*earlier, index);
-    entries_[index] = value.address();
-  }
-  return std::nullopt;
+    item.next();
+    address = value.address();
+    return hash_view(value, budget);
+  };
+  return first_repeat(array.size(), budget, next_hash, [&](const void* a, const void* b) {
+    return equal_views(array.at(a), array.at(b), budget);
+  });
 }
 
 std::optional<std::pair<std::size_t, std::size_t>> Comparer::find_equal_items(Value array, Budget& budget) {
-  return Access::is_tape(array) ? equal_items(Access::tape(array), budget)
-                                : equal_items(NlohmannView::at(array.address()), budget);
+  return visit(array, [&](auto view) { return equal_items(view, budget); });
 }
 
 std::optional<Member> Comparer::repeated_name(TapeView object, Budget& budget) {
-  const std::size_t size = object.size();
-  if (size < 2) return std::nullopt;
-  if (entries_.size() < size) entries_.resize(size);
-  if (size > few_members) seen_.reset(size);
-  std::size_t index = 0;
-  for (auto member = object.members(); member.more(); member.next(), ++index) {
-    const std::string_view name = member.name();
-    const auto same = [&](std::size_t other) { return object.at(entries_[other]).string() == name; };
-    bool repeated = false;
-    if (size > few_members) {
-      repeated = seen_.find_or_add(hash_string(name, budget), index, budget, same).has_value();
-    } else {
-      for (std::size_t other = 0; other < index; ++other) repeated = repeated || same(other);
+  // Most objects are small, and their names differ in length or in their first bytes.
+  if (object.rough_size() <= few_members) {
+    std::array<std::uint64_t, few_members> starts;
+    std::size_t count = 0;
+    bool alike = false;
+    for (auto member = object.members(); member.more(); member.next(), ++count) {
+      starts[count] = ends_of<true>(member.name()).first + member.name().size();
+      for (std::size_t i = 0; i < count; ++i) alike |= starts[i] == starts[count];
     }
-    if (repeated) return Member{name, to_value(member.value())};
-    entries_[index] = member.key().address();
+    if (!alike) return std::nullopt;
   }
-  return std::nullopt;
+  auto member = object.members();
+  const auto next_hash = [&](const void*& address) {
+    const TapeView key = member.key();
+    member.next();
+    address = key.address();
+    return hash_string<true>(key.string(), budget);
+  };
+  const auto repeat = first_repeat(object.size(), budget, next_hash, [&](const void* a, const void* b) {
+    return object.at(a).string() == object.at(b).string();
+  });
+  if (!repeat) return std::nullopt;
+  const TapeView key = object.at(entries_[repeat->second]);
+  return Member{key.string(), to_value(TapeView::Members::value_after(key))};
 }
 
 std::optional<Member> Comparer::repeated_name_within(TapeView container, Budget& budget) {
@@ -182,7 +215,7 @@ std::optional<Member> Comparer::find_repeated_name(Value object, Budget& budget)
 }
 
 std::optional<Member> Comparer::find_repeated_name_within(Value value, Budget& budget) {
-  if (!Access::is_tape(value) || kind_of(value) < Kind::array) return std::nullopt;
+  if (!Access::is_tape(value) || Access::tape(value).kind() < Kind::array) return std::nullopt;
   return repeated_name_within(Access::tape(value), budget);
 }
 

@@ -17,7 +17,8 @@ class TapeView;
 // Holds the scratch memory that comparing needs. All of it takes time about linear in the size of the values.
 class Comparer {
  public:
-  // Neither value may hold an object with a repeated name.
+  // If `a` repeats no name in any object, a match shows that `b` does not either. A mismatch means nothing
+  // where either does.
   bool equal(Value a, Value b, Budget& budget);
 
   // The same for values that are equal.
@@ -32,30 +33,24 @@ class Comparer {
   std::optional<Member> find_repeated_name_within(Value value, Budget& budget);
 
  private:
-  // An open-addressed set of indices, for entries that are kept elsewhere.
-  class Seen {
-   public:
-    void reset(std::size_t capacity);
-    // The index of an earlier entry with this hash for which `same` holds; else adds `index`.
-    template <class Same>
-    std::optional<std::size_t> find_or_add(std::uint64_t hash, std::size_t index, Budget& budget, Same same);
+  // The index of the first of `count` things that is the `same` as an earlier one, and of that one.
+  // `next_hash` is called for each in turn.
+  template <class NextHash, class Same>
+  std::optional<std::pair<std::size_t, std::size_t>> first_repeat(std::size_t count, Budget& budget,
+                                                                  NextHash next_hash, Same same);
 
-   private:
-    struct Slot {
-      std::uint32_t hash;
-      std::uint32_t entry;  // the index plus one; zero if free
-    };
-    std::vector<Slot> slots_;
-    std::size_t mask_ = 0;
-  };
-
-  bool equal_objects(Value a, Value b, Budget& budget);
+  template <class A, class B>
+  bool equal_views(A a, B b, Budget& budget);
+  template <class A, class B>
+  bool equal_objects(A a, B b, Budget& budget);
+  bool equal_when_sorted(Value a, Value b, Budget& budget);
   template <class View>
   std::optional<std::pair<std::size_t, std::size_t>> equal_items(View array, Budget& budget);
   std::optional<Member> repeated_name(TapeView object, Budget& budget);
   std::optional<Member> repeated_name_within(TapeView container, Budget& budget);
 
-  Seen seen_;
+  std::vector<std::uint32_t> slots_;
+  std::vector<std::uint64_t> hashes_;
   std::vector<const void*> entries_;
   std::vector<Member> members_;
 };

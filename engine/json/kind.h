@@ -20,6 +20,7 @@ constexpr Kinds bit(Kind kind) { return static_cast<Kinds>(1U << static_cast<uns
 inline constexpr Kinds all_kinds = 0xFF;
 inline constexpr Kinds boolean_kinds = bit(Kind::false_value) | bit(Kind::true_value);
 inline constexpr Kinds number_kinds = bit(Kind::integer) | bit(Kind::real);
+inline constexpr Kinds container_kinds = bit(Kind::array) | bit(Kind::object);
 
 Kind kind_of(Value value);
 

@@ -24,10 +24,16 @@ bool fits(std::string_view word) {
   return result.ec == std::errc() && result.ptr == word.data() + word.size();
 }
 
-// A run of 16 characters covers one of every 16th byte, so only those need looking at.
+// Whether eight bytes are all from "." to "9".
+bool is_mantissa_word(std::uint64_t word) {
+  constexpr std::uint64_t each = 0x0101010101010101;
+  return ((word + (0x80 - '.') * each) & ~(word + (0x7F - '9') * each) & 0x80 * each) == 0x80 * each;
+}
+
+// A run of 16 characters covers one of the text's eight-byte words, so only those need a closer look.
 bool has_long_mantissa(std::string_view text) {
-  for (std::size_t at = double_digits; at < text.size(); at += double_digits + 1) {
-    if (!is_mantissa_character(text[at])) continue;
+  for (std::size_t at = 0; at + 8 <= text.size(); at += 8) {
+    if (!is_mantissa_word(load<std::uint64_t>(text.data() + at))) continue;
     std::size_t first = at;
     std::size_t last = at;
     while (first > 0 && is_mantissa_character(text[first - 1])) --first;
@@ -72,7 +78,7 @@ void Literals::settle() {
   collected_ = true;
 }
 
-std::string_view Literals::find(std::size_t index) {
+std::string_view Literals::search(std::size_t index) {
   settle();
   const auto entry = std::partition_point(entries_.begin(), entries_.end(),
                                           [&](const Entry& candidate) { return candidate.index < index; });

@@ -27,7 +27,9 @@ class Literals {
   }
 
   // Empty if the number at this index is not hard.
-  std::string_view find(std::size_t index);
+  std::string_view find(std::size_t index) {
+    return collected_ && entries_.empty() ? std::string_view() : search(index);
+  }
 
   // Does now what `find` would do when first called. After it, `find` is safe on any thread.
   void settle();
@@ -36,6 +38,7 @@ class Literals {
   const std::vector<Entry>& collect();
 
  private:
+  std::string_view search(std::size_t index);
   std::string_view text_;
   const Tape* tape_ = nullptr;
   bool collected_ = false;

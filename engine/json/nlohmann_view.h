@@ -41,6 +41,8 @@ class NlohmannView {
     throw_not_json();
   }
 
+  Kinds kind_bit() const { return bit(kind()); }
+
   std::string_view string() const { return as<Json::string_t>(); }
 
   Number number() const {
@@ -52,6 +54,8 @@ class NlohmannView {
   std::size_t size() const {
     return value_->is_array() ? as<Json::array_t>().size() : as<Json::object_t>().size();
   }
+
+  std::size_t rough_size() const { return size(); }
 
   class Items {
    public:

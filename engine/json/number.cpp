@@ -4,6 +4,7 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <optional>
 
 #include "json/decimal.h"
 #include "json/literals.h"
@@ -14,6 +15,17 @@ namespace {
 
 // Below this, a double holds every integer.
 constexpr double exact_integers = 9007199254740992.0;
+
+constexpr double exact_power_of_ten = 1e22;  // the largest
+constexpr double few_digits = 1e15;          // below this, no two decimals share a double
+
+// The whole number n of few digits for which n / scale has this double, if there is one. The product is off
+// by far less than a half, and the division is correctly rounded, so neither step can mislead.
+std::optional<std::int64_t> in_units(double value, double scale) {
+  const auto units = static_cast<std::int64_t>(value * scale + std::copysign(0.5, value));
+  if (static_cast<double>(units) / scale != value) return std::nullopt;
+  return units;
+}
 
 // Empty unless the number's double fails to tell what was written.
 std::string_view hard_literal(const Number& number) {
@@ -72,11 +84,23 @@ bool is_integer(const Number& number, Integers rule) {
   return literal.empty() || Decimal(literal).is_integer();
 }
 
-bool is_multiple_of(const Number& number, const Number& divisor, Budget& budget) {
-  if (number.form == Number::Form::int64 && divisor.form == Number::Form::int64) {
-    return number.int64() % divisor.int64() == 0;
+Divisor::Divisor(const Number& value) : value_(value) {
+  if (!hard_literal(value).empty()) return;
+  for (; scale_ <= exact_power_of_ten && value.nearest * scale_ < few_digits; scale_ *= 10) {
+    if (const auto units = in_units(value.nearest, scale_)) {
+      units_ = *units;
+      return;
+    }
   }
-  return Spelling(number).decimal().is_multiple_of(Spelling(divisor).decimal(), budget);
+}
+
+bool Divisor::divides(const Number& number, Budget& budget) const {
+  if (units_ != 0 && std::abs(number.nearest) * scale_ < few_digits) {
+    const std::optional<std::int64_t> units = in_units(number.nearest, scale_);
+    if (!units || *units % units_ != 0) return false;
+    if (hard_literal(number).empty()) return true;
+  }
+  return Spelling(number).decimal().is_multiple_of(Spelling(value_).decimal(), budget);
 }
 
 std::uint64_t to_count(const Number& number) {

@@ -57,8 +57,22 @@ enum class Integers : std::uint8_t {
 
 bool is_integer(const Number& number, Integers rule = Integers::by_value);
 
-// `divisor` must be above zero.
-bool is_multiple_of(const Number& number, const Number& divisor, Budget& budget);
+// The value of `multipleOf`, which must be above zero.
+class Divisor {
+ public:
+  explicit Divisor(const Number& value);
+  bool divides(const Number& number, Budget& budget) const;
+
+ private:
+  Number value_;
+  // Where it has few digits, the value is `units_` / `scale_`, a power of ten. Otherwise `units_` is zero.
+  std::int64_t units_ = 0;
+  double scale_ = 1;
+};
+
+inline bool is_multiple_of(const Number& number, const Number& divisor, Budget& budget) {
+  return Divisor(divisor).divides(number, budget);
+}
 
 // A non-negative integer as a count, capped at the largest one.
 std::uint64_t to_count(const Number& number);

@@ -87,14 +87,6 @@ void Parser::finish() {
   mended_text_ = std::string();
 }
 
-// An element is a document and an index, which simdjson keeps private. bit_cast checks that it is no more.
-TapeView view_of(const simdjson::dom::element& element, Tape& tape) {
-  const auto reference = std::bit_cast<simdjson::internal::tape_ref>(element);
-  if (reference.doc == nullptr) throw Malformed("the simdjson element belongs to no document");
-  tape = {reference.doc->tape.get(), reinterpret_cast<const char*>(reference.doc->string_buf.get()), nullptr};
-  return {tape.words + reference.json_index, &tape};
-}
-
 Malformed::Malformed(const std::string& cause, Position where)
     : std::runtime_error(
           where.line == 0 ? cause : fmt::format("line {}, column {}: {}", where.line, where.column, cause)),

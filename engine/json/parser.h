@@ -8,6 +8,7 @@
 
 #include <simdjson.h>
 
+#include "json/document.h"
 #include "json/literals.h"
 #include "json/tape.h"
 #include "support/text.h"
@@ -38,8 +39,7 @@ class Parser {
   simdjson::error_code run(simdjson::dom::parser& parser, std::string_view text) {
     mended_ = false;
     const auto error = parser.parse_into_document(document_, text.data(), text.size(), false).error();
-    tape_.words = document_.tape.get();
-    tape_.strings = reinterpret_cast<const char*>(document_.string_buf.get());
+    tape_.point_at(document_.tape.get(), document_.string_buf.get());
     return error;
   }
   void parse_refused(std::string_view text);
@@ -53,10 +53,16 @@ class Parser {
   std::string mended_text_;
   bool mended_ = false;
   Literals literals_;
-  Tape tape_{nullptr, nullptr, &literals_};
+  Tape tape_{nullptr, 0, &literals_};
 };
 
-// The view of an element. It refers to `tape`, which this fills in.
-TapeView view_of(const simdjson::dom::element& element, Tape& tape);
+// The view of an element. It refers to `tape`, which this points at the element's document. An element is a
+// document and an index, which simdjson keeps private; bit_cast checks that it is no more.
+inline TapeView view_of(const simdjson::dom::element& element, Tape& tape) {
+  const auto reference = std::bit_cast<simdjson::internal::tape_ref>(element);
+  if (reference.doc == nullptr) throw Malformed("the simdjson element belongs to no document");
+  tape.point_at(reference.doc->tape.get(), reference.doc->string_buf.get());
+  return {tape.words + reference.json_index, &tape};
+}
 
 }  // namespace assay::json

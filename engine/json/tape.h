@@ -24,8 +24,13 @@ namespace assay::json {
 class Literals;
 
 struct Tape {
+  void point_at(const std::uint64_t* first_word, const std::uint8_t* string_buffer) {
+    words = first_word;
+    strings = reinterpret_cast<std::uintptr_t>(string_buffer) - (std::uint64_t{'"'} << 56);
+  }
+
   const std::uint64_t* words = nullptr;
-  const char* strings = nullptr;
+  std::uint64_t strings = 0;  // the buffer's address less a string's tag, so that adding the word is enough
   Literals* literals = nullptr;  // null if the text is not at hand
 };
 
@@ -39,25 +44,24 @@ class TapeView {
   TapeView(const std::uint64_t* word, const Tape* tape) : word_(word), tape_(tape) {}
   static TapeView root(const Tape& tape) { return {tape.words + 1, &tape}; }
 
-  Kind kind() const { return kinds[*word_ >> 56]; }
+  Kind kind() const { return kinds[tag()]; }
+  Kinds kind_bit() const { return kind_bits[tag()]; }
 
   std::string_view string() const {
-    const char* start = tape_->strings + (*word_ & payload_mask);
+    const auto* start = reinterpret_cast<const char*>(tape_->strings + *word_);
     return {start + sizeof(std::uint32_t), load<std::uint32_t>(start)};
   }
 
   Number number() const {
-    const auto tag = *word_ >> 56;
-    if (tag == 'l') return Number::of(static_cast<std::int64_t>(word_[1]));
-    if (tag == 'u') return Number::of(word_[1]);
+    if (tag() == 'l') return Number::of(static_cast<std::int64_t>(word_[1]));
+    if (tag() == 'u') return Number::of(word_[1]);
     return Number::of(std::bit_cast<double>(word_[1]), tape_,
                       static_cast<std::uint64_t>(word_ - tape_->words));
   }
 
-  std::size_t size() const {
-    const std::size_t count = (*word_ >> 32) & saturated_size;
-    return count < saturated_size ? count : count_children();
-  }
+  std::size_t size() const { return rough_size() < saturated_size ? rough_size() : count_children(); }
+  // Too small for a container of over 16 million.
+  std::size_t rough_size() const { return (*word_ >> 32) & saturated_size; }
 
   // The words that a container takes, its brackets included.
   std::size_t span() const { return static_cast<std::size_t>(past_container() - word_); }
@@ -73,12 +77,12 @@ class TapeView {
 
   // Branches on the kind, so that the processor can run ahead without waiting for the word.
   const std::uint64_t* past_end() const {
-    const Kind kind = this->kind();
-    if (kind == Kind::string) [[likely]] {
+    const Kinds kind = kind_bit();
+    if ((kind & (number_kinds | container_kinds)) == 0) [[likely]] {
       return word_ + 1;
     }
-    if (kind >= Kind::array) return past_container();
-    return word_ + (kind >= Kind::integer ? 2 : 1);
+    if ((kind & number_kinds) != 0) return word_ + 2;
+    return past_container();
   }
 
   // Calls `visit` with the index of each number of a whole document, in the order of the text.
@@ -86,7 +90,8 @@ class TapeView {
   static void each_number(const Tape& tape, Visit visit) {
     const TapeView root = TapeView::root(tape);
     for (const std::uint64_t* word = root.word_; word < root.past_end(); ++word) {
-      if ((bit(kinds[*word >> 56]) & number_kinds) != 0) visit(static_cast<std::size_t>(word++ - tape.words));
+      if ((root.at(word).kind_bit() & number_kinds) != 0)
+        visit(static_cast<std::size_t>(word++ - tape.words));
     }
   }
 
@@ -95,7 +100,6 @@ class TapeView {
   }
 
  private:
-  static constexpr std::uint64_t payload_mask = (std::uint64_t{1} << 56) - 1;
   static constexpr std::size_t saturated_size = 0xFFFFFF;
   static constexpr std::array<Kind, 256> kinds = [] {
     std::array<Kind, 256> table{};
@@ -109,6 +113,13 @@ class TapeView {
     return table;
   }();
 
+  static constexpr std::array<Kinds, 256> kind_bits = [] {
+    std::array<Kinds, 256> table{};
+    for (std::size_t tag = 0; tag < table.size(); ++tag) table[tag] = bit(kinds[tag]);
+    return table;
+  }();
+
+  std::uint8_t tag() const { return reinterpret_cast<const std::uint8_t*>(word_)[7]; }
   const std::uint64_t* past_container() const { return tape_->words + static_cast<std::uint32_t>(*word_); }
   std::size_t count_children() const;
 
@@ -148,7 +159,7 @@ class TapeView::Members {
 inline TapeView::Items TapeView::items() const { return Items(*this); }
 inline TapeView::Members TapeView::members() const { return Members(*this); }
 
-inline std::size_t TapeView::count_children() const {
+[[gnu::noinline, gnu::pure]] inline std::size_t TapeView::count_children() const {
   std::size_t count = 0;
   for (Items child = items(); child.more(); child.next()) ++count;
   return kind() == Kind::object ? count / 2 : count;

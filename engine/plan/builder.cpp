@@ -144,14 +144,13 @@ const Rule* Builder::dispatch(Decision& decision, const Conjunction& conjunction
   fuel_.make(1 + tag.fact_of.size() / 4);
   const auto cases = arena_.array<const Rule*>(tag.fact_of.size());
   for (std::size_t number = 0; number < cases.size(); ++number) cases[number] = rules[tag.fact_of[number]];
-  return arena_.keep(
-      Dispatch{{Shape::dispatch}, Name::of<false>(*name), tag.values, cases.data(), rules[Tag::absent]});
+  return arena_.keep(Dispatch{{Shape::dispatch}, Name(*name), tag.values, cases.data(), rules[Tag::absent]});
 }
 
 const Rule* Builder::make_rule(const Recipe& recipe) {
   if (recipe.impossible) return &reject;
   if (recipe.members.empty() && recipe.clauses.empty()) return &accept;
-  if (recipe.kind < Kind::integer) return arena_.keep(Rule{Shape::literal, make_tests(recipe)});
+  if (recipe.kind < Kind::integer) return arena_.keep(Rule{Shape::scalar, make_tests(recipe)});
   if (recipe.kind < Kind::string) return make_number_rule(recipe);
   if (recipe.kind == Kind::string) return make_string_rule(recipe);
 

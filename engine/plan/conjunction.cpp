@@ -140,11 +140,26 @@ void Flattener::add_reader(Recipe& recipe, NodeId member, NodeId schema) {
   }
 }
 
+// A tag has been read by the time its case runs, so the case need not check it again.
+std::vector<const Edge*> Flattener::passed_properties(const Ids& members) {
+  std::vector<const Edge*> passed;
+  for (const NodeId member : members) {
+    const Keyword* properties = find_keyword(member, Op::properties);
+    for (const Edge& edge : properties == nullptr ? std::span<const Edge>() : properties->edges) {
+      if (judge_.fact_about(edge.name) != nullptr && judge_.of_property(edge).sure != 0)
+        passed.push_back(&edge);
+    }
+  }
+  std::sort(passed.begin(), passed.end(), std::less<>());
+  return passed;
+}
+
 Recipe Flattener::to_recipe(Conjunction conjunction, Kind kind, bool tracked) {
   Recipe recipe;
   static_cast<Conjunction&>(recipe) = std::move(conjunction);
   recipe.kind = kind;
   if (kind < Kind::array || recipe.impossible) return recipe;
+  if (judge_.has_facts()) recipe.passed = passed_properties(recipe.members);
 
   for (const NodeId member : recipe.members) {
     recipe.marks_all = recipe.marks_all || (tracked && evaluates_all(member, kind, true));
@@ -169,7 +184,8 @@ std::vector<std::uint64_t> Recipe::signature() const {
     add(ids.size());
     words.insert(words.end(), ids.begin(), ids.end());
   };
-  add(kind, marking, marks_all, unevaluated, clauses.size());
+  add(kind, marking, marks_all, unevaluated, clauses.size(), passed.size());
+  for (const Edge* edge : passed) add(reinterpret_cast<std::uintptr_t>(edge));
   add_list(members);
   add_list(marking_members);
   for (const Clause& clause : clauses) {

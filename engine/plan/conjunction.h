@@ -51,6 +51,7 @@ struct Reader {
 struct Recipe : Conjunction {
   Kind kind = Kind::null;
   std::vector<Reader> fixed_readers;  // what these see as evaluated does not depend on the document
+  std::vector<const Edge*> passed;    // entries of `properties` that the facts settle, in order of address
   Marking marking = Marking::none;
   Ids marking_members;  // in order
   bool marks_all = false;
@@ -93,6 +94,7 @@ class Flattener {
   const Keyword* find_reader(NodeId node, Kind kind) const;
   bool evaluates_all(NodeId member, Kind kind, bool with_its_reader) const;
   bool marks_any(const Clause& clause, Kind kind);
+  std::vector<const Edge*> passed_properties(const Ids& members);
   void add_reader(Recipe& recipe, NodeId member, NodeId schema);
 
   Summaries& summaries_;

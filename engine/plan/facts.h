@@ -67,7 +67,11 @@ class Judge {
     facts_ = facts;
     objects_.forget();
   }
+  bool has_facts() const { return !facts_.empty(); }
   const Fact* fact_about(std::string_view name) const;
+
+  // Of one entry of `properties`; the same for every kind.
+  Truth of_property(const Edge& property);
 
   // While there are facts, only the answer for objects counts.
   Truth truth(NodeId node) { return facts_.empty() ? summaries_.of(node).truth : of_object(node); }
@@ -76,7 +80,7 @@ class Judge {
   Truth of_object(NodeId node);
   Truth of_object(const Keyword& keyword);
   Truth of_presence(std::string_view name) const;
-  Truth of_property(const Edge& property);
+
   Truth of_value(NodeId node, const Fact& fact);
   Truth of_value(const Keyword& keyword, const Fact& fact);
 

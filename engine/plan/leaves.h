@@ -8,6 +8,10 @@
 
 namespace assay::plan {
 
+inline bool is_well_within(const NumberRule& rule, const json::Number& number) {
+  return rule.above < number.nearest && number.nearest < rule.below;
+}
+
 inline bool meets_bounds(const NumberRule& rule, const json::Number& number) {
   for (const NumberRule::Bound& bound : rule.bounds) {
     const std::strong_ordering order = compare(number, bound.number);
@@ -19,25 +23,32 @@ inline bool meets_bounds(const NumberRule& rule, const json::Number& number) {
 }
 
 inline bool passes(const NumberRule& rule, const json::Number& number, Budget& budget) {
-  if (number.form == json::Number::Form::real && !json::is_integer(number, rule.integers)) return false;
-  const bool well_within = rule.above < number.nearest && number.nearest < rule.below;
-  if (!well_within && !meets_bounds(rule, number)) return false;
-  for (const json::Number& divisor : rule.divisors) {
-    if (!json::is_multiple_of(number, divisor, budget)) return false;
+  if (rule.integers != json::Integers::not_required && !json::is_integer(number, rule.integers)) return false;
+  if (!is_well_within(rule, number) && !meets_bounds(rule, number)) return false;
+  for (const json::Divisor& divisor : rule.divisors) {
+    if (!divisor.divides(number, budget)) return false;
   }
   return rule.values == nullptr || rule.values->find(number) != ValueSet::missing;
 }
 
 inline constexpr std::size_t text_bytes_per_step = 16;
 
+[[gnu::noinline]] inline bool has_counted_length(const StringRule& rule, std::string_view text,
+                                                 Budget& budget) {
+  budget.spend(text.size() / text_bytes_per_step);
+  return rule.length.holds(count_code_points(text));
+}
+
+// A code point takes one to four bytes, which often settles the length without counting.
+inline bool has_length(const StringRule& rule, std::string_view text, Budget& budget) {
+  const bool surely = (text.size() + 3) / 4 >= rule.length.min && text.size() <= rule.length.max;
+  return surely || has_counted_length(rule, text, budget);
+}
+
 template <bool padded>
 bool passes(const StringRule& rule, std::string_view text, Budget& budget) {
-  if (rule.values != nullptr && rule.values->strings().find<padded>(text) == ValueSet::missing) return false;
-  // A code point takes one to four bytes, which often settles the length without counting.
-  if ((text.size() + 3) / 4 < rule.length.min || text.size() > rule.length.max) {
-    budget.spend(text.size() / text_bytes_per_step);
-    if (!rule.length.holds(count_code_points(text))) return false;
-  }
+  if (rule.values != nullptr && rule.values->find_string<padded>(text) == ValueSet::missing) return false;
+  if (!has_length(rule, text, budget)) return false;
   for (const regex::Pattern* pattern : rule.patterns) {
     if (!pattern->matches(text, budget)) return false;
   }

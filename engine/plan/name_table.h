@@ -1,7 +1,8 @@
 // A fixed set of numbered strings that finds one without reading all of it.
 //
-// A string is known by its length and its first and last eight bytes, which is the whole of most names. Only
-// where many strings share those, as in a list of similar URLs, does the table hash every byte.
+// A string's length and its two ends pick one slot of a sparse table, and for most names they are the whole
+// comparison too. The few strings that want a slot already taken, such as URLs that differ only in the
+// middle, go to a second table, which hashes every byte.
 #pragma once
 
 #include <algorithm>
@@ -15,85 +16,128 @@
 
 namespace assay::plan {
 
-static_assert(std::endian::native == std::endian::little);
-
 struct Name {
-  // A padded string can be read for eight bytes from its start, whatever its length.
-  template <bool padded>
-  static Name of(std::string_view text) {
-    const char* bytes = text.data();
-    const std::size_t size = text.size();
-    if constexpr (padded) {
-      const std::size_t head = std::min<std::size_t>(size, 8);
-      const std::uint64_t mask = low_bytes[head];
-      return {load<std::uint64_t>(bytes) & mask, load<std::uint64_t>(bytes + size - head) & mask, text};
+  Name() = default;
+  explicit Name(std::string_view text)
+      : ends(ends_of<false>(text)), bytes(text.data()), size(static_cast<std::uint32_t>(text.size())) {}
+
+  std::string_view text() const { return {bytes, size}; }
+
+  [[gnu::always_inline]] bool is(std::string_view other, Ends other_ends) const {
+    if (size != other.size() || ends.first != other_ends.first || ends.last != other_ends.last) return false;
+    if (other.size() <= 16) [[likely]] {
+      return true;
     }
-    if (size >= 8) return {load<std::uint64_t>(bytes), load<std::uint64_t>(bytes + size - 8), text};
-    const std::uint64_t word = load_short(bytes, size);
-    return {word, word, text};
+    const auto differ = [&](std::size_t at) {
+      return load<std::uint64_t>(bytes + at) ^ load<std::uint64_t>(other.data() + at);
+    };
+    if (other.size() <= 32) return (differ(8) | differ(other.size() - 16)) == 0;
+    std::uint64_t difference = differ(other.size() - 8);
+    for (std::size_t at = 0; at + 8 < other.size(); at += 8) difference |= differ(at);
+    return difference == 0;
   }
 
-  bool operator==(const Name& other) const {
-    if (((first ^ other.first) | (last ^ other.last) | (text.size() ^ other.text.size())) != 0) return false;
-    for (std::size_t at = 8; at + 8 < text.size(); at += 8) {
-      if (load<std::uint64_t>(text.data() + at) != load<std::uint64_t>(other.text.data() + at)) return false;
-    }
-    return true;
-  }
-
-  std::uint64_t first = 0;
-  std::uint64_t last = 0;
-  std::string_view text;
-
-  static constexpr std::uint64_t low_bytes[9] = {0,
-                                                 0xFF,
-                                                 0xFFFF,
-                                                 0xFFFFFF,
-                                                 0xFFFFFFFF,
-                                                 0xFFFFFFFFFF,
-                                                 0xFFFFFFFFFFFF,
-                                                 0xFFFFFFFFFFFFFF,
-                                                 ~std::uint64_t{0}};
+  Ends ends;
+  const char* bytes = nullptr;
+  std::uint32_t size = UINT32_MAX;  // no string's
+  bool crowds_out = false;          // another string wanted this one's slot
 };
 
+// An Entry is a Name with whatever belongs to it. Entry 0 stands for every string that is not in the table.
+template <class Entry>
 class NameTable {
  public:
-  static constexpr std::uint32_t missing = 0;
-
   NameTable() = default;
+
   // Numbers the distinct strings from 1, in the order of their first appearance.
-  NameTable(std::span<const std::string_view> texts, Arena& arena);
+  NameTable(std::span<const std::string_view> texts, Arena& arena) {
+    const std::size_t slot_count = std::bit_ceil(std::max<std::size_t>(2, 5 * texts.size()));
+    entries_ = arena.array<Entry>(texts.size() + 1).data();
+    slots_ = arena.array<Entry*>(slot_count, entries_).data();
+    shift_ = static_cast<std::uint8_t>(64 - std::countr_zero(slot_count));
+    choose_multiplier(texts);
+    for (const std::string_view text : texts) add(text, texts.size(), arena);
+  }
 
   std::uint32_t size() const { return size_; }
-  std::string_view text(std::uint32_t number) const { return names_[number].text; }
+  std::span<Entry> entries() const { return {entries_, std::size_t{size_} + 1}; }
+  Entry& missing() const { return *entries_; }
+  std::uint32_t number_of(const Entry& entry) const { return static_cast<std::uint32_t>(&entry - entries_); }
 
   template <bool padded = false>
-  [[gnu::always_inline]] std::uint32_t find(std::string_view text) const {
-    const Name name = Name::of<padded>(text);
-    for (std::size_t slot = first_slot(name);; slot = (slot + 1) & mask_) {
-      const std::uint32_t number = slots_[slot];
-      if (number == missing || names_[number] == name) return number;
+  [[gnu::always_inline]] Entry& find(std::string_view text) const {
+    const Ends ends = ends_of<padded>(text);
+    Entry& entry = *slots_[slot_of(ends, text.size())];
+    if (entry.is(text, ends)) [[likely]] {
+      return entry;
     }
+    if (entry.crowds_out) [[unlikely]] {
+      return *crowded_slot(text.data(), text.size());
+    }
+    return missing();
   }
 
  private:
-  std::size_t first_slot(const Name& name) const {
-    if (hash_up_to_ != 0) [[unlikely]] {
-      return slot_by_all_bytes(name.text);
-    }
-    const std::uint64_t folded = name.first + std::rotl(name.last, 29) + name.text.size();
-    return (folded * 0x9E3779B97F4A7C15) >> shift_;
+  std::size_t slot_of(Ends ends, std::size_t size) const {
+    return ((ends.first + std::rotl(ends.last, 29) + size) * multiplier_) >> shift_;
   }
-  [[gnu::pure]] std::size_t slot_by_all_bytes(std::string_view text) const;
-  bool fill(std::span<const std::string_view> texts, std::span<std::uint32_t> slots, std::span<Name> names);
 
-  static constexpr std::uint32_t no_slots[2] = {missing, missing};
-  const std::uint32_t* slots_ = no_slots;
-  const Name* names_ = nullptr;
-  std::uint32_t mask_ = 1;
-  std::uint32_t shift_ = 63;
+  // Where the string is in the second table, or would be.
+  [[gnu::noinline, gnu::pure]] Entry*& crowded_slot(const char* bytes, std::size_t size) const {
+    const std::string_view text(bytes, size);
+    std::size_t slot = hash_text(text.substr(0, longest_)) & crowded_mask_;
+    while (crowded_[slot] != entries_ && crowded_[slot]->text() != text) slot = (slot + 1) & crowded_mask_;
+    return crowded_[slot];
+  }
+
+  // Takes the best of a few. The slots serve as scratch, and are left empty.
+  void choose_multiplier(std::span<const std::string_view> texts) {
+    constexpr int attempts = 8;
+    std::uint64_t best = multiplier_;
+    std::size_t fewest = SIZE_MAX;
+    for (int attempt = 0; attempt < attempts && fewest > 0 && texts.size() > 1; ++attempt) {
+      multiplier_ *= 0xD1342543DE82EF95;
+      std::size_t collisions = 0;
+      for (std::size_t i = 0; i < texts.size(); ++i) {
+        Entry& entry = entries_[i + 1];
+        if (attempt == 0) static_cast<Name&>(entry) = Name(texts[i]);
+        Entry*& slot = slots_[slot_of(entry.ends, entry.size)];
+        collisions += slot != entries_ && !slot->is(texts[i], entry.ends) ? 1 : 0;
+        slot = &entry;
+      }
+      for (std::size_t i = 1; i <= texts.size(); ++i)
+        slots_[slot_of(entries_[i].ends, entries_[i].size)] = entries_;
+      if (collisions < fewest) best = multiplier_;
+      fewest = std::min(fewest, collisions);
+    }
+    multiplier_ = best;
+  }
+
+  void add(std::string_view text, std::size_t capacity, Arena& arena) {
+    const Name name(text);
+    longest_ = std::max(longest_, name.size);
+    Entry** slot = &slots_[slot_of(name.ends, name.size)];
+    if (*slot != entries_ && !(*slot)->is(text, name.ends)) {
+      (*slot)->crowds_out = true;
+      if (crowded_ == nullptr) {
+        crowded_mask_ = static_cast<std::uint32_t>(std::bit_ceil(2 * capacity) - 1);
+        crowded_ = arena.array<Entry*>(std::size_t{crowded_mask_} + 1, entries_).data();
+      }
+      slot = &crowded_slot(text.data(), text.size());
+    }
+    if (*slot != entries_) return;
+    *slot = &entries_[++size_];
+    static_cast<Name&>(**slot) = name;
+  }
+
+  Entry** slots_ = nullptr;
+  std::uint64_t multiplier_ = 0x9E3779B97F4A7C15;
+  Entry* entries_ = nullptr;
+  std::uint8_t shift_ = 0;
   std::uint32_t size_ = 0;
-  std::uint32_t hash_up_to_ = 0;  // the longest string's length, if every byte is hashed
+  Entry** crowded_ = nullptr;
+  std::uint32_t crowded_mask_ = 0;
+  std::uint32_t longest_ = 0;
 };
 
 }  // namespace assay::plan

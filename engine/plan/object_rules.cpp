@@ -21,17 +21,17 @@ class ObjectRuleMaker {
     for (const Clause& clause : recipe_.clauses) read_clause(clause);
 
     builder_.fuel_.make(names_.size());
-    rule_.names = NameTable(names_, arena_);
-    properties_ = arena_.array<ObjectRule::Property>(rule_.names.size() + 1);
-    rule_.properties = properties_.data();
+    rule_.names = NameTable<ObjectRule::Property>(names_, arena_);
+    properties_ = rule_.names.entries();
     rule_.each_name = builder_.child_for(name_schemas_);
     make_declared();
     make_undeclared();
     make_flags_and_tests();
 
     const bool plain = rule_.tests.empty() && rule_.groups.empty() && rule_.each_name.is_trivial() &&
-                       rule_.flag_count <= 64 && rule_.marking == Marking::none && !rule_.marks_all;
-    rule_.shape = plain ? Shape::plain_object : Shape::object;
+                       rule_.size.is_unbounded() && rule_.flag_count <= 64 &&
+                       rule_.marking == Marking::none && !rule_.marks_all;
+    rule_.shape = !plain ? Shape::object : names_.empty() ? Shape::uniform_object : Shape::plain_object;
     return arena_.keep(rule_);
   }
 
@@ -129,16 +129,16 @@ class ObjectRuleMaker {
     constexpr std::size_t enough_to_tell = 4;
     if (rule->shape != Shape::plain_object && rule->shape != Shape::object) return {rule};
     const auto& inner = static_cast<const ObjectRule&>(*rule);
-    const std::span<const ObjectRule::Property> properties(inner.properties, inner.names.size() + 1);
+    const auto properties = inner.names.entries();
     builder_.fuel_.look(properties.size());
     const auto is_trivial = [](const ObjectRule::Property& property) { return property.child.is_trivial(); };
-    const bool only_names = rule->shape == Shape::plain_object && inner.size.is_unbounded() &&
-                            std::all_of(properties.begin(), properties.end(), is_trivial);
+    const bool only_names =
+        rule->shape == Shape::plain_object && std::all_of(properties.begin(), properties.end(), is_trivial);
     DraftOperand operand{only_names ? &accept : rule};
     for (std::uint32_t number = 1; number < properties.size(); ++number) {
       const bool wanted = only_names || operand.names.size() < enough_to_tell;
       if (wanted && properties[number].flag < inner.required_count)
-        operand.names.push_back(inner.names.text(number));
+        operand.names.push_back(properties[number].text());
     }
     return operand;
   }
@@ -148,12 +148,15 @@ class ObjectRuleMaker {
     std::vector<Use> uses;
     uses.reserve(names_.size());
     for (std::uint32_t i = 0; i < declarations_.size(); ++i) {
-      for (const Edge& edge : declarations_[i].properties)
-        uses.push_back({rule_.names.find(edge.name), i, edge.node});
+      for (const Edge& edge : declarations_[i].properties) {
+        const bool passed =
+            std::binary_search(recipe_.passed.begin(), recipe_.passed.end(), &edge, std::less<>());
+        uses.push_back({rule_.names.number_of(rule_.names.find(edge.name)), i, passed ? no_node : edge.node});
+      }
       for (const Edge& edge : declarations_[i].patterns) {
         builder_.fuel_.look(4 * std::size_t{rule_.names.size()});
         for (std::uint32_t number = 1; number <= rule_.names.size(); ++number) {
-          if (edge.pattern->matches(rule_.names.text(number), builder_.fuel_.budget()))
+          if (edge.pattern->matches(properties_[number].text(), builder_.fuel_.budget()))
             uses.push_back({number, i, edge.node});
         }
       }
@@ -172,7 +175,7 @@ class ObjectRuleMaker {
       schemas.clear();
       bool marks = false;
       for (; use != uses.end() && use->number == number; ++use) {
-        schemas.push_back(use->schema);
+        if (use->schema != no_node) schemas.push_back(use->schema);
         last_named[use->declarations] = number;
         marks = marks || recipe_.is_marking(declarations_[use->declarations].member);
       }
@@ -219,16 +222,38 @@ class ObjectRuleMaker {
     }
     if (!patterns.empty()) groups.push_back({arena_.copy(patterns), {}});
     rule_.groups = arena_.copy(groups);
-    properties_[NameTable::missing].child = builder_.child_for(unconditional);
+    rule_.undeclared = builder_.child_for(unconditional);
+    Child& shortcut = rule_.names.missing().child = rule_.undeclared;
+    for (const ObjectRule::PatternGroup& group : groups) {
+      shortcut.settled &= group.otherwise.settled;
+      for (const ObjectRule::PatternProperty& property : group.patterns) {
+        shortcut.settled &= property.child.marks ? 0 : property.child.settled;
+      }
+    }
   }
 
   std::uint32_t flag_for(std::string_view name) {
-    ObjectRule::Property& property = properties_[rule_.names.find(name)];
+    ObjectRule::Property& property = rule_.names.find(name);
     if (property.flag == ObjectRule::no_flag) {
       property.flag = rule_.flag_count++;
       if (property.flag < 64) property.bit = std::uint64_t{1} << property.flag;
     }
     return property.flag;
+  }
+
+  Operand make_operand(const DraftOperand& draft) {
+    Operand operand{draft.rule};
+    std::vector<std::uint32_t> further;
+    for (const std::string_view name : draft.names) {
+      const std::uint32_t flag = flag_for(name);
+      if (flag < 64) {
+        operand.bits |= std::uint64_t{1} << flag;
+      } else {
+        further.push_back(flag);
+      }
+    }
+    operand.further_flags = arena_.copy(further);
+    return operand;
   }
 
   void make_flags_and_tests() {
@@ -243,10 +268,7 @@ class ObjectRuleMaker {
     for (DraftTest& draft : drafts_) {
       const auto operands = arena_.array<Operand>(draft.operands.size());
       for (std::size_t i = 0; i < operands.size(); ++i) {
-        const auto& names = draft.operands[i].names;
-        const auto flags = arena_.array<std::uint32_t>(names.size());
-        for (std::size_t j = 0; j < names.size(); ++j) flags[j] = flag_for(names[j]);
-        operands[i] = {draft.operands[i].rule, flags};
+        operands[i] = make_operand(draft.operands[i]);
       }
       draft.test.operands = operands;
       tests.push_back(draft.test);

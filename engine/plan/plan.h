@@ -19,6 +19,7 @@
 #include <memory>
 #include <span>
 
+#include "format/formats.h"
 #include "json/kind.h"
 #include "json/number.h"
 #include "plan/arena.h"
@@ -34,7 +35,8 @@ struct Rule;
 struct Operand {
   const Rule* rule = nullptr;
   // Names that an object needs to pass, as flags that the pass over it has already set or not.
-  std::span<const std::uint32_t> flags = {};
+  std::uint64_t bits = 0;  // those among the first 64
+  std::span<const std::uint32_t> further_flags = {};
 };
 
 // An in-place applicator, `enumeration` or `custom`. `dependent_*` are `condition`s here.
@@ -47,18 +49,23 @@ struct Test {
   const schema::Edge* edge = nullptr;  // for `property_dependencies`
 };
 
-// Says which struct a Rule is. A plain one has no tests and applies one Child to each child.
+// Says which struct a Rule is and which of its fields are in use, and so which function runs it.
 enum class Shape : std::uint8_t {
   accept,
   reject,
-  literal,
+  scalar,  // any rule for a scalar that has tests
   number,
+  number_range,  // only bounds
   string,
-  string_set,  // a StringRule with `values` alone
+  string_set,      // only values
+  string_length,   // only length
+  string_pattern,  // only one pattern
+  string_format,   // only one built-in format
   array,
-  plain_array,
+  plain_array,  // no tests, marks or `contains`
   object,
-  plain_object,
+  plain_object,    // only children for names, and up to 64 required ones
+  uniform_object,  // only one child, for every name
   dispatch,
 };
 
@@ -103,7 +110,7 @@ struct NumberRule : Rule {
   double above = -HUGE_VAL;
   double below = HUGE_VAL;
   std::span<const Bound> bounds;
-  std::span<const json::Number> divisors;
+  std::span<const json::Divisor> divisors;
   json::Integers integers = json::Integers::not_required;
   const ValueSet* values = nullptr;
 };
@@ -113,6 +120,7 @@ struct StringRule : Rule {
   Range length;
   std::span<const regex::Pattern* const> patterns;
   std::span<const FormatCheck* const> formats;
+  format::Check built_in_format = nullptr;  // the first of those, called directly
 };
 
 // Where the children that `unevaluated*` applies to depend on the document, rules mark the evaluated ones
@@ -144,7 +152,7 @@ struct ArrayRule : ContainerRule {
 struct ObjectRule : ContainerRule {
   static constexpr std::uint32_t no_flag = UINT32_MAX;
 
-  struct Property {
+  struct Property : Name {
     Child child;
     std::uint64_t bit = 0;         // its flag, if that is one of the first 64
     std::uint32_t flag = no_flag;  // set once the name is seen
@@ -159,9 +167,11 @@ struct ObjectRule : ContainerRule {
     Child otherwise;
   };
 
-  NameTable names;
-  const Property* properties = nullptr;  // by number; that of `missing` is for undeclared names
+  // The entry for undeclared names has the child that they all get. It is settled only for the kinds that
+  // `groups` leaves alone too.
+  NameTable<Property> names;
   std::span<const PatternGroup> groups;
+  Child undeclared;  // that child as it is
   Child each_name;
   std::uint32_t flag_count = 0;
   std::uint32_t required_count = 0;  // the first flags are those of the required names

@@ -1,7 +1,9 @@
 #include "plan/run.h"
 
 #include "json/nlohmann_view.h"
-#include "plan/evaluator.h"
+#include "plan/evaluator_arrays.h"
+#include "plan/evaluator_objects.h"
+#include "plan/evaluator_tests.h"
 
 namespace assay::plan {
 

@@ -4,33 +4,58 @@
 #include "plan/builder.h"
 
 namespace assay::plan {
+namespace {
+
+Shape string_shape(const StringRule& rule) {
+  if (!rule.tests.empty()) return Shape::scalar;
+  const bool has_length = !rule.length.is_unbounded();
+  const bool has_values = rule.values != nullptr;
+  if (rule.patterns.size() + rule.formats.size() + (has_length ? 1 : 0) + (has_values ? 1 : 0) != 1)
+    return Shape::string;
+  if (has_length) return Shape::string_length;
+  if (has_values) return Shape::string_set;
+  if (!rule.patterns.empty()) return Shape::string_pattern;
+  return rule.built_in_format != nullptr ? Shape::string_format : Shape::string;
+}
+
+}  // namespace
 
 const Rule* Builder::make_number_rule(const Recipe& recipe) {
   NumberRule rule;
   std::vector<NumberRule::Bound> bounds;
-  std::vector<json::Number> divisors;
+  std::vector<json::Divisor> divisors;
+  // For an integer, "at least 3" is "above 2.5", which spares the bound itself the exact comparison.
+  const auto slack = [&](const NumberRule::Bound& bound) {
+    const bool inclusive = bound.op == Op::minimum || bound.op == Op::maximum;
+    const bool small_integer =
+        bound.number.form == json::Number::Form::int64 && std::abs(bound.number.nearest) < 1e15;
+    return inclusive && small_integer && recipe.kind == Kind::integer ? 0.5 : 0.0;
+  };
   each_keyword(recipe.members, [&](const Keyword& keyword) {
     switch (keyword.op) {
       case Op::type: rule.integers = std::max(rule.integers, keyword.integers); break;
-      case Op::multiple_of: divisors.push_back(json::number_of(keyword.value)); break;
+      case Op::multiple_of: divisors.emplace_back(json::number_of(keyword.value)); break;
       case Op::minimum:
       case Op::exclusive_minimum:
         bounds.push_back({keyword.op, json::number_of(keyword.value)});
-        rule.above = std::max(rule.above, bounds.back().number.nearest);
+        rule.above = std::max(rule.above, bounds.back().number.nearest - slack(bounds.back()));
         break;
       case Op::maximum:
       case Op::exclusive_maximum:
         bounds.push_back({keyword.op, json::number_of(keyword.value)});
-        rule.below = std::min(rule.below, bounds.back().number.nearest);
+        rule.below = std::min(rule.below, bounds.back().number.nearest + slack(bounds.back()));
         break;
       default: break;
     }
   });
-  rule.shape = Shape::number;
+  if (recipe.kind == Kind::integer) rule.integers = json::Integers::not_required;
   rule.bounds = arena_.copy(bounds);
   rule.divisors = arena_.copy(divisors);
   rule.values = allowed_values(recipe);
   rule.tests = make_tests(recipe);
+  const bool only_bounds =
+      divisors.empty() && rule.values == nullptr && rule.integers == json::Integers::not_required;
+  rule.shape = !rule.tests.empty() ? Shape::scalar : only_bounds ? Shape::number_range : Shape::number;
   return arena_.keep(rule);
 }
 
@@ -48,11 +73,11 @@ const ValueSet* Builder::merge_string_sets(const Test& test) {
     listed.insert(listed.end(), values.begin(), values.end());
   }
   const ValueSet* any = make_set(listed);
-  if (test.op == Op::any_of || any->strings().size() == listed.size()) return any;
+  if (test.op == Op::any_of || any->values().size() == listed.size() + 1) return any;
 
   std::vector<std::size_t> counts(any->values().size());
-  for (const Value& value : listed) ++counts[any->strings().find(value.string())];
-  std::erase_if(listed, [&](Value value) { return counts[any->strings().find(value.string())] > 1; });
+  for (const Value& value : listed) ++counts[any->find_string(value.string())];
+  std::erase_if(listed, [&](Value value) { return counts[any->find_string(value.string())] > 1; });
   return make_set(listed);
 }
 
@@ -77,9 +102,10 @@ const Rule* Builder::make_string_rule(const Recipe& recipe) {
     rule.values = merge_string_sets(rule.tests.back());
     if (rule.values != nullptr) rule.tests = rule.tests.first(rule.tests.size() - 1);
   }
-  const bool nothing_else =
-      rule.length.is_unbounded() && patterns.empty() && formats.empty() && rule.tests.empty();
-  rule.shape = rule.values != nullptr && nothing_else ? Shape::string_set : Shape::string;
+  if (const format::Check* check = formats.empty() ? nullptr : formats[0]->target<format::Check>()) {
+    rule.built_in_format = *check;
+  }
+  rule.shape = string_shape(rule);
   return arena_.keep(rule);
 }
 

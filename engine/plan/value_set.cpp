@@ -25,8 +25,8 @@ ValueSet::ValueSet(std::span<const Value> values, Arena& arena, json::Comparer& 
     return count;
   };
 
-  strings_ = NameTable(strings, arena);
-  while (count < strings_.size()) add(Value::of_string(strings_.text(count + 1)));
+  strings_ = NameTable<Name>(strings, arena);
+  while (count < strings_.size()) add(Value::of_string(strings_.entries()[count + 1].text()));
 
   const auto less = [](const Numbered& a, const Numbered& b) {
     return std::is_lt(compare(a.number, b.number));
@@ -38,6 +38,13 @@ ValueSet::ValueSet(std::span<const Value> values, Arena& arena, json::Comparer& 
   numbers.erase(std::unique(numbers.begin(), numbers.end(), same), numbers.end());
   for (Numbered& number : numbers) number.index = add(values[number.index]);
   numbers_ = arena.copy(numbers);
+  if (!numbers.empty()) {
+    const double past_largest =
+        std::clamp(numbers.back().number.nearest + 1, 0.0, 8.0 * static_cast<double>(numbers.size()));
+    const auto small = arena.array<std::uint32_t>(static_cast<std::size_t>(past_largest));
+    for (std::uint64_t i = 0; i < small.size(); ++i) small[i] = search(json::Number::of(i));
+    small_integers_ = small;
+  }
 
   // Each is looked up among those kept so far, so that equal ones are kept once.
   std::sort(containers.begin(), containers.end(),
@@ -57,7 +64,7 @@ ValueSet::ValueSet(std::span<const Value> values, Arena& arena, json::Comparer& 
   values_ = distinct.first(count + 1);
 }
 
-std::uint32_t ValueSet::find(const json::Number& number) const {
+std::uint32_t ValueSet::search(const json::Number& number) const {
   for (std::span<const Numbered> rest = numbers_; !rest.empty();) {
     const std::size_t middle = rest.size() / 2;
     const std::strong_ordering order = compare(number, rest[middle].number);
@@ -71,7 +78,7 @@ std::uint32_t ValueSet::find(Value value, json::Comparer& comparer, Budget& budg
   const json::Kind kind = json::kind_of(value);
   if (kind < json::Kind::integer) return literals_[static_cast<std::size_t>(kind)];
   if (kind < json::Kind::string) return find(json::number_of(value));
-  if (kind == json::Kind::string) return strings_.find(value.string());
+  if (kind == json::Kind::string) return find_string(value.string());
 
   // A single comparison can stop at the first difference, where a hash reads everything.
   const std::uint64_t hash = containers_.size() > 1 ? json::Comparer::hash(value, budget) : 0;

@@ -15,7 +15,7 @@ namespace assay::plan {
 
 class ValueSet {
  public:
-  static constexpr std::uint32_t missing = NameTable::missing;
+  static constexpr std::uint32_t missing = 0;
 
   // Numbers the distinct values from 1.
   ValueSet(std::span<const Value> values, Arena& arena, json::Comparer& comparer, Budget& budget);
@@ -23,12 +23,20 @@ class ValueSet {
   // Indexed by number; the first is a placeholder for `missing`.
   std::span<const Value> values() const { return values_; }
 
-  const NameTable& strings() const { return strings_; }
-  std::uint32_t find(const json::Number& number) const;
-  // No object in the value may repeat a name.
+  template <bool padded = false>
+  [[gnu::always_inline]] std::uint32_t find_string(std::string_view text) const {
+    return strings_.number_of(strings_.find<padded>(text));
+  }
+  std::uint32_t find(const json::Number& number) const {
+    const bool is_small = number.form == json::Number::Form::int64 && number.bits < small_integers_.size();
+    return is_small ? small_integers_[number.bits] : search(number);
+  }
+  // A miss means nothing if an object in the value repeats a name.
   std::uint32_t find(Value value, json::Comparer& comparer, Budget& budget) const;
 
  private:
+  std::uint32_t search(const json::Number& number) const;
+
   struct Numbered {
     json::Number number;
     std::uint32_t index;
@@ -38,10 +46,11 @@ class ValueSet {
     std::uint32_t index;
   };
 
-  NameTable strings_;
-  std::span<const Numbered> numbers_;        // in order
-  std::span<const Hashed> containers_;       // in order of hash
-  std::array<std::uint32_t, 3> literals_{};  // null, false, true
+  NameTable<Name> strings_;
+  std::span<const Numbered> numbers_;              // in order
+  std::span<const std::uint32_t> small_integers_;  // by value; a shortcut into the above
+  std::span<const Hashed> containers_;             // in order of hash
+  std::array<std::uint32_t, 3> literals_{};        // null, false, true
   std::span<const Value> values_;
 };
 

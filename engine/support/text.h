@@ -1,9 +1,12 @@
 // Small operations on UTF-8 text and JSON Pointers.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
+
+#include "support/hash.h"
 
 namespace assay {
 
@@ -14,8 +17,13 @@ constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool starts_code_point(char byte) { return static_cast<signed char>(byte) >= -64; }
 
 inline std::size_t count_code_points(std::string_view text) {
-  std::size_t count = 0;
-  for (const char byte : text) count += starts_code_point(byte) ? 1 : 0;
+  constexpr std::uint64_t low_bits = 0x0101010101010101;
+  std::size_t count = text.size();
+  // A byte that continues a code point is 10xxxxxx. The product adds up a word's flags.
+  for (std::size_t at = 0; at < text.size(); at += 8) {
+    const std::uint64_t word = load_short(text.data() + at, std::min<std::size_t>(8, text.size() - at));
+    count -= (((word >> 7) & ~(word >> 6) & low_bits) * low_bits) >> 56;
+  }
   return count;
 }
 

@@ -1,0 +1,71 @@
+// Running the rules for arrays.
+#pragma once
+
+#include "plan/evaluator.h"
+
+namespace assay::plan {
+
+template <class View>
+[[gnu::always_inline]] inline bool Evaluator<View>::run_plain_array(const ArrayRule& rule, View array,
+                                                                    Marks) {
+  const std::size_t size = array.size();
+  if (!rule.size.holds(size)) return false;
+  budget_.spend(1 + size);
+  auto item = array.items();
+  for (const Child& child : rule.prefix) {
+    if (!item.more()) break;
+    if (!accepts(child, item.value())) return false;
+    item.next();
+  }
+  if (!rule.rest.is_trivial()) {
+    for (; item.more(); item.next()) {
+      if (!accepts(rule.rest, item.value())) return false;
+    }
+  }
+  return !rule.unique || size < 2 || has_unique_items(array);
+}
+
+template <class View>
+bool Evaluator<View>::run_array(const ArrayRule& rule, View array, Marks marks) {
+  if (!run_plain_array(rule, array, {})) return false;
+  const std::size_t prefix = std::min(rule.prefix.size(), array.rough_size());
+  for (std::size_t i = 0; i < prefix && rule.prefix[i].marks; ++i) scratch_.sets.add(marks, i);
+  for (const ArrayRule::Contains& contains : rule.contains) {
+    if (!passes_contains(contains, array, marks)) return false;
+  }
+  return rule.tests.empty() || passes_tests(rule, array, marks, {});
+}
+
+template <class View>
+[[gnu::noinline]] bool Evaluator<View>::has_unique_items(View array) {
+  refuse_repeats_within(array);
+  return !scratch_.comparer.find_equal_items(to_value(array), budget_);
+}
+
+template <class View>
+bool Evaluator<View>::passes_contains(const ArrayRule::Contains& contains, View array, Marks marks) {
+  const bool can_stop = !contains.child.marks && contains.matches.max == UINT64_MAX;
+  const std::uint64_t enough = can_stop ? contains.matches.min : UINT64_MAX;
+  const bool settles_all = contains.child.node == &rejecting_node;
+  std::uint64_t matches = 0;
+  std::size_t index = 0;
+  budget_.spend(1 + array.rough_size());
+  for (auto item = array.items(); item.more() && matches < enough; item.next(), ++index) {
+    const bool settled = (contains.child.settled & item.value().kind_bit()) != 0;
+    if (!settled && (settles_all || !accepts_unsettled(contains.child, item.value()))) continue;
+    ++matches;
+    if (contains.child.marks) scratch_.sets.add(marks, index);
+  }
+  return contains.matches.holds(matches);
+}
+
+template <class View>
+[[gnu::noinline]] bool Evaluator<View>::passes_unevaluated(const ArrayRule& rule, View array, Marks marks) {
+  std::size_t index = 0;
+  for (auto item = array.items(); item.more(); item.next(), ++index) {
+    if (!scratch_.sets.has(marks, index) && !accepts(rule.unevaluated, item.value())) return false;
+  }
+  return true;
+}
+
+}  // namespace assay::plan

@@ -1,0 +1,180 @@
+// Running the rules for objects.
+#pragma once
+
+#include "plan/evaluator.h"
+
+namespace assay::plan {
+
+template <class View>
+bool Evaluator<View>::run_uniform_object(const ObjectRule& rule, View object, Marks) {
+  budget_.spend(1 + object.rough_size());
+  for (auto member = object.members(); member.more(); member.next()) {
+    if (!accepts(rule.undeclared, member.value())) return fail_at(member, object);
+  }
+  return true;
+}
+
+// The one pass. `note` is told of each member's property, and returns the member's index if marks need it.
+template <class View>
+template <bool with_groups, class Note>
+[[gnu::always_inline]] inline bool Evaluator<View>::passes_members(const ObjectRule& rule, View object,
+                                                                   Marks marks, Note note) {
+  for (auto member = object.members(); member.more(); member.next()) {
+    const ObjectRule::Property& property = rule.names.template find<padded>(member.name());
+    const std::size_t index = note(property);
+    if ((property.child.settled & member.value().kind_bit()) != 0) [[likely]] {
+      continue;
+    }
+    const bool passed = with_groups && &property == &rule.names.missing()
+                            ? passes_undeclared(rule, member, marks, index)
+                            : accepts_unsettled(property.child, member.value());
+    if (!passed) return fail_at(member, object);
+  }
+  return true;
+}
+
+template <class View>
+bool Evaluator<View>::run_plain_object(const ObjectRule& rule, View object, Marks) {
+  budget_.spend(1 + object.rough_size());
+  std::uint64_t seen = 0;
+  const auto note = [&](const ObjectRule::Property& property) {
+    seen |= property.bit;
+    return 0;
+  };
+  return passes_members<false>(rule, object, {}, note) && (~seen & rule.required_bits) == 0;
+}
+
+template <class View>
+[[gnu::always_inline]] inline bool Evaluator<View>::run_object(const ObjectRule& rule, View object,
+                                                               Marks marks) {
+  budget_.spend(1 + object.rough_size());
+  if (!rule.size.is_unbounded() && !has_allowed_size(rule, object)) return false;
+  if (!rule.each_name.is_trivial() && !passes_names(rule.each_name, object)) return false;
+  if (rule.marking != Marking::none || rule.flag_count > 64) return passes_noting(rule, object, marks);
+  std::uint64_t seen = 0;
+  const auto note = [&](const ObjectRule::Property& property) {
+    seen |= property.bit;
+    return 0;
+  };
+  const bool has_pass = rule.names.size() != 0 || !rule.names.missing().child.is_trivial();
+  if (has_pass && !passes_members<true>(rule, object, {}, note)) return false;
+  return (~seen & rule.required_bits) == 0 && (rule.tests.empty() || passes_tests(rule, object, {}, {seen}));
+}
+
+// The same, where what the pass sees does not fit a register.
+template <class View>
+[[gnu::noinline]] bool Evaluator<View>::passes_noting(const ObjectRule& rule, View object, Marks marks) {
+  BitSets& sets = scratch_.sets;
+  const bool is_wide = rule.flag_count > 64;
+  if (is_wide) budget_.spend(rule.flag_count / 256);
+  Seen seen{0, sets.push(is_wide ? rule.flag_count : 0)};
+  std::size_t index = 0;
+  const auto note = [&](const ObjectRule::Property& property) {
+    seen.bits |= property.bit;
+    if (is_wide && property.flag != ObjectRule::no_flag) sets.add(seen.all, property.flag);
+    if (property.child.marks) sets.add(marks, index);
+    return index++;
+  };
+  const bool passed =
+      passes_members<true>(rule, object, marks, note) &&
+      (is_wide ? sets.has_first(seen.all, rule.required_count) : (~seen.bits & rule.required_bits) == 0) &&
+      (rule.tests.empty() || passes_tests(rule, object, marks, seen));
+  sets.pop(seen.all);
+  return passed;
+}
+
+template <class View>
+[[gnu::noinline]] bool Evaluator<View>::passes_undeclared(const ObjectRule& rule,
+                                                          typename View::Members member, Marks marks,
+                                                          std::size_t index) {
+  const View value = member.value();
+  for (const ObjectRule::PatternGroup& group : rule.groups) {
+    bool matched = false;
+    budget_.spend(group.patterns.size());
+    for (const ObjectRule::PatternProperty& property : group.patterns) {
+      // Where neither a match nor a miss could fail or mark the member, there is no need to know which it is.
+      const json::Kinds settled =
+          property.child.settled & (matched ? json::all_kinds : group.otherwise.settled);
+      if ((settled & value.kind_bit()) != 0 && !property.child.marks) continue;
+      if (!property.pattern->matches(member.name(), budget_)) continue;
+      if (!accepts(property.child, value)) return false;
+      if (property.child.marks) scratch_.sets.add(marks, index);
+      matched = true;
+    }
+    if (!matched && !accepts(group.otherwise, value)) return false;
+  }
+  return accepts(rule.undeclared, value);
+}
+
+template <class View>
+[[gnu::noinline]] bool Evaluator<View>::passes_names(const Child& child, View object) {
+  bool passed = true;
+  for (auto member = object.members(); passed && member.more(); member.next()) {
+    name_ = member.name().data();
+    passed = accepts(child, member.key());
+  }
+  name_ = nullptr;
+  return passed;
+}
+
+template <class View>
+[[gnu::noinline]] bool Evaluator<View>::passes_unevaluated(const ObjectRule& rule, View object, Marks marks) {
+  std::size_t index = 0;
+  for (auto member = object.members(); member.more(); member.next(), ++index) {
+    if (!scratch_.sets.has(marks, index) && !accepts(rule.unevaluated, member.value()))
+      return fail_at(member, object);
+  }
+  return true;
+}
+
+// The object has a member too many or too few only if that is so without its repeats.
+template <class View>
+bool Evaluator<View>::has_allowed_size(const ObjectRule& rule, View object) {
+  const std::size_t size = object.size();
+  if (size < rule.size.min) return false;
+  const bool count_matters = View::names_can_repeat && (size > rule.size.max || rule.size.min > 1);
+  if (count_matters && scratch_.comparer.find_repeated_name(to_value(object), budget_)) throw RepeatedName{};
+  return size <= rule.size.max;
+}
+
+// The address of its value, or null. Throws if there are two.
+template <class View>
+[[gnu::always_inline]] inline const void* Evaluator<View>::find_member(const Name& name, View object) {
+  const void* found = nullptr;
+  for (auto member = object.members(); member.more(); member.next()) {
+    const std::string_view text = member.name();
+    if (text.size() != name.size || !name.is(text, ends_of<padded>(text))) continue;
+    if (found != nullptr) throw RepeatedName{};
+    found = member.value().address();
+    if (!View::names_can_repeat) break;
+  }
+  return found;
+}
+
+template <class View>
+[[gnu::noinline]] bool Evaluator<View>::fail_at(typename View::Members member, View object) {
+  if (View::names_can_repeat) find_member(Name(member.name()), object);
+  return false;
+}
+
+template <class View>
+bool Evaluator<View>::has_string_member(const schema::Edge& edge, View object) {
+  budget_.spend(object.rough_size() / 2);
+  const void* member = find_member(Name(edge.name), object);
+  return member != nullptr && object.at(member).kind() == Kind::string &&
+         object.at(member).string() == edge.second_name;
+}
+
+template <class View>
+bool Evaluator<View>::run_dispatch(const Dispatch& dispatch, View object, Marks marks) {
+  budget_.spend(1 + object.rough_size() / 2);
+  const void* address = find_member(dispatch.tag, object);
+  if (address == nullptr) return run(*dispatch.absent, object, marks);
+  const View tag = object.at(address);
+  const std::uint32_t number = tag.kind() == Kind::string
+                                   ? dispatch.values->template find_string<padded>(tag.string())
+                                   : find_value(*dispatch.values, tag);
+  return run(*dispatch.cases[number], object, marks);
+}
+
+}  // namespace assay::plan
