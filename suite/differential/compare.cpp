@@ -48,7 +48,7 @@ std::vector<Comparison> compare(const Case& test_case, std::span<const Testimony
                                 std::span<const Divergence> divergences) {
   std::optional<Walks> walks;
   try {
-    walks.emplace(test_case);
+    walks.emplace(test_case, !testimonies.empty());
   } catch (const UnusableSchema& error) {
     const std::string why = "the schema is unusable: " + error.problems()[0].message;
     return std::vector(test_case.tests.size(), Comparison{Kind::no_verdict, std::nullopt, why});

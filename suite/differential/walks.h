@@ -13,10 +13,10 @@ namespace assay::suite {
 class Walks {
  public:
   // Throws UnusableSchema.
-  explicit Walks(const Case& test_case);
+  Walks(const Case& test_case, bool with_every_error);
 
   struct Judgement {
-    Report report;             // the plain walk's, with every error
+    Report report;             // the plain walk's
     std::string disagreement;  // empty if there is none
   };
   Judgement judge(const std::string& document);
