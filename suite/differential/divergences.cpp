@@ -31,7 +31,8 @@ bool is_in_a_test(const Step& step) {
 bool is_beyond_a_double(const Tree& value) {
   if (value.type != Type::number) return false;
   const std::string digits = value.text.substr(0, value.text.find_first_of("eE"));
-  const bool underflows = value.nearest() == 0 && digits.find_first_of("123456789") != std::string::npos;
+  const bool underflows =
+      std::abs(value.nearest()) < 1e-307 && digits.find_first_of("123456789") != std::string::npos;
   return digits.size() > 15 || underflows || std::abs(value.nearest()) >= 1e21;
 }
 

@@ -53,6 +53,18 @@ Testimony testimony_of(const Reply& reply, std::string_view document) {
   return {Verdict::crashed};
 }
 
+// A crash or a hang takes the whole case with it. Asking test by test puts the blame on one document; the
+// tests after it are skipped, since each might cost another timeout.
+void find_breaking_test(BowtieClient& client, const Case& test_case, std::vector<Reply>& replies) {
+  Case single = test_case;
+  bool found = false;
+  for (std::size_t i = 0; i < replies.size(); ++i) {
+    single.tests = {test_case.tests[i]};
+    replies[i] = found ? Reply{Reply::Kind::skipped, "", ""} : client.run(single)[0];
+    found = found || replies[i].kind == Reply::Kind::broken;
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> locations_in(std::string_view document) {
@@ -67,8 +79,12 @@ std::string_view to_string(Testimony::Verdict verdict) {
 }
 
 std::vector<Testimony> hear(BowtieClient& client, const Case& test_case) {
+  std::vector<Reply> replies = client.run(test_case);
+  if (replies.size() > 1 && replies[0].kind == Reply::Kind::broken)
+    find_breaking_test(client, test_case, replies);
   std::vector<Testimony> testimonies;
-  for (const Reply& reply : client.run(test_case)) {
+  testimonies.reserve(replies.size());
+  for (const Reply& reply : replies) {
     testimonies.push_back(testimony_of(reply, test_case.tests[testimonies.size()].data));
   }
   return testimonies;

@@ -3,13 +3,6 @@
 #include "generate/words.h"
 
 namespace assay::generate {
-namespace {
-
-bool is_plain_integer(const Tree& value) {
-  return value.type == Type::number && value.text.find_first_of(".eE") == std::string::npos;
-}
-
-}  // namespace
 
 Mutator::Mutator(Random& random, const Tree& schema, Reach reach) : random_(random), reach_(reach) {
   harvest(schema);
@@ -41,7 +34,10 @@ Tree Mutator::any_value() {
 }
 
 void Mutator::change(Tree& value) {
-  if (random_.percent(10)) return respell(value);
+  if (random_.percent(10)) {
+    value = respelt(random_, value);
+    return;
+  }
   const bool container = value.type == Type::array || value.type == Type::object;
   if (value.type == Type::null || random_.percent(container ? 10 : 55)) {
     value = any_value();
@@ -76,8 +72,9 @@ void Mutator::change_array(Tree& array) {
   const std::size_t index = random_.below(items.size());
   if (random_.percent(30)) return array.erase(index);
   if (random_.percent(20)) return std::swap(items[index], items.back());
-  Tree twin = items[index];
-  if (random_.percent(70)) respell(twin);
+  Tree twin = random_.percent(70) ? respelt(random_, items[index]) : items[index];
+  if (reach_ == Reach::everything && !twin.names.empty() && random_.percent(50))
+    twin.add(twin.names[0], any_value());
   items.push_back(std::move(twin));
 }
 
@@ -98,18 +95,6 @@ void Mutator::change_object(Tree& object) {
     const std::string name =
         random_.percent(70) ? look_alike(random_, object.names[index]) : random_.pick(names_);
     if (!object.has(name)) object.names[index] = name;
-  }
-}
-
-// The same value, written differently.
-void Mutator::respell(Tree& value) {
-  if (is_plain_integer(value)) value.text += random_.pick({".0", "e0"});
-  if (value.names.size() > 1) {
-    std::swap(value.names.front(), value.names.back());
-    std::swap(value.children.front(), value.children.back());
-  }
-  for (Tree& child : value.children) {
-    if (random_.percent(50)) respell(child);
   }
 }
 

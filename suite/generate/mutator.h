@@ -22,7 +22,7 @@ class Mutator {
   void change_number(Tree& number);
   void change_array(Tree& array);
   void change_object(Tree& object);
-  void respell(Tree& value);
+
   Tree any_value();
 
   Random& random_;

@@ -140,21 +140,25 @@ bool Sampler::suits(const Target& target, const Tree& value) {
 
 Tree Sampler::value(const Schemas& schemas, const Tree* binding, Type usual, std::size_t depth) {
   // A schema may demand an endless document.
-  if (--fuel_ < -400 || depth > links_ + 4) return {};
+  if (--fuel_ < -400 || depth > (words_.reach == Reach::portable ? 5 : links_ + 4)) return {};
   Target target{{}, {}, binding, {}};
   for (const Tree* schema : schemas) gather(*schema, target);
 
-  if (const Schemas constants = target.values_of("const"); !constants.empty())
-    return *random_.pick(constants);
-  if (const Schemas enums = target.values_of("enum"); !enums.empty()) {
-    for (int tries = 6;; --tries) {
-      const Tree& candidate = random_.pick(enums.front()->children);
-      if (tries == 0 || suits(target, candidate)) return candidate;
-    }
-  }
+  if (const Tree* listed = constant(target)) return random_.percent(20) ? respelt(random_, *listed) : *listed;
   const Type type = choose_type(target, usual);
   if (type == Type::array) return array(target, depth);
   return type == Type::object ? object(target, depth) : scalar(target, type);
+}
+
+// Null if there is no `const` or `enum`.
+const Tree* Sampler::constant(const Target& target) {
+  if (const Schemas constants = target.values_of("const"); !constants.empty()) return random_.pick(constants);
+  const Schemas enums = target.values_of("enum");
+  if (enums.empty()) return nullptr;
+  for (int tries = 6;; --tries) {
+    const Tree& candidate = random_.pick(enums.front()->children);
+    if (tries == 0 || suits(target, candidate)) return &candidate;
+  }
 }
 
 Type Sampler::choose_type(const Target& target, Type usual) {
@@ -258,6 +262,8 @@ std::vector<std::string> Sampler::choose_names(const Target& target, std::size_t
       }
     }
   }
+  // A mutation would seldom hit the one name that lies just past a 64-bit mask.
+  if (names.size() > 64 && random_.percent(15)) names.erase(names.begin() + random_.between(63, 64));
   return random_.some(names, names.size());
 }
 

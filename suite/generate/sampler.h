@@ -39,6 +39,7 @@ class Sampler {
   void gather(const Tree& schema, Target& target);
   void gather_branches(const Tree& schema, Target& target);
   Tree value(const Schemas& schemas, const Tree* binding, Type usual, std::size_t depth);
+  const Tree* constant(const Target& target);
   Type choose_type(const Target& target, Type usual);
   Tree scalar(const Target& target, Type type);
   Tree array(const Target& target, std::size_t depth);

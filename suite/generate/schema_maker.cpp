@@ -81,6 +81,14 @@ Tree SchemaMaker::type(Type aim) {
 }
 
 Tree SchemaMaker::constants(Type aim) {
+  // From draft 6 on an enum may repeat a value, so it can list numbers that only exact arithmetic tells
+  // apart.
+  if (aim == Type::number && dialect_ >= Dialect::draft6 && random_.percent(30)) {
+    Tree numbers = Tree::array();
+    for (const std::string& number : random_.some(words_.numbers, 3, 6))
+      numbers.children.push_back(Tree::number(number));
+    return Tree::object({{"enum", std::move(numbers)}});
+  }
   if (random_.percent(35)) return Tree::object({{"const", words_.value(random_, aim)}});
   return Tree::object({{"enum", Tree::array(words_.values(random_, aim, 1, 7))}});
 }

@@ -69,7 +69,9 @@ class SchemaMaker {
   Tree tagged_union(Site site);
   Tree condition_chain(Site site);
   Tree presence_test(const std::vector<std::string>& names, std::size_t depth);
+  Tree evaluating_part(Site site);
   Tree evaluating_branches(Site site);
+  Tree cousins(Site site);
   Tree wide_object(Site site);
   Tree long_array(Site site);
   Tree long_enum(Type aim);

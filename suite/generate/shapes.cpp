@@ -22,13 +22,15 @@ Tree SchemaMaker::shape(Site site) {
     const bool generic = dialect_ != Dialect::draft2019_09 && random_.percent(60);
     return generic ? generic_container(site) : extended_recursion(site);
   }
-  if (annotations && random_.percent(object ? 18 : 40)) return evaluating_branches(site);
+  if (annotations && random_.percent(object ? 25 : 55)) {
+    return random_.percent(50) ? evaluating_branches(site) : cousins(site);
+  }
   if (!object) return site.depth < 2 && random_.percent(40) ? long_array(site) : merge(site);
 
   const std::size_t choice = random_.below(100);
-  if (site.depth == 0 && choice < 8) return wide_object(site);
-  if (site.depth == 0 && choice < 14) return overlapping_recursion(site);
-  Tree made = choice < 25   ? merge(site)
+  if (site.depth == 0 && choice < 10) return wide_object(site);
+  if (site.depth == 0 && choice < 18) return overlapping_recursion(site);
+  Tree made = choice < 27   ? merge(site)
               : choice < 60 ? tagged_union(site)
               : choice < 88 ? condition_chain(site)
                             : presence_test(words_.names, 2);
@@ -58,10 +60,9 @@ Tree SchemaMaker::tag_test(const Tree& value) {
     case 6: return with("type", type(value.type));
     case 7: add_string_keywords(made); break;
     case 8: add_number_keywords(made); break;
-    case 9:
-    case 10: made["type"] = type(value.type); break;
     default: break;
   }
+  if (random_.percent(25)) made["type"] = type(value.type);
   return made;
 }
 
@@ -129,12 +130,14 @@ Tree SchemaMaker::condition_chain(Site site) {
 // A formula over which members are present.
 Tree SchemaMaker::presence_test(const std::vector<std::string>& names, std::size_t depth) {
   if (depth == 0) {
-    const std::vector<std::string> chosen = random_.some(names, 1, 2);
+    const std::vector<std::string> chosen = random_.some(names, 1, random_.percent(75) ? 2 : 7);
     if (random_.percent(10)) return with_property(chosen[0], Tree::boolean(false));
     if (random_.percent(10)) {
       return with("dependentRequired", Tree::object({{random_.pick(names), Tree::strings(chosen)}}));
     }
-    return with("required", Tree::strings(chosen));
+    Tree made = with("required", Tree::strings(chosen));
+    if (random_.percent(8)) made["maxProperties"] = Tree::count(chosen.size());
+    return made;
   }
   const auto operand = [&] { return presence_test(names, random_.below(depth)); };
   Tree made = Tree::object();
@@ -146,10 +149,26 @@ Tree SchemaMaker::presence_test(const std::vector<std::string>& names, std::size
   }
 }
 
+// Evaluates some children and asks little of them, so that a verdict turns on what is left unevaluated.
+Tree SchemaMaker::evaluating_part(Site site) {
+  Tree made = Tree::object();
+  if (site.aim == Type::array) {
+    if (random_.percent(50)) return with("contains", with("type", type(any_type(random_))));
+    made["prefixItems"] = list(1, 4, [] { return Tree::object(); });
+    if (random_.percent(40)) made["minItems"] = Tree::count(random_.between(1, 3));
+    return made;
+  }
+  if (random_.percent(20)) made["patternProperties"][random_.pick(known_patterns()).source];
+  for (const std::string& name : random_.some(words_.names, 1, 2)) made["properties"][name];
+  if (random_.percent(40)) made["required"] = name_list(1, 1);
+  return made;
+}
+
 // `unevaluated*` over subschemas that evaluate different parts, depending on which of them pass.
 Tree SchemaMaker::evaluating_branches(Site site) {
   const auto part = [&](Site inner) {
     if (--fuel_ > 0 && random_.percent(20)) return evaluating_branches(inner);
+    if (random_.percent(40)) return evaluating_part(inner);
     Tree made = Tree::object();
     if (inner.aim == Type::object) {
       add_object_keywords(made, inner);
@@ -176,6 +195,28 @@ Tree SchemaMaker::evaluating_branches(Site site) {
   return made;
 }
 
+// Subschemas that the plan fuses although none may see what the others evaluate. They share one definition.
+Tree SchemaMaker::cousins(Site site) {
+  const Tree shared = define(site, [&](Site inner) { return evaluating_part(inner); });
+  const auto part = [&] { return random_.percent(35) ? shared : evaluating_part(site); };
+  const auto cousin = [&] {
+    Tree made = part();
+    if (site.aim == Type::object && random_.percent(30)) {
+      const std::string& tag = words_.tags.front();
+      made = with_property(tag, Tree::object());
+      add_conditional(made, with("not", tagged(tag, random_.pick(words_.tag_values))), part);
+    } else if (random_.percent(60)) {
+      made["anyOf"] = list(2, 3, part);
+    }
+    if (random_.percent(55)) add_unevaluated(made, site);
+    return made;
+  };
+  Tree made = with("allOf", list(2, 3, cousin));
+  if (random_.percent(30)) made["$ref"] = shared.at("$ref");
+  if (random_.percent(20)) add_unevaluated(made, site);
+  return made;
+}
+
 // More names than a bit mask has bits: declared, required, depended on and evaluated by branches.
 Tree SchemaMaker::wide_object(Site site) {
   const std::vector<std::string>& names = words_.many_names;
@@ -188,8 +229,9 @@ Tree SchemaMaker::wide_object(Site site) {
     return made;
   };
   Tree made = declare(names.size() - 6, names.size());
-  const std::size_t required = random_.pick<std::size_t>({2, 40, names.size() - 3, names.size()});
+  const std::size_t required = random_.pick<std::size_t>({2, 40, 63, 64, 65, 65, 66, names.size()});
   made["required"] = Tree::strings(random_.some(names, required));
+  if (random_.percent(35)) return made;
   for (const std::string& name : random_.some(names, 0, random_.pick<std::size_t>({0, 3, 70}))) {
     made["dependentRequired"][name] = Tree::strings(random_.some(names, 1, 2));
   }
@@ -206,6 +248,8 @@ Tree SchemaMaker::long_array(Site site) {
   Tree made = with("minItems", Tree::count(random_.pick<std::size_t>({8, 16, 32, 63, 65, 70, 130})));
   if (random_.percent(45)) {
     made["uniqueItems"] = Tree::boolean(true);
+    if (random_.percent(50))
+      made["prefixItems"] = list(4, 8, [] { return with("type", Tree::string("object")); });
     return made;
   }
   const auto part = [&] {
@@ -246,6 +290,12 @@ Tree SchemaMaker::overlapping_recursion(Site site) {
     made[random_.pick({"anyOf", "anyOf", "oneOf", "allOf"})] = list(2, 3, branch);
     if (random_.percent(60)) made["allOf"] = list(1, 2, branch);
     if (random_.percent(30)) add_unevaluated(made, inner);
+    // Names that are costly enough to be remembered too.
+    if (random_.percent(25)) {
+      Tree choices = list(70, 70, [] { return with("pattern", Tree::string("^x-")); });
+      choices.children.push_back(with("maxLength", Tree::count(4)));
+      made["propertyNames"] = with("anyOf", std::move(choices));
+    }
     return made;
   });
 }

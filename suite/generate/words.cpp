@@ -34,6 +34,11 @@ void add_new(std::vector<Tree>& values, Tree value) {
 
 // The lengths straddle those at which a name table changes how it reads a name.
 void add_family(Random& random, Texts& texts, std::size_t size) {
+  // These differ in their length alone, if the bytes past the end are read as zeros.
+  if (random.percent(20)) {
+    for (; size > 0; --size) add_new(texts, std::string("w").append(random.below(8), '\0'));
+    return;
+  }
   const std::size_t length = random.pick<std::size_t>({2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 18, 24, 25, 40});
   const std::string stem = random.percent(30)
                                ? std::string(length, 'a')
@@ -47,6 +52,20 @@ Texts draw_texts(Random& random) {
   if (random.percent(40)) add_new(texts, random.pick(odd_texts));
   if (random.percent(60)) add_family(random, texts, 3);
   return texts;
+}
+
+Texts draw_many_names(Random& random) {
+  const std::string prefix = random.pick({"w", "a_wide_", "the_same_start_"});
+  const std::string suffix = random.pick({"", "b", "_the_same_end"});
+  const std::size_t style = random.below(5);
+  Texts names(random.pick<std::size_t>({63, 64, 65, 66, 70, 80, 130}));
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    // In the first two styles, little but its length tells a name from its neighbours.
+    names[i] = style == 0   ? std::string(i + 1, 'w')
+               : style == 1 ? std::to_string(i / 6).append(i % 6, '\0')
+                            : (prefix + std::to_string(i)).append(suffix);
+  }
+  return names;
 }
 
 std::vector<Tree> draw_tag_values(Random& random) {
@@ -89,11 +108,27 @@ std::string look_alike(Random& random, std::string text) {
   const std::size_t at = random.percent(30) ? text.size() / 2 : random.below(text.size());
   if (static_cast<unsigned char>(text[at]) >= 0x80) return text + "a";
   switch (random.below(8)) {
-    case 0: return text + '\0';
-    case 1: return text.insert(at, 1, text[at]);
+    case 0: return text.append(random.between(1, 6), '\0');
+    case 1: return text.insert(at, random.between(1, 6), text[at]);
     case 2: return text.erase(at, 1);
     default: return text.replace(at, 1, text[at] == 'z' ? "y" : "z");
   }
+}
+
+bool is_plain_integer(const Tree& value) {
+  return value.type == Type::number && value.text.find_first_of(".eE") == std::string::npos;
+}
+
+Tree respelt(Random& random, Tree value) {
+  if (is_plain_integer(value)) value.text += random.pick({".0", "e0"});
+  if (value.names.size() > 1) {
+    std::swap(value.names.front(), value.names.back());
+    std::swap(value.children.front(), value.children.back());
+  }
+  for (Tree& child : value.children) {
+    if (random.percent(50)) child = respelt(random, std::move(child));
+  }
+  return value;
 }
 
 Type any_type(Random& random) { return static_cast<Type>(random.below(6)); }
@@ -109,10 +144,7 @@ Words::Words(Random& random, Reach how_far)
     numbers.resize(3);
     for (const std::string& number : random.pick(hard_numbers)) numbers.push_back(number);
   }
-  const std::string prefix = random.pick({"w", "a_wide_", "the_same_start_"});
-  const std::string suffix = random.pick({"", "b", "_the_same_end"});
-  const std::size_t width = random.pick<std::size_t>({62, 63, 64, 65, 66, 70, 80, 130});
-  for (std::size_t i = 0; i < width; ++i) many_names.push_back((prefix + std::to_string(i)).append(suffix));
+  many_names = draw_many_names(random);
 }
 
 Type Words::type_of(std::string_view name) const {

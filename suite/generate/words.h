@@ -22,6 +22,11 @@ bool matches(std::string_view known_pattern, std::string_view text);
 // Text that a careless comparison would take for this one.
 std::string look_alike(Random& random, std::string text);
 
+bool is_plain_integer(const Tree& value);
+
+// The same value, written differently.
+Tree respelt(Random& random, Tree value);
+
 Type any_type(Random& random);
 
 // Documents follow the member of this name for many levels.

@@ -32,7 +32,7 @@ class GeneratedCases : public testing::TestWithParam<Dialect> {};
 
 TEST_P(GeneratedCases, GetOneVerdictFromBothWalksAndAreAboutHalfValid) {
   const std::uint64_t first = 1'000'000;  // past the seeds that are recorded
-  const std::uint64_t schemas = GetParam() == Dialect::draft2020_12 ? 2'000 : 300;
+  const std::uint64_t schemas = GetParam() == Dialect::draft2020_12 ? 3'000 : 600;
   Counts counts;
   for (std::uint64_t seed = first; seed < first + schemas; ++seed) {
     ASSERT_NO_FATAL_FAILURE(
@@ -143,6 +143,16 @@ TEST(Fuzz, WritesAMinimalCaseAgainstAValidatorThatAcceptsEverything) {
   EXPECT_LE(found.at("schema").to_json().size(), 120U) << fuzzed.cases;
   Validator validator(compile(found.at("schema").to_json()));
   EXPECT_EQ(validator.check(test.at("data").to_json()), Outcome::invalid);
+}
+
+TEST(Testimony, BlamesTheOneDocumentThatBreaksAProgram) {
+  BowtieClient client("sed -un '/fatal/q;p' | '" + test::program_path("assay-suite").string() + "' bowtie");
+  Case test_case;
+  test_case.schema = "{}";
+  test_case.tests = {{"", "1"}, {"", R"("fatal")"}, {"", "2"}};
+  std::vector<std::string_view> verdicts;
+  for (const Testimony& testimony : hear(client, test_case)) verdicts.push_back(to_string(testimony.verdict));
+  EXPECT_THAT(verdicts, testing::ElementsAre("valid", "crashed", "skipped"));
 }
 
 }  // namespace
