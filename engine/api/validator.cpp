@@ -21,17 +21,6 @@ std::string_view to_string(Outcome outcome) {
   return names[static_cast<std::size_t>(outcome)];
 }
 
-// A view's padding is the caller's claim, and it may be too small.
-Input::Input(const simdjson::padded_string_view& text)
-    : form_(text.capacity() >= text.size() + simdjson::SIMDJSON_PADDING ? Form::padded_text : Form::text),
-      data_(text.data()),
-      size_(text.size()) {}
-
-Input::Input(const simdjson::padded_string& text)
-    : form_(text.data() != nullptr ? Form::padded_text : Form::text),
-      data_(text.data()),
-      size_(text.size()) {}
-
 Input::Input(const simdjson::simdjson_result<simdjson::dom::element>& value) : Input(value.value_unsafe()) {
   if (value.error() != simdjson::SUCCESS) throw simdjson::simdjson_error(value.error());
 }
@@ -79,7 +68,7 @@ class Validator::State {
   // Reads the input into `document_` and does the work under the budget.
   template <class Work>
   std::invoke_result_t<Work> with_document(const Input& input, Work work) {
-    const bool is_text = input.form_ == Input::Form::text || input.form_ == Input::Form::padded_text;
+    const bool is_text = input.form_ == Input::Form::text;
     document_ = is_text ? read_text(input) : read_parsed(input);
     return budget_.run(input.size_, [&] {
       if (!is_text) budget_.measure_input_later(measure, &document_);
@@ -91,17 +80,19 @@ class Validator::State {
     return json::estimate_bytes(*static_cast<const Value*>(document), enough);
   }
 
-  Value read_text(const Input& input) {
+  [[gnu::always_inline]] Value read_text(const Input& input) {
     const std::string_view text(static_cast<const char*>(input.data_), input.size_);
     if (text.size() > compiled_->limits.document_size) throw_too_large(text.size());
-    return to_value(input.form_ == Input::Form::text ? parser_.parse(text) : parser_.parse_padded(text));
+    const bool is_padded = input.capacity_ >= text.size() + simdjson::SIMDJSON_PADDING;
+    return to_value(parser_.parse_padded(is_padded ? text : parser_.pad(text)));
   }
 
-  Value read_parsed(const Input& input) {
+  [[gnu::always_inline]] Value read_parsed(const Input& input) {
     if (input.form_ == Input::Form::nlohmann)
       return json::Access::make(static_cast<const nlohmann::json*>(input.data_));
     const json::TapeView view =
         json::view_of(*static_cast<const simdjson::dom::element*>(input.data_), tape_);
+    view.prefetch();
     json::check_depth(view, compiled_->limits.document_depth);
     return to_value(view);
   }

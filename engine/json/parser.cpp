@@ -47,13 +47,6 @@ Parser::Parser(std::size_t max_depth) : max_depth_(max_depth) {
   if (parser_.allocate(0, usual_depth) != simdjson::SUCCESS) throw std::bad_alloc();
 }
 
-TapeView Parser::parse(std::string_view text) {
-  if (copy_.size() < text.size() + simdjson::SIMDJSON_PADDING)
-    copy_.resize(text.size() + simdjson::SIMDJSON_PADDING);
-  std::copy(text.begin(), text.end(), copy_.begin());
-  return parse_padded({copy_.data(), text.size()});
-}
-
 // The text is malformed, too deep, or JSON that simdjson does not take: a number past 64 bits or a double.
 void Parser::parse_refused(std::string_view text) {
   if (text.starts_with(byte_order_mark) &&

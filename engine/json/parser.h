@@ -1,6 +1,7 @@
 // Text to tape, by simdjson, with the numbers that it refuses put back in.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -21,9 +22,16 @@ class Parser {
   explicit Parser(std::size_t max_depth);
   Parser(const Parser&) = delete;
 
-  // Both throw Malformed and LimitReached. `parse_padded` needs simdjson's padding after the text.
-  TapeView parse(std::string_view text);
-  TapeView parse_padded(std::string_view text) {
+  // A padded copy, valid until the next one.
+  std::string_view pad(std::string_view text) {
+    if (copy_.size() < text.size() + simdjson::SIMDJSON_PADDING)
+      copy_.resize(text.size() + simdjson::SIMDJSON_PADDING);
+    std::copy(text.begin(), text.end(), copy_.begin());
+    return {copy_.data(), text.size()};
+  }
+
+  // Needs simdjson's padding after the text. Throws Malformed and LimitReached.
+  [[gnu::always_inline]] TapeView parse_padded(std::string_view text) {
     if (run(parser_, text) != simdjson::SUCCESS) [[unlikely]] {
       parse_refused(text);
     }
@@ -36,7 +44,7 @@ class Parser {
   void finish();
 
  private:
-  simdjson::error_code run(simdjson::dom::parser& parser, std::string_view text) {
+  [[gnu::always_inline]] simdjson::error_code run(simdjson::dom::parser& parser, std::string_view text) {
     mended_ = false;
     const auto error = parser.parse_into_document(document_, text.data(), text.size(), false).error();
     tape_.point_at(document_.tape.get(), document_.string_buf.get());

@@ -23,10 +23,12 @@ namespace assay::json {
 
 class Literals;
 
+inline constexpr std::uint64_t string_tag = std::uint64_t{'"'} << 56;
+
 struct Tape {
   void point_at(const std::uint64_t* first_word, const std::uint8_t* string_buffer) {
     words = first_word;
-    strings = reinterpret_cast<std::uintptr_t>(string_buffer) - (std::uint64_t{'"'} << 56);
+    strings = reinterpret_cast<std::uintptr_t>(string_buffer) - string_tag;
   }
 
   const std::uint64_t* words = nullptr;
@@ -70,6 +72,16 @@ class TapeView {
   class Members;
   Items items() const;
   Members members() const;
+
+  // A document that the caller parsed may have left the cache. Asking for the start of its words and strings
+  // together saves waiting for one after the other.
+  void prefetch() const {
+    constexpr std::size_t line = 64;
+    for (std::size_t offset = 0; offset < 4 * line; offset += line) {
+      __builtin_prefetch(reinterpret_cast<const char*>(tape_->strings + string_tag + offset));
+      __builtin_prefetch(reinterpret_cast<const char*>(reinterpret_cast<std::uintptr_t>(word_) + offset));
+    }
+  }
 
   const void* address() const { return word_; }
   const Tape* tape() const { return tape_; }

@@ -128,8 +128,9 @@ class Evaluator {
   bool run_plain_object(const ObjectRule& rule, View object, Marks);
   bool run_object(const ObjectRule& rule, View object, Marks marks);
   bool run_dispatch(const Dispatch& dispatch, View object, Marks marks);
-  template <bool with_groups, class Note>
+  template <class Note>
   bool passes_members(const ObjectRule& rule, View object, Marks marks, Note note);
+
   bool passes_noting(const ObjectRule& rule, View object, Marks marks);
   bool passes_undeclared(const ObjectRule& rule, typename View::Members member, Marks marks,
                          std::size_t index);

@@ -16,7 +16,7 @@ bool Evaluator<View>::run_uniform_object(const ObjectRule& rule, View object, Ma
 
 // The one pass. `note` is told of each member's property, and returns the member's index if marks need it.
 template <class View>
-template <bool with_groups, class Note>
+template <class Note>
 [[gnu::always_inline]] inline bool Evaluator<View>::passes_members(const ObjectRule& rule, View object,
                                                                    Marks marks, Note note) {
   for (auto member = object.members(); member.more(); member.next()) {
@@ -25,7 +25,7 @@ template <bool with_groups, class Note>
     if ((property.child.settled & member.value().kind_bit()) != 0) [[likely]] {
       continue;
     }
-    const bool passed = with_groups && &property == &rule.names.missing()
+    const bool passed = !rule.groups.empty() && &property == &rule.names.missing()
                             ? passes_undeclared(rule, member, marks, index)
                             : accepts_unsettled(property.child, member.value());
     if (!passed) return fail_at(member, object);
@@ -34,31 +34,30 @@ template <bool with_groups, class Note>
 }
 
 template <class View>
-bool Evaluator<View>::run_plain_object(const ObjectRule& rule, View object, Marks) {
+[[gnu::always_inline]] inline bool Evaluator<View>::run_plain_object(const ObjectRule& rule, View object,
+                                                                     Marks) {
   budget_.spend(1 + object.rough_size());
   std::uint64_t seen = 0;
   const auto note = [&](const ObjectRule::Property& property) {
     seen |= property.bit;
     return 0;
   };
-  return passes_members<false>(rule, object, {}, note) && (~seen & rule.required_bits) == 0;
+  if (!passes_members(rule, object, {}, note) || (~seen & rule.required_bits) != 0) return false;
+  return rule.tests.empty() || passes_tests(rule, object, {}, {seen});
 }
 
 template <class View>
 [[gnu::always_inline]] inline bool Evaluator<View>::run_object(const ObjectRule& rule, View object,
                                                                Marks marks) {
-  budget_.spend(1 + object.rough_size());
   if (!rule.size.is_unbounded() && !has_allowed_size(rule, object)) return false;
   if (!rule.each_name.is_trivial() && !passes_names(rule.each_name, object)) return false;
+  if (rule.names.size() == 0 && rule.groups.empty()) {
+    budget_.spend();
+    if (!rule.undeclared.is_trivial() && !run_uniform_object(rule, object, {})) return false;
+    return rule.tests.empty() || passes_tests(rule, object, marks, {});
+  }
   if (rule.marking != Marking::none || rule.flag_count > 64) return passes_noting(rule, object, marks);
-  std::uint64_t seen = 0;
-  const auto note = [&](const ObjectRule::Property& property) {
-    seen |= property.bit;
-    return 0;
-  };
-  const bool has_pass = rule.names.size() != 0 || !rule.names.missing().child.is_trivial();
-  if (has_pass && !passes_members<true>(rule, object, {}, note)) return false;
-  return (~seen & rule.required_bits) == 0 && (rule.tests.empty() || passes_tests(rule, object, {}, {seen}));
+  return run_plain_object(rule, object, {});
 }
 
 // The same, where what the pass sees does not fit a register.
@@ -66,7 +65,7 @@ template <class View>
 [[gnu::noinline]] bool Evaluator<View>::passes_noting(const ObjectRule& rule, View object, Marks marks) {
   BitSets& sets = scratch_.sets;
   const bool is_wide = rule.flag_count > 64;
-  if (is_wide) budget_.spend(rule.flag_count / 256);
+  budget_.spend(1 + object.rough_size() + rule.flag_count / 256);
   Seen seen{0, sets.push(is_wide ? rule.flag_count : 0)};
   std::size_t index = 0;
   const auto note = [&](const ObjectRule::Property& property) {
@@ -76,7 +75,7 @@ template <class View>
     return index++;
   };
   const bool passed =
-      passes_members<true>(rule, object, marks, note) &&
+      passes_members(rule, object, marks, note) &&
       (is_wide ? sets.has_first(seen.all, rule.required_count) : (~seen.bits & rule.required_bits) == 0) &&
       (rule.tests.empty() || passes_tests(rule, object, marks, seen));
   sets.pop(seen.all);
@@ -108,6 +107,7 @@ template <class View>
 
 template <class View>
 [[gnu::noinline]] bool Evaluator<View>::passes_names(const Child& child, View object) {
+  budget_.spend(object.rough_size());
   bool passed = true;
   for (auto member = object.members(); passed && member.more(); member.next()) {
     name_ = member.name().data();

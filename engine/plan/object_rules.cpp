@@ -28,10 +28,7 @@ class ObjectRuleMaker {
     make_undeclared();
     make_flags_and_tests();
 
-    const bool plain = rule_.tests.empty() && rule_.groups.empty() && rule_.each_name.is_trivial() &&
-                       rule_.size.is_unbounded() && rule_.flag_count <= 64 &&
-                       rule_.marking == Marking::none && !rule_.marks_all;
-    rule_.shape = !plain ? Shape::object : names_.empty() ? Shape::uniform_object : Shape::plain_object;
+    rule_.shape = shape();
     return arena_.keep(rule_);
   }
 
@@ -64,6 +61,23 @@ class ObjectRuleMaker {
     Test test;
     std::vector<DraftOperand> operands;
   };
+
+  Shape shape() const {
+    const auto needs_no_pass = [](const Test& test) {
+      const auto is_flags_only = [](const Operand& operand) { return operand.rule == &accept; };
+      return !test.operands.empty() && test.edge == nullptr &&
+             std::all_of(test.operands.begin(), test.operands.end(), is_flags_only);
+    };
+    const bool one_child_each =
+        rule_.groups.empty() ||
+        (rule_.groups.size() == 1 && rule_.groups[0].patterns.size() == 1 && rule_.undeclared.is_trivial());
+    const bool plain = one_child_each && std::all_of(rule_.tests.begin(), rule_.tests.end(), needs_no_pass) &&
+                       rule_.size.is_unbounded() && rule_.each_name.is_trivial() && rule_.flag_count <= 64 &&
+                       rule_.marking == Marking::none && !rule_.marks_all;
+    if (!plain) return Shape::object;
+    return names_.empty() && rule_.groups.empty() && rule_.tests.empty() ? Shape::uniform_object
+                                                                         : Shape::plain_object;
+  }
 
   void read_member(NodeId member) {
     Declarations own{member};
@@ -132,8 +146,8 @@ class ObjectRuleMaker {
     const auto properties = inner.names.entries();
     builder_.fuel_.look(properties.size());
     const auto is_trivial = [](const ObjectRule::Property& property) { return property.child.is_trivial(); };
-    const bool only_names =
-        rule->shape == Shape::plain_object && std::all_of(properties.begin(), properties.end(), is_trivial);
+    const bool only_names = rule->shape == Shape::plain_object && inner.tests.empty() &&
+                            std::all_of(properties.begin(), properties.end(), is_trivial);
     DraftOperand operand{only_names ? &accept : rule};
     for (std::uint32_t number = 1; number < properties.size(); ++number) {
       const bool wanted = only_names || operand.names.size() < enough_to_tell;

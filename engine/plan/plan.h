@@ -64,7 +64,7 @@ enum class Shape : std::uint8_t {
   array,
   plain_array,  // no tests, marks or `contains`
   object,
-  plain_object,    // only children for names, and up to 64 required ones
+  plain_object,    // one child for each member, and tests on up to 64 names alone
   uniform_object,  // only one child, for every name
   dispatch,
 };

@@ -56,8 +56,16 @@ class Dfa {
 
   bool search(Target row, std::string_view subject, Budget& budget) const {
     const char* const end = subject.data() + subject.size();
+    const auto after = [&](const char* at) {
+      return read(row, column_of_byte_[static_cast<unsigned char>(*at)]);
+    };
     for (const char* at = subject.data(); at != end; ++at) {
-      const Target next = read(row, column_of_byte_[static_cast<unsigned char>(*at)]);
+      Target next = after(at);
+      // While the state stays the same, no step has to wait for the one before it.
+      while (next == row) {
+        if (++at == end) return read(row, end_column) == match;
+        next = after(at);
+      }
       if (next <= match) {
         if (next == unknown) return search_slowly(row, {at, end}, budget);
         return next == match;

@@ -1,7 +1,9 @@
 // A document in any of the forms that `check` and `explain` take.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -28,8 +30,13 @@ class Input {
   Input(const char* text) : Input(std::string_view(text)) {}
 
   // JSON text followed by simdjson's padding, which saves a copy.
-  Input(const simdjson::padded_string_view& text);
-  Input(const simdjson::padded_string& text);
+  template <std::same_as<simdjson::padded_string_view> View>
+  Input(const View& text)
+      : form_(Form::text), data_(text.data()), size_(text.size()), capacity_(text.capacity()) {}
+  template <std::same_as<simdjson::padded_string> String>
+  Input(const String& text) : Input(std::string_view(text)) {
+    if (data_ != nullptr) capacity_ = SIZE_MAX;
+  }
 
   // Parsed values, read in place. A double stands for its shortest decimal form.
   Input(const simdjson::dom::element& value) : form_(Form::simdjson), data_(&value) {}
@@ -39,10 +46,11 @@ class Input {
 
  private:
   friend class Validator;
-  enum class Form { text, padded_text, simdjson, nlohmann };
+  enum class Form { text, simdjson, nlohmann };
   Form form_;
   const void* data_;
   std::size_t size_ = 0;
+  std::size_t capacity_ = 0;  // how many bytes can be read
 };
 
 }  // namespace assay
