@@ -7,6 +7,7 @@
 #include <future>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
+#include <utility>
 
 #include "assay/assay.h"
 #include "json/document.h"
@@ -36,8 +37,17 @@ struct Fixture {
     std::vector<nlohmann::json> values;
   };
 
+  // The old ones are kept, or the new would take their place in memory.
+  void renew() {
+    old_parsers.push_back(std::exchange(parser, simdjson::dom::parser()));
+    for (Entry& entry : entries)
+      old_validators.push_back(std::exchange(entry.validator, Validator{entry.schema}));
+  }
+
   std::deque<Entry> entries;
   simdjson::dom::parser parser;
+  std::vector<simdjson::dom::parser> old_parsers;
+  std::vector<Validator> old_validators;
 };
 
 namespace {
@@ -95,8 +105,9 @@ template <class Work>
 Pass pass_over(const std::shared_ptr<Fixture>& fixture, Texts Entry::*texts, Work work,
                std::size_t rounds = 1) {
   Pass pass{[=] {
-    for (Entry& entry : fixture->entries) work(entry);
-  }};
+              for (Entry& entry : fixture->entries) work(entry);
+            },
+            [=] { fixture->renew(); }};
   for (const Entry& entry : fixture->entries) {
     pass.items += rounds * (entry.*texts).size();
     for (const simdjson::padded_string& text : entry.*texts) pass.bytes += rounds * text.size();

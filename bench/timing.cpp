@@ -31,6 +31,7 @@ int batch_size(const Pass& pass) {
 
 // One repetition. Whatever else the machine does only adds time, so the best pass is the steadiest figure.
 Timing best_pass(benchmark::State& state, const Pass& pass, int batch) {
+  pass.renew();
   pass.run();  // warms the caches
   const auto items = static_cast<double>(pass.items);
   Timing best{.bytes = static_cast<double>(pass.bytes) / items};
