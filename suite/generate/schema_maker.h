@@ -78,7 +78,7 @@ class SchemaMaker {
   Tree overlapping_recursion(Site site);
   Tree generic_container(Site site);
   Tree extended_recursion(Site site);
-  const char* any_union() { return random_.pick({"anyOf", "oneOf"}); }
+  Tree union_of(Tree branches);
 
   Random& random_;
   const Words& words_;

@@ -39,6 +39,10 @@ Tree SchemaMaker::shape(Site site) {
   return made;
 }
 
+Tree SchemaMaker::union_of(Tree branches) {
+  return with(random_.pick({"anyOf", "oneOf"}), std::move(branches));
+}
+
 Tree SchemaMaker::merge(Site site) {
   Tree made = assertions(site);
   made["allOf"] = list(2, 4, [&] { return indirect(site, [&](Site inner) { return schema(inner); }); });
@@ -53,7 +57,7 @@ Tree SchemaMaker::tag_test(const Tree& value) {
   switch (random_.below(24)) {
     case 0: return with("not", with("const", other));
     case 1: return with("not", with("enum", both));
-    case 2: return with(any_union(), Tree::array({made, with("const", other)}));
+    case 2: return union_of(Tree::array({made, with("const", other)}));
     case 3: return with("anyOf", Tree::array({made, with("type", type(any_type(random_)))}));
     case 4: return all_of({made, with("enum", Tree::array(words_.tag_values))});
     case 5: return define({value.type}, [&](Site) { return made; });
@@ -93,7 +97,7 @@ Tree SchemaMaker::tagged_union(Site site) {
   }
   if (random_.percent(15)) branches.push_back(branch(site, random_.pick(words_.tag_values)));
   if (random_.percent(20)) branches.push_back(selective(site.in_place(any_type(random_))));
-  Tree made = with(any_union(), Tree::array(random_.some(branches, branches.size())));
+  Tree made = union_of(Tree::array(random_.some(branches, branches.size())));
   if (random_.percent(25)) made["required"] = Tree::strings({tag});
   if (random_.percent(15)) made["properties"][tag] = with("enum", Tree::array(words_.tag_values));
   return random_.percent(6) ? with("not", std::move(made)) : made;
@@ -110,7 +114,7 @@ Tree SchemaMaker::condition_chain(Site site) {
     Tree condition = indirect(site, [&](Site inner) {
       Tree test = tagged(tag, value);
       if (random_.percent(12)) add_object_keywords(test, inner);
-      if (random_.percent(8)) return with(any_union(), Tree::array({test, presence_test(words_.names, 0)}));
+      if (random_.percent(8)) return union_of(Tree::array({test, presence_test(words_.names, 0)}));
       return random_.percent(12) ? with("not", std::move(test)) : test;
     });
     Tree link = Tree::object();
@@ -145,7 +149,7 @@ Tree SchemaMaker::presence_test(const std::vector<std::string>& names, std::size
     case 0: return with("not", operand());
     case 1: add_conditional(made, operand(), operand); return made;
     case 2: return with("dependentSchemas", Tree::object({{random_.pick(names), operand()}}));
-    default: made = list(2, 4, operand); return with(any_union(), std::move(made));
+    default: return union_of(list(2, 4, operand));
   }
 }
 
@@ -317,10 +321,9 @@ Tree SchemaMaker::generic_container(Site site) {
     resources.push_back(add_resource(std::move(user)));
   }
   const auto use = [&] { return with("$ref", Tree::string(random_.pick(resources))); };
+  if (random_.percent(40)) return union_of(list(2, 3, use));
   Tree made = Tree::object();
-  if (random_.percent(40)) {
-    made[any_union()] = list(2, 3, use);
-  } else if (site.aim == Type::array) {
+  if (site.aim == Type::array) {
     made["prefixItems"] = list(2, 4, use);
   } else {
     for (const std::string& name : random_.some(words_.names, 3)) made["properties"][name] = use();

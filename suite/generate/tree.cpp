@@ -128,12 +128,4 @@ bool alike(const Tree& a, const Tree& b) {
   return a.text == b.text;
 }
 
-bool has_repeated_name(const Tree& tree) {
-  return tree.any([](const Tree& node) {
-    std::vector<std::string_view> names(node.names.begin(), node.names.end());
-    std::sort(names.begin(), names.end());
-    return std::adjacent_find(names.begin(), names.end()) != names.end();
-  });
-}
-
 }  // namespace assay::generate

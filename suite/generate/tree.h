@@ -56,6 +56,4 @@ struct Tree {
 // Equality as a reader of doubles sees it.
 bool alike(const Tree& a, const Tree& b);
 
-bool has_repeated_name(const Tree& tree);
-
 }  // namespace assay::generate

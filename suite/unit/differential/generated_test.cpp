@@ -9,6 +9,7 @@
 #include "differential/fuzz.h"
 #include "differential/inputs.h"
 #include "differential/shrink.h"
+#include "driver/forms.h"
 #include "paths.h"
 
 namespace assay::suite {
@@ -72,7 +73,7 @@ TEST(Generator, KeepsRepeatedNamesAndLongNumbersOutOfPortableCases) {
     bool long_numbers = false;
     for (std::uint64_t seed = 0; seed < 300; ++seed) {
       for (const Tree& document : generate::generate(seed, Dialect::draft2020_12, reach, 10).documents) {
-        repeats = repeats || generate::has_repeated_name(document);
+        repeats = repeats || has_repeated_name(document.to_json());
         long_numbers = long_numbers || document.any(is_long);
       }
     }
