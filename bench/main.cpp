@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <stdexcept>
 
+#include "support/files.h"
 #include "timing.h"
 
 namespace assay::bench {

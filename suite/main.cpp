@@ -9,6 +9,7 @@
 #include "driver/bowtie_server.h"
 #include "driver/report.h"
 #include "driver/run_command.h"
+#include "support/display.h"
 
 namespace assay::suite {
 namespace {
@@ -114,7 +115,7 @@ int main(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : usage_or_input_error;
   } catch (const std::exception& error) {
-    std::cerr << "assay-suite: " << printable(error.what()) << '\n';
+    std::cerr << "assay-suite: " << assay::printable(error.what()) << '\n';
     return usage_or_input_error;
   }
   return status;

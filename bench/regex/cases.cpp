@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <fstream>
 #include <map>
 #include <set>
 #include <sstream>
@@ -11,6 +10,8 @@
 #include "assay/assay.h"
 #include "assay/regex.h"
 #include "json/document.h"
+#include "support/characters.h"
+#include "support/files.h"
 #include "support/text.h"
 
 namespace assay::regex_bench {
@@ -21,7 +22,7 @@ namespace fs = std::filesystem;
 // Calls `visit` on each line that is not blank, and adds the line's place to what it throws.
 template <class Visit>
 void for_each_line(const std::string& name, const std::string& text, Visit visit) {
-  std::istringstream lines(text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
+  std::istringstream lines{std::string(without_byte_order_mark(text))};
   std::size_t number = 1;
   for (std::string line; std::getline(lines, line); ++number) {
     try {
@@ -90,7 +91,7 @@ class RecordingBackend : public RegexBackend {
 
 std::string extension_of(const fs::path& file) {
   std::string extension = file.extension().string();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  for (char& c : extension) c = to_lower(c);
   return extension;
 }
 
@@ -125,13 +126,6 @@ void validate_path(Validator& validator, const fs::path& path) {
 }
 
 }  // namespace
-
-std::string read_file(const fs::path& file) {
-  std::ifstream in(file, std::ios::binary);
-  if (!in || is_directory(file))
-    throw std::runtime_error(fmt::format("{}: not a readable file", file.string()));
-  return {std::istreambuf_iterator<char>(in), {}};
-}
 
 Cases read_cases(const fs::path& file) { return parse_cases(file.string(), read_file(file)); }
 

@@ -24,7 +24,6 @@ struct Case {
 using Cases = std::vector<Case>;
 
 // These throw std::runtime_error, with the name of the file at fault.
-std::string read_file(const std::filesystem::path& file);
 
 // JSON Lines of {"pattern", "match": [...], "miss": [...]}, or of {"pattern", "error"} for a syntax error.
 Cases read_cases(const std::filesystem::path& file);

@@ -9,6 +9,7 @@
 #include "assay/regex.h"
 #include "compare.h"
 #include "measure.h"
+#include "support/files.h"
 
 namespace assay::regex_bench {
 namespace {

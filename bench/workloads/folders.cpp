@@ -1,12 +1,11 @@
 // Workloads of real schemas and documents, read from folders.
 #include <algorithm>
-#include <fstream>
 #include <map>
-#include <sstream>
 #include <stdexcept>
 
 #include "assay/assay.h"
 #include "json/document.h"
+#include "support/files.h"
 #include "support/text.h"
 #include "workloads/templates.h"
 
@@ -15,23 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string read_text(const fs::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw std::runtime_error("cannot read " + path.string());
-  std::ostringstream stream;
-  stream << file.rdbuf();
-  const std::string text = stream.str();
-  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-}
-
-std::vector<std::string> read_lines(const fs::path& path) {
-  std::vector<std::string> lines;
-  std::istringstream text(read_text(path));
-  for (std::string line; std::getline(text, line);) {
-    if (line.find_first_not_of(" \t\r") != std::string::npos) lines.push_back(line);
-  }
-  return lines;
-}
+std::string read_text(const fs::path& path) { return std::string(without_byte_order_mark(read_file(path))); }
 
 std::vector<fs::path> sorted_entries(const fs::path& folder) {
   std::vector<fs::path> entries(fs::directory_iterator{folder}, fs::directory_iterator{});
@@ -171,11 +154,6 @@ void write_corpus(const Job& job, const fs::path& folder) {
   write_file(folder / "schema.json", job.schema);
   write_lines(folder / "instances.jsonl", job.valid);
   write_lines(folder / "invalid.jsonl", job.invalid);
-}
-
-void write_file(const fs::path& path, std::string_view text) {
-  std::ofstream file(path, std::ios::binary);
-  if (!(file << text << std::flush)) throw std::runtime_error("cannot write " + path.string());
 }
 
 }  // namespace assay::bench

@@ -57,6 +57,4 @@ void add_a2ui(Workloads& workloads, const std::filesystem::path& folder);
 
 // Writes a job as a corpus, with its invalid documents in invalid.jsonl.
 void write_corpus(const Job& job, const std::filesystem::path& folder);
-void write_file(const std::filesystem::path& path, std::string_view text);
-
 }  // namespace assay::bench

@@ -114,8 +114,4 @@ void for_each_document(std::string_view file, std::string_view text, InputFormat
   read_yaml(source, limits, convert);
 }
 
-std::string_view without_byte_order_mark(std::string_view text) {
-  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-}
-
 }  // namespace assay::cli

@@ -38,6 +38,4 @@ struct Document {
 void for_each_document(std::string_view file, std::string_view text, InputFormat format, YamlLimits limits,
                        const std::function<void(const Document&)>& visit);
 
-std::string_view without_byte_order_mark(std::string_view text);
-
 }  // namespace assay::cli

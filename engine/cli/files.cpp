@@ -7,13 +7,13 @@
 #include <uriparser/Uri.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <set>
 
 #include "cli/result.h"
+#include "support/characters.h"
 
 namespace assay::cli {
 namespace {
@@ -45,7 +45,7 @@ void list_folder(const fs::path& folder, bool any_extension, std::set<fs::path>&
 
 std::optional<InputFormat> format_of(std::string_view path) {
   std::string extension(path.substr(std::min(path.rfind('.'), path.size())));
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  for (char& c : extension) c = to_lower(c);
   if (extension == ".json") return InputFormat::json;
   if (extension == ".jsonl" || extension == ".ndjson") return InputFormat::jsonl;
   if (extension == ".yaml" || extension == ".yml") return InputFormat::yaml;

@@ -4,27 +4,13 @@
 #include <filesystem>
 
 #include "assay/assay.h"
-#include "cli/console.h"
 #include "cli/files.h"
 #include "cli/printer.h"
+#include "support/display.h"
 #include "support/text.h"
 
 namespace assay::cli {
 namespace {
-
-using Escapes = std::initializer_list<std::pair<char, std::string_view>>;
-
-std::string escaped(std::string_view text, Escapes escapes) {
-  std::string out;
-  for (const char& c : text) {
-    std::string_view replacement(&c, 1);
-    for (const auto& escape : escapes) {
-      if (escape.first == c) replacement = escape.second;
-    }
-    out += replacement;
-  }
-  return out;
-}
 
 std::string description(const Result& result, const Finding& finding) {
   std::string text;
@@ -85,7 +71,7 @@ class JunitPrinter : public Printer {
  public:
   void print(const Result& result, std::string& out) const override {
     out += fmt::format(R"(    <testcase classname="{0}" name="{0}:{1}" file="{0}" line="{1}")",
-                       xml(printable(result.file)), result.line);
+                       escape_xml(printable(result.file)), result.line);
     if (result.findings.empty()) {
       out += "/>\n";
       return;
@@ -98,7 +84,7 @@ class JunitPrinter : public Printer {
     const bool failure = result.status == Status::invalid || result.status == Status::unusable;
     out += fmt::format(">\n      <{0} type=\"{1}\" message=\"{2}\">{3}</{0}>\n    </testcase>\n",
                        failure ? "failure" : "error", to_string(result.status),
-                       xml(description(result, result.findings.front())), xml(details));
+                       escape_xml(description(result, result.findings.front())), escape_xml(details));
   }
 
   bool is_one_document() const override { return true; }
@@ -114,11 +100,6 @@ class JunitPrinter : public Printer {
   }
 
   std::string footer(const Totals& /*totals*/) const override { return "  </testsuite>\n</testsuites>\n"; }
-
- private:
-  static std::string xml(std::string_view printable_text) {
-    return escaped(printable_text, {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}});
-  }
 };
 
 // Printable text has no line ends, so it cannot start a command of its own.

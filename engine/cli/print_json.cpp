@@ -1,6 +1,6 @@
 // Results for programs: one line of JSON for each document or schema.
-#include "cli/console.h"
 #include "cli/printer.h"
+#include "support/display.h"
 
 namespace assay::cli {
 namespace {

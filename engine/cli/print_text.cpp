@@ -7,9 +7,9 @@
 
 #include <algorithm>
 
-#include "cli/console.h"
 #include "cli/document.h"
 #include "cli/printer.h"
+#include "support/display.h"
 #include "support/text.h"
 
 namespace assay::cli {
@@ -23,7 +23,7 @@ bool is_line_end(char byte) { return byte == '\n' || byte == '\r'; }
 // Moves an offset back to the start of a character.
 std::size_t character_start(std::string_view text, std::size_t offset) {
   for (int back = 0; back < 3 && offset > 0 && offset < text.size(); ++back) {
-    if (count_code_points(text.substr(offset, 1)) == 0) --offset;
+    if (!starts_code_point(text[offset])) --offset;
   }
   return offset;
 }

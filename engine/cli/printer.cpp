@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/console.h"
+#include "support/display.h"
 
 namespace assay::cli {
 

@@ -1,14 +1,14 @@
 // Builds a tree from toml++'s tables. Floats and dates are taken from the text, which has their exact digits.
-#include <pthread.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
 #include <cmath>
-#include <future>
+#include <optional>
 
 #include "cli/result.h"
 #include "cli/tree.h"
 #include "support/text.h"
+#include "support/thread.h"
 
 namespace assay::cli {
 namespace {
@@ -86,24 +86,12 @@ Tree toml_tree(const CharacterIndex& source) {
 // So it runs on a stack with room for every dot in the text; pages that it does not reach cost nothing.
 Tree read_toml(const CharacterIndex& source) {
   const std::size_t dots = std::count(source.text().begin(), source.text().end(), '.');
-  using Task = std::packaged_task<Tree()>;
-  Task task([&source] { return toml_tree(source); });
-  std::future<Tree> tree = task.get_future();
-  const auto run = [](void* argument) -> void* {
-    (*static_cast<Task*>(argument))();
-    return nullptr;
-  };
-
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, (std::size_t{8} << 20) + 512 * dots);
-  pthread_t thread{};
-  const int error = pthread_create(&thread, &attributes, run, &task);
-  pthread_attr_destroy(&attributes);
-  if (error != 0)
-    throw std::system_error(error, std::generic_category(), "cannot start a thread to read TOML");
-  pthread_join(thread, nullptr);
-  return tree.get();
+  std::optional<Tree> tree;
+  const std::size_t stack_bytes = (std::size_t{8} << 20) + 512 * dots;
+  if (const std::error_code error = run_on_thread(stack_bytes, [&] { tree.emplace(toml_tree(source)); })) {
+    throw std::system_error(error, "cannot start a thread to read TOML");
+  }
+  return std::move(*tree);
 }
 
 }  // namespace assay::cli

@@ -8,6 +8,7 @@
 #include "cli/document.h"
 #include "cli/output.h"
 #include "cli/schema_files.h"
+#include "support/text.h"
 
 namespace assay::cli {
 namespace {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include "support/characters.h"
 #include "support/text.h"
 
 namespace assay::explain {
@@ -11,14 +12,12 @@ namespace {
 
 constexpr std::size_t longest_word = 64;
 
-char fold_case(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
-
 // The insertions, deletions, replacements and swaps of neighbours that turn one word into the other,
 // ignoring case; or `limit`, if it takes that many.
 std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t limit) {
   std::array<std::array<std::uint8_t, longest_word + 1>, 3> rows{};
   for (std::size_t j = 0; j <= b.size(); ++j) rows[0][j] = j;
-  const auto same = [&](std::size_t i, std::size_t j) { return fold_case(a[i - 1]) == fold_case(b[j - 1]); };
+  const auto same = [&](std::size_t i, std::size_t j) { return to_lower(a[i - 1]) == to_lower(b[j - 1]); };
   for (std::size_t i = 1; i <= a.size(); ++i) {
     auto& row = rows[i % 3];
     const auto& above = rows[(i + 2) % 3];

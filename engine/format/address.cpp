@@ -1,7 +1,7 @@
 // IP addresses, ASCII host names and e-mail addresses.
-#include "format/characters.h"
 #include "format/checks.h"
 #include "format/shortcuts.h"
+#include "support/characters.h"
 
 namespace assay::format {
 namespace {

@@ -1,9 +1,9 @@
 // `contentEncoding` and `contentMediaType` as assertions, which drafts 6 and 7 allow.
 #include <string>
 
-#include "format/characters.h"
 #include "format/formats.h"
 #include "json/document.h"
+#include "support/characters.h"
 
 namespace assay::format {
 namespace {

@@ -11,8 +11,8 @@
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 
-#include "format/characters.h"
 #include "format/checks.h"
+#include "support/characters.h"
 
 namespace assay::format {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <unicode/uchar.h>
 
-#include "format/characters.h"
 #include "format/checks.h"
+#include "support/characters.h"
 
 namespace assay::format {
 namespace {

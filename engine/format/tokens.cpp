@@ -1,6 +1,6 @@
 // The small formats: UUIDs, JSON Pointers and draft 3's colours.
-#include "format/characters.h"
 #include "format/checks.h"
+#include "support/characters.h"
 
 namespace assay::format {
 namespace {

@@ -1,6 +1,6 @@
 // URIs (RFC 3986), IRIs (RFC 3987) and URI templates (RFC 6570).
-#include "format/characters.h"
 #include "format/checks.h"
+#include "support/characters.h"
 
 namespace assay::format {
 namespace {
@@ -91,7 +91,10 @@ inline bool is_path_query_and_fragment(std::string_view text, Repertoire reperto
 
 // What follows the scheme.
 inline bool is_hierarchy(std::string_view text, Repertoire repertoire) {
-  if (take(text, '/') && take(text, '/') && !take_authority(text, repertoire)) return false;
+  if (text.starts_with("//")) {
+    text.remove_prefix(2);
+    if (!take_authority(text, repertoire)) return false;
+  }
   return is_path_query_and_fragment(text, repertoire);
 }
 

@@ -5,28 +5,14 @@
 
 #include <boost/multiprecision/cpp_int.hpp>
 
+#include "support/characters.h"
 #include "support/hash.h"
-#include "support/text.h"
 
 namespace assay::json {
 namespace {
 
 // As many digits as always fit in 63 bits.
 constexpr std::size_t word_digits = 18;
-
-std::string_view take_digits(std::string_view& text) {
-  std::size_t count = 0;
-  while (count < text.size() && is_digit(text[count])) ++count;
-  const std::string_view digits = text.substr(0, count);
-  text.remove_prefix(count);
-  return digits;
-}
-
-bool take(std::string_view& text, char c) {
-  if (!text.starts_with(c)) return false;
-  text.remove_prefix(1);
-  return true;
-}
 
 void drop_leading_zeros(std::string_view& digits) {
   while (digits.starts_with('0')) digits.remove_prefix(1);
@@ -42,8 +28,8 @@ std::int64_t drop_trailing_zeros(std::string_view& digits) {
 
 Decimal::Decimal(std::string_view literal) {
   negative_ = take(literal, '-');
-  whole_ = take_digits(literal);
-  if (take(literal, '.')) fraction_ = take_digits(literal);
+  whole_ = take_all(literal, digits);
+  if (take(literal, '.')) fraction_ = take_all(literal, digits);
   if (take(literal, 'e') || take(literal, 'E')) {
     negative_exponent_ = !take(literal, '+') && take(literal, '-');
     exponent_ = literal;

@@ -13,8 +13,7 @@ constexpr bool is_punctuation(char c) {
 
 }  // namespace
 
-Lexer::Lexer(std::string_view text)
-    : text_(text), at_(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0) {}
+Lexer::Lexer(std::string_view text) : text_(text), at_(text.size() - without_byte_order_mark(text).size()) {}
 
 Token Lexer::next() {
   while (at_ < text_.size() && is_space(text_[at_])) ++at_;

@@ -29,7 +29,7 @@ Position advance(std::string_view text, Position from, std::size_t offset) {
 }
 
 Position start_of(std::string_view text) {
-  return {1, 1, text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0};
+  return {1, 1, text.size() - without_byte_order_mark(text).size()};
 }
 
 // The pointers are merged into a tree, which is followed through the text.

@@ -1,6 +1,6 @@
 #include "json/syntax.h"
 
-#include <unicode/utf8.h>
+#include <unicode/utf.h>
 
 #include <algorithm>
 #include <charconv>
@@ -11,41 +11,27 @@
 
 #include "json/document.h"
 #include "json/lexer.h"
+#include "support/characters.h"
 #include "support/text.h"
 
 namespace assay::json {
 namespace {
 
 bool is_number_literal(std::string_view word) {
-  std::size_t at = 0;
-  const auto skip = [&](std::string_view choices) {
-    const bool found = at < word.size() && choices.find(word[at]) != std::string_view::npos;
-    at += found ? 1 : 0;
-    return found;
-  };
-  const auto skip_digits = [&] {
-    const std::size_t start = at;
-    while (at < word.size() && is_digit(word[at])) ++at;
-    return at > start;
-  };
-  skip("-");
-  if (!skip("0") && !skip_digits()) return false;
-  if (skip(".") && !skip_digits()) return false;
-  if (skip("eE")) {
-    skip("+-");
-    if (!skip_digits()) return false;
+  take(word, '-');
+  if (!take(word, '0') && take_all(word, digits).empty()) return false;
+  if (take(word, '.') && take_all(word, digits).empty()) return false;
+  if (take_ignoring_case(word, "e")) {
+    if (!take(word, '+')) take(word, '-');
+    if (take_all(word, digits).empty()) return false;
   }
-  return at == word.size();
+  return word.empty();
 }
 
 // The length of the UTF-8 character that starts the text, or zero if it is not one.
 std::size_t character_length(std::string_view text) {
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-  const auto available = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
-  std::int32_t length = 0;
-  UChar32 character = 0;
-  U8_NEXT(bytes, length, available, character);
-  return character < 0 ? 0 : length;
+  std::string_view rest = text;
+  return take_code_point(rest) < 0 ? 0 : text.size() - rest.size();
 }
 
 std::optional<unsigned> unicode_escape(std::string_view text) {

@@ -125,7 +125,7 @@ Dfa::Target Dfa::row_for(NfaState state, Budget& budget) const {
 }
 
 const NfaState& Dfa::state_of(Target row) {
-  return *reinterpret_cast<const NfaState*>(read(row, state_column));  // NOLINT(performance-no-int-to-ptr)
+  return *reinterpret_cast<const NfaState*>(read(row, state_column));
 }
 
 }  // namespace assay::regex

@@ -47,9 +47,7 @@ class Dfa {
     bool negated;
   };
 
-  static Cell* cells(Target row) {
-    return reinterpret_cast<Cell*>(row);
-  }  // NOLINT(performance-no-int-to-ptr)
+  static Cell* cells(Target row) { return reinterpret_cast<Cell*>(row); }
   static Target read(Target row, std::size_t column) {
     return cells(row)[column].load(std::memory_order_acquire);
   }

@@ -73,8 +73,7 @@ MetaSchema Grammars::read(const Found& registered) {
   if (source.fault) return unusable("in which " + source.fault->message);
 
   const std::optional<Value> parent = registered.value.find("$schema");
-  const MetaSchema base =
-      parent && parent->type() == Type::string ? look_up(parent->string(), source) : fallback_;
+  MetaSchema base = parent && parent->type() == Type::string ? look_up(parent->string(), source) : fallback_;
   if (!base.failure.empty()) return base;
   Grammar grammar = official_grammar(base.grammar.dialect);
 

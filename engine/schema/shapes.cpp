@@ -7,6 +7,7 @@
 #include "format/formats.h"
 #include "json/number.h"
 #include "schema/uri.h"
+#include "support/characters.h"
 #include "support/text.h"
 
 namespace assay::schema {
@@ -33,11 +34,10 @@ int sign_of(Value number) {
 
 bool is_anchor_name(std::string_view name, Dialect dialect) {
   const bool old = dialect == Dialect::draft2019_09;
-  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
   const auto may_follow = [&](char c) {
-    return is_letter(c) || is_digit(c) || c == '-' || c == '_' || c == '.' || (old && c == ':');
+    return letters_and_digits.has(c) || c == '-' || c == '_' || c == '.' || (old && c == ':');
   };
-  if (name.empty() || !(is_letter(name[0]) || (!old && name[0] == '_'))) return false;
+  if (name.empty() || !(letters.has(name[0]) || (!old && name[0] == '_'))) return false;
   return std::all_of(name.begin(), name.end(), may_follow);
 }
 

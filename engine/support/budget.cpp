@@ -1,11 +1,10 @@
 #include "support/budget.h"
 
-#include <pthread.h>
-
 #include <algorithm>
-#include <exception>
 
 #include <fmt/core.h>
+
+#include "support/thread.h"
 
 namespace assay {
 namespace {
@@ -27,40 +26,6 @@ std::string limit_message(std::string_view what, std::string_view field) {
   std::string flag(field);
   std::replace(flag.begin(), flag.end(), '_', '-');
   return fmt::format("{}; raise it with limits.{} (--max-{})", what, field, flag);
-}
-
-struct ThreadWork {
-  std::function<void()> work;
-  std::exception_ptr failure;
-};
-
-void* run_thread_work(void* argument) {
-  auto& task = *static_cast<ThreadWork*>(argument);
-  try {
-    task.work();
-  } catch (...) {
-    task.failure = std::current_exception();
-  }
-  return nullptr;
-}
-
-// std::thread cannot be given a stack size.
-void run_on_thread(std::size_t stack_bytes, std::function<void()> work) {
-  ThreadWork task{std::move(work), nullptr};
-  pthread_attr_t attributes;
-  pthread_t thread;
-  pthread_attr_init(&attributes);
-  const bool started = pthread_attr_setstacksize(&attributes, stack_bytes) == 0 &&
-                       pthread_create(&thread, &attributes, run_thread_work, &task) == 0;
-  pthread_attr_destroy(&attributes);
-  if (!started) {
-    throw LimitReached(fmt::format(
-        "the work nests deeply and the system gave no thread with a stack of {} bytes; lower limits.stack "
-        "(--max-stack)",
-        stack_bytes));
-  }
-  pthread_join(thread, nullptr);
-  if (task.failure) std::rethrow_exception(task.failure);
 }
 
 }  // namespace
@@ -126,10 +91,16 @@ void Budget::check_steps() {
 void Budget::run_on_large_stack(const std::function<void()>& work) {
   large_stack_ = std::min(limits_->stack, SIZE_MAX - stack_margin) + stack_margin;
   try {
-    run_on_thread(large_stack_, [&] {
+    const std::error_code error = run_on_thread(large_stack_, [&] {
       stack_top_ = stack_position();
       work();
     });
+    if (error) {
+      throw LimitReached(fmt::format(
+          "the work nests deeply and the system gave no thread with a stack of {} bytes; lower limits.stack "
+          "(--max-stack)",
+          large_stack_));
+    }
   } catch (...) {
     large_stack_ = 0;
     throw;

@@ -12,6 +12,10 @@ namespace assay {
 
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
+constexpr std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
+
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 constexpr bool starts_code_point(char byte) { return static_cast<signed char>(byte) >= -64; }

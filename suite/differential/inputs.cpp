@@ -1,12 +1,12 @@
 #include "differential/inputs.h"
 
 #include <algorithm>
-#include <sstream>
 #include <stdexcept>
 
 #include <fmt/core.h>
 
 #include "generate/mutator.h"
+#include "support/files.h"
 
 namespace assay::suite {
 
@@ -32,11 +32,8 @@ std::vector<Corpus> Corpus::load(const std::filesystem::path& folder) {
     if (!exists(path / "schema.json")) continue;
     Corpus& corpus = corpora.emplace_back();
     corpus.name_ = path.filename();
-    corpus.schema_ = Tree::parse(read_text(path / "schema.json"));
-    std::istringstream lines(read_text(path / "instances.jsonl"));
-    for (std::string line; std::getline(lines, line);) {
-      if (line.find_first_not_of(" \t\r") != std::string::npos) corpus.documents_.push_back(line);
-    }
+    corpus.schema_ = Tree::parse(read_file(path / "schema.json"));
+    corpus.documents_ = read_lines(path / "instances.jsonl");
     if (corpus.documents_.empty()) throw std::runtime_error(path.string() + " has no documents");
   }
   if (corpora.empty()) throw std::runtime_error(folder.string() + " holds no NAME/schema.json");

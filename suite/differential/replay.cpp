@@ -1,6 +1,5 @@
 #include "differential/replay.h"
 
-#include <fstream>
 #include <ostream>
 #include <set>
 #include <stdexcept>
@@ -14,6 +13,8 @@
 #include "driver/locations.h"
 #include "driver/report.h"
 #include "json/document.h"
+#include "support/display.h"
+#include "support/files.h"
 #include "support/text.h"
 
 namespace assay::suite {
@@ -100,7 +101,7 @@ class Replay {
     const std::filesystem::path path = recording_path(request_, dialect);
     Recording recording;
     try {
-      recording = Recording::parse(read_text(path));
+      recording = Recording::parse(read_file(path));
     } catch (const std::exception& error) {
       return needs_recording(path, error.what());
     }
@@ -199,8 +200,7 @@ void record_command(const ReplayRequest& request, const std::string& implementat
         recording.sources[source][hash_of(test_case)] = hear(client, test_case);
     }
     const std::filesystem::path path = recording_path(request, dialect);
-    std::ofstream file(path, std::ios::binary);
-    if (!(file << recording.to_json()).flush()) throw std::runtime_error("cannot write " + path.string());
+    write_file(path, recording.to_json());
     out << "wrote " << path.string() << '\n';
   }
 }

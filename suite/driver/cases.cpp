@@ -1,15 +1,14 @@
 #include "driver/cases.h"
 
 #include <algorithm>
-#include <fstream>
-#include <sstream>
 #include <stdexcept>
 
 #include <fmt/core.h>
 
 #include "driver/fields.h"
-#include "format/characters.h"
 #include "json/document.h"
+#include "support/characters.h"
+#include "support/files.h"
 #include "support/text.h"
 
 namespace assay::suite {
@@ -24,8 +23,7 @@ std::vector<fs::path> json_files_below(const fs::path& folder) {
     const std::string name = entry->path().filename();
     if (name.starts_with('.') || name == "remotes" || name == "node_modules") {
       entry.disable_recursion_pending();
-    } else if (!entry->is_directory() &&
-               format::equals_ignoring_case(entry->path().extension().native(), ".json")) {
+    } else if (!entry->is_directory() && equals_ignoring_case(entry->path().extension().native(), ".json")) {
       files.push_back(entry->path());
     }
   }
@@ -42,7 +40,7 @@ std::shared_ptr<const Registry> load_remotes(const fs::path& path) {
   }
   auto registry = std::make_shared<Registry>();
   for (const fs::path& file : json_files_below(remotes)) {
-    registry->emplace("http://localhost:1234/" + file.lexically_relative(remotes).string(), read_text(file));
+    registry->emplace("http://localhost:1234/" + file.lexically_relative(remotes).string(), read_file(file));
   }
   return registry;
 }
@@ -65,9 +63,9 @@ bool is_compatible(std::string_view ranges, Dialect dialect) {
   constexpr int releases[] = {3, 4, 6, 7, 2019, 2020, 9999};
   const int release = releases[static_cast<int>(dialect)];
   while (!ranges.empty()) {
-    std::string_view range = format::take_until(ranges, ',');
-    const bool has_no_start = format::take(range, '<');
-    const bool has_end = format::take(range, '=');
+    std::string_view range = take_until(ranges, ',');
+    const bool has_no_start = take(range, '<');
+    const bool has_end = take(range, '=');
     const int bound = std::stoi(std::string(range));
     if ((!has_no_start && release < bound) || (has_end && release > bound)) return false;
   }
@@ -106,7 +104,7 @@ class FileReader {
   }
 
   void read() {
-    const json::Document document(read_text(path_));
+    const json::Document document(read_file(path_));
     const Value root = document.root();
     const auto is_entry = [](Value entry) { return entry.find("tests") || entry.find("rfc"); };
     if (root.find("suite")) {
@@ -174,7 +172,7 @@ class FileReader {
     if (test_case.tests.empty()) throw std::runtime_error(quote(test_case.description) + " has no tests");
     const fs::path output_schema = path_.parent_path().parent_path() / "output-schema.json";
     if (test_case.group == Group::output && exists(output_schema)) {
-      const json::Document document(read_text(output_schema));
+      const json::Document document(read_file(output_schema));
       register_document(test_case, string_member(document.root(), "$id"), document.root());
     }
     suite_.cases.push_back(std::move(test_case));
@@ -217,14 +215,6 @@ class FileReader {
 };
 
 }  // namespace
-
-std::string read_text(const fs::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw std::runtime_error(fmt::format("cannot read {}", path.string()));
-  std::ostringstream text;
-  text << file.rdbuf();
-  return text.str();
-}
 
 std::string folder_name(Dialect dialect) {
   return fmt::format("{}{}", dialect == Dialect::v1 ? "" : "draft", to_string(dialect));

@@ -68,9 +68,6 @@ struct Suite {
   std::vector<std::string> ignored;  // JSON files that hold neither tests nor a schema
 };
 
-// Throws std::runtime_error if the file cannot be read.
-std::string read_text(const std::filesystem::path& path);
-
 // Loads one file, or every JSON file below a folder. A case's dialect is that of its folder ("draft7"), else
 // of its `$schema`, else `fallback`. Throws std::runtime_error, naming the file, if a test is unreadable.
 Suite load_suite(const std::filesystem::path& path, Dialect fallback = Dialect::draft2020_12);

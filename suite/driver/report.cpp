@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "driver/fields.h"
-#include "format/characters.h"
+#include "support/display.h"
 #include "support/text.h"
 
 namespace assay::suite {
@@ -99,29 +99,16 @@ std::string escape_markdown(std::string_view text) {
   return out;
 }
 
-std::string escape_xml(std::string_view text) {
-  std::string out;
-  for (const char c : printable(text)) {
-    switch (c) {
-      case '&': out += "&amp;"; break;
-      case '<': out += "&lt;"; break;
-      case '>': out += "&gt;"; break;
-      case '"': out += "&quot;"; break;
-      default: out += c;
-    }
-  }
-  return out;
-}
+std::string xml(std::string_view text) { return escape_xml(printable(text)); }
 
 std::string write_junit_test(const Entry& entry) {
   const auto& [test_case, test, result] = entry;
-  const std::string start =
-      fmt::format(R"(    <testcase classname="{}" name="{}: {}")", escape_xml(test_case.file),
-                  escape_xml(test_case.description), escape_xml(test.description));
+  const std::string start = fmt::format(R"(    <testcase classname="{}" name="{}: {}")", xml(test_case.file),
+                                        xml(test_case.description), xml(test.description));
   if (result.status == Status::passed) return start + "/>\n";
   return fmt::format("{0}><{1} message=\"{2}\">schema: {3}\ndata: {4}</{1}></testcase>\n", start,
-                     result.status == Status::failed ? "failure" : "skipped", escape_xml(result.message),
-                     escape_xml(test_case.schema), escape_xml(test.data));
+                     result.status == Status::failed ? "failure" : "skipped", xml(result.message),
+                     xml(test_case.schema), xml(test.data));
 }
 
 std::string write_json_cell(const Run& run, RowKey key, const Cell& cell) {
@@ -163,20 +150,6 @@ Tally Run::total() const {
     for (const Result& result : of_case) tally.add(result);
   }
   return tally;
-}
-
-std::string printable(std::string_view text) {
-  std::string out;
-  while (!text.empty()) {
-    const std::string_view from = text;
-    const int c = format::take_code_point(text);
-    if (c < ' ' || (c >= 0x7F && c <= 0x9F) || c == 0xFFFE || c == 0xFFFF) {
-      out += fmt::format("\\u{:04x}", c < 0 ? 0xFFFD : c);
-    } else {
-      out += from.substr(0, from.size() - text.size());
-    }
-  }
-  return out;
 }
 
 std::string write_text(const Conformance& conformance) {
@@ -235,11 +208,11 @@ std::string write_json(const Conformance& conformance) {
 
 std::string write_junit(const Conformance& conformance) {
   std::string out = fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"{}\">\n",
-                                escape_xml(conformance.suite));
+                                xml(conformance.suite));
   for (const Run& run : conformance.runs) {
     for (const auto& [key, cell] : cells_of(conformance, run)) {
       out += fmt::format("  <testsuite name=\"{}/{}/{}\" tests=\"{}\" failures=\"{}\" skipped=\"{}\">\n",
-                         escape_xml(run.implementation), folder_name(key.first), to_string(key.second),
+                         xml(run.implementation), folder_name(key.first), to_string(key.second),
                          cell.entries.size(), cell.tally.failed, cell.tally.skipped);
       for (const Entry& entry : cell.entries) out += write_junit_test(entry);
       out += "  </testsuite>\n";

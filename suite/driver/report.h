@@ -37,7 +37,4 @@ std::string write_markdown(const Conformance& conformance);
 std::string write_json(const Conformance& conformance);
 std::string write_junit(const Conformance& conformance);
 
-// With control characters spelt as escapes, so that they reach no terminal and break no XML.
-std::string printable(std::string_view text);
-
 }  // namespace assay::suite

@@ -8,6 +8,7 @@
 #include "assay/assay.h"
 #include "driver/locations.h"
 #include "driver/report.h"
+#include "support/display.h"
 #include "support/text.h"
 
 namespace assay::suite {
@@ -49,8 +50,8 @@ void select_tests(std::vector<Case>& cases, const RunRequest& request, std::opti
 
 // `subject` is a regex backend's name or a client.
 template <class Subject>
-Run run_cases(std::string name, const std::vector<Case>& cases, Subject& subject) {
-  Run run{std::move(name), {}};
+Run run_cases(const std::string& name, const std::vector<Case>& cases, Subject& subject) {
+  Run run{name, {}};
   for (const Case& test_case : cases) run.results.push_back(run_case(test_case, subject));
   return run;
 }

@@ -255,7 +255,7 @@ std::vector<std::string> Sampler::choose_names(const Target& target, std::size_t
   for (const char* keyword : {"dependentRequired", "dependencies"}) {
     for (const Tree* entries : target.values_of(keyword)) {
       // The list grows as it is read, since the names that it gains have dependencies too.
-      for (std::size_t i = 0; i < names.size(); ++i) {  // NOLINT(modernize-loop-convert)
+      for (std::size_t i = 0; i < names.size(); ++i) {
         const Tree& entry = entries->at(names[i]);
         if (entry.type != Type::array) continue;
         for (const Tree& name : entry.children) need(name.text);

@@ -13,6 +13,4 @@ std::filesystem::path shared_path(const std::filesystem::path& relative);
 // One of the built programs.
 std::filesystem::path program_path(const std::string& name);
 
-std::string read_file(const std::filesystem::path& path);
-
 }  // namespace assay::test

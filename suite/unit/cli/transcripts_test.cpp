@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "paths.h"
+#include "support/files.h"
 
 namespace assay::test {
 namespace {

@@ -11,6 +11,7 @@
 #include "differential/replay.h"
 #include "driver/locations.h"
 #include "paths.h"
+#include "support/files.h"
 
 namespace assay::suite {
 namespace {
@@ -22,7 +23,7 @@ constexpr Dialect recorded_dialects[] = {Dialect::draft4, Dialect::draft6, Diale
                                          Dialect::draft2019_09, Dialect::draft2020_12};
 
 std::string recording_text(Dialect dialect) {
-  return test::read_file(test::source_path("suite/recorded") / (folder_name(dialect) + ".json"));
+  return read_file(test::source_path("suite/recorded") / (folder_name(dialect) + ".json"));
 }
 
 class RecordedAnswers : public testing::TestWithParam<Dialect> {};
@@ -48,8 +49,7 @@ TEST(Recordings, CoverTheOfficialSuite) {
 }
 
 TEST(Recordings, AreManySmallAndOfThePinnedAjv) {
-  const auto pinned =
-      generate::Tree::parse(test::read_file(test::source_path("package.json"))).at("dependencies");
+  const auto pinned = generate::Tree::parse(read_file(test::source_path("package.json"))).at("dependencies");
   std::size_t bytes = 0;
   std::size_t generated = 0;
   for (const Dialect dialect : recorded_dialects) {
@@ -97,7 +97,7 @@ TEST(Replay, FailsOnMissingStaleAndContradictingRecordings) {
 }
 
 TEST(Divergences, EachExplainsItsOwnExampleAndIsDocumented) {
-  const std::string manual = test::read_file(test::source_path("docs/differential.md"));
+  const std::string manual = read_file(test::source_path("docs/differential.md"));
   for (const Divergence& divergence : ajv_divergences()) {
     const Case example = example_of(divergence);
     const Recording recording = Recording::parse(recording_text(example.dialect));

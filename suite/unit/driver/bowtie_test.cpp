@@ -8,6 +8,7 @@
 #include "driver/fields.h"
 #include "json/document.h"
 #include "paths.h"
+#include "support/files.h"
 #include "support/text.h"
 
 namespace assay::suite {
@@ -79,7 +80,7 @@ TEST(Bowtie, SatisfiesTheSchemasOfTheProtocol) {
   options.formats = Formats::assert;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
     if (entry.path().extension() != ".json") continue;
-    const json::Document document(test::read_file(entry.path()));
+    const json::Document document(read_file(entry.path()));
     const std::string id = string_or_empty(document.root(), "$id");
     if (!id.empty()) options.registry[id] = document.text();
   }

@@ -8,6 +8,7 @@
 #include "assay/assay.h"
 #include "json/document.h"
 #include "paths.h"
+#include "support/files.h"
 
 namespace assay {
 namespace {
@@ -33,7 +34,7 @@ std::string list_errors(const Report& report) {
 }
 
 TEST(Errors, Cases) {
-  const json::Document cases{test::read_file(test::source_path("suite/unit/explain/errors.json"))};
+  const json::Document cases{read_file(test::source_path("suite/unit/explain/errors.json"))};
   ASSERT_GT(cases.root().size(), 0U);
   for (const Value& row : cases.root().items()) {
     SCOPED_TRACE(row.find("description")->string());
@@ -90,9 +91,9 @@ class A2uiErrors : public testing::Test {
     const std::filesystem::path folder = test::shared_path("a2ui/v1_0_npm");
     if (!std::filesystem::exists(folder)) GTEST_SKIP() << "needs " << folder;
     Options options = Options::a2ui();
-    options.registry["catalog.json"] = test::read_file(folder / "catalogs/basic/catalog.json");
-    options.registry["common_types.json"] = test::read_file(folder / "json/common_types.json");
-    validator_.emplace(compile(test::read_file(folder / "json/agent_to_renderer.json"), options));
+    options.registry["catalog.json"] = read_file(folder / "catalogs/basic/catalog.json");
+    options.registry["common_types.json"] = read_file(folder / "json/common_types.json");
+    validator_.emplace(compile(read_file(folder / "json/agent_to_renderer.json"), options));
   }
 
   Report explain(const std::string& component) {

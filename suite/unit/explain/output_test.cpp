@@ -10,6 +10,7 @@
 #include "assay/assay.h"
 #include "json/document.h"
 #include "paths.h"
+#include "support/files.h"
 
 namespace assay {
 namespace {
@@ -52,7 +53,7 @@ TEST(Annotations, ComeFromWhatPasses) {
 }
 
 TEST(Output, Cases) {
-  const json::Document cases{test::read_file(test::source_path("suite/unit/explain/output.json"))};
+  const json::Document cases{read_file(test::source_path("suite/unit/explain/output.json"))};
   ASSERT_GT(cases.root().size(), 0U);
   for (const Value& row : cases.root().items()) {
     Validator validator{compile(row.find("schema")->to_json())};
@@ -71,7 +72,7 @@ Validator output_validator(const std::filesystem::path& suite, std::string_view 
   options.formats = Formats::assert;
   options.fragment = "/$defs/" + std::string{format == "list" ? "basic" : format};
   const auto schema = suite / "output-tests" / (v1 ? "v1" : "draft2020-12") / "output-schema.json";
-  return Validator{compile(test::read_file(schema), options)};
+  return Validator{compile(read_file(schema), options)};
 }
 
 TEST(Output, FitsTheOfficialSchemasForEveryOfficialTest) {
@@ -82,7 +83,7 @@ TEST(Output, FitsTheOfficialSchemasForEveryOfficialTest) {
   Options options;
   options.resolver = [&](const Reference& reference) {
     const std::string path = reference.uri.substr(std::string_view{"http://localhost:1234/"}.size());
-    return ResolvedDocument{reference.uri, test::read_file(suite / "remotes" / path)};
+    return ResolvedDocument{reference.uri, read_file(suite / "remotes" / path)};
   };
 
   std::size_t outputs = 0;
@@ -90,7 +91,7 @@ TEST(Output, FitsTheOfficialSchemasForEveryOfficialTest) {
     options.dialect = dialect;
     for (const auto& file : std::filesystem::directory_iterator(suite / "tests" / ("draft" + dialect))) {
       if (!file.is_regular_file()) continue;
-      const json::Document groups{test::read_file(file.path())};
+      const json::Document groups{read_file(file.path())};
       for (const Value& group : groups.root().items()) {
         Validator validator{compile(group.find("schema")->to_json(), options)};
         const Value tests = *group.find("tests");

@@ -3,11 +3,11 @@
 
 #include <map>
 #include <random>
-#include <sstream>
 
 #include "json/document.h"
 #include "matching.h"
 #include "paths.h"
+#include "support/files.h"
 #include "support/text.h"
 
 namespace assay::test {
@@ -16,8 +16,7 @@ namespace {
 // Returns how many patterns each backend took.
 std::map<std::string, int> check_cases(const std::filesystem::path& file) {
   std::map<std::string, int> taken;
-  std::istringstream lines(read_file(file));
-  for (std::string line; std::getline(lines, line);) {
+  for (const std::string& line : read_lines(file)) {
     const json::Document document(line);
     const std::string_view source = document.root().find("pattern")->string();
     const auto error = document.root().find("error");

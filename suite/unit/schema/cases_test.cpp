@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "schema/helpers.h"
+#include "support/files.h"
 
 namespace assay::test {
 namespace {

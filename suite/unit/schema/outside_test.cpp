@@ -3,10 +3,10 @@
 
 #include <map>
 #include <set>
-#include <sstream>
 
 #include "schema/dialect.h"
 #include "schema/helpers.h"
+#include "support/files.h"
 
 namespace assay::test {
 namespace {
@@ -23,8 +23,7 @@ std::vector<fs::path> files_below(const fs::path& folder) {
 
 std::vector<json::Document> json_lines(const fs::path& path) {
   std::vector<json::Document> documents;
-  std::istringstream lines(read_file(path));
-  for (std::string line; std::getline(lines, line);) documents.emplace_back(line);
+  for (const std::string& line : read_lines(path)) documents.emplace_back(line);
   return documents;
 }
 

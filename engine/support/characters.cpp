@@ -1,8 +1,8 @@
-#include "format/characters.h"
+#include "support/characters.h"
 
 #include <unicode/utf8.h>
 
-namespace assay::format {
+namespace assay {
 
 int take_code_point(std::string_view& text) {
   const int available = static_cast<int>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
@@ -13,4 +13,4 @@ int take_code_point(std::string_view& text) {
   return code_point;
 }
 
-}  // namespace assay::format
+}  // namespace assay

@@ -1,4 +1,4 @@
-// The ASCII character classes of the grammars behind the formats.
+// ASCII character classes, and taking text apart from its front.
 #pragma once
 
 #include <algorithm>
@@ -7,7 +7,7 @@
 
 #include "support/text.h"
 
-namespace assay::format {
+namespace assay {
 
 class CharacterSet {
  public:
@@ -77,4 +77,4 @@ constexpr std::string_view take_until(std::string_view& text, char separator) {
 // Takes one character from text that is not empty. Negative if it is not UTF-8.
 int take_code_point(std::string_view& text);
 
-}  // namespace assay::format
+}  // namespace assay
