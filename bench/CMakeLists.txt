@@ -23,7 +23,8 @@ target_compile_definitions(assay-bench PRIVATE
 
 if(ASSAY_SUITE)
   add_test(NAME bench.answers COMMAND assay-bench --check)
-  add_test(NAME bench.wrong-answer COMMAND assay-bench --check --filter ^corpus/ "${CMAKE_CURRENT_SOURCE_DIR}/test/corpora")
+  add_test(NAME bench.wrong-answer
+    COMMAND assay-bench --check --filter ^corpus/ "${CMAKE_CURRENT_SOURCE_DIR}/test/corpora")
   set_tests_properties(bench.wrong-answer PROPERTIES
     PASS_REGULAR_EXPRESSION "corpus/mislabelled/text: expected valid, got invalid")
 

@@ -97,8 +97,7 @@ Request parse_request(std::vector<char*> arguments) {
   return request;
 }
 
-// Adds a workload's selected benchmarks, each run once to check its answers. Reports a failure and returns
-// false.
+// Adds a workload's selected benchmarks, each run once to check its answers. False after a failure.
 bool prepare(const Workload& workload, const Request& request, std::vector<Benchmark>& benchmarks) {
   const auto name_in = [&](std::string_view mode) { return fmt::format("{}/{}", workload.name, mode); };
   Modes modes = workload.modes;

@@ -67,7 +67,14 @@ function pattern() {
 const spelled = (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`;
 /** @param {string} token */
 const unescaped = (token) => (/^\\[^a-zA-Z0-9]$/u.test(token) ? spelled(token.slice(1)) : token);
-const escape = String.raw`\\[pPu]\{[^}]*\}|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u[0-9a-fA-F]{4}|\\x[0-9a-fA-F]{2}|\\c[a-zA-Z]|\\[^]`;
+const escape = [
+  String.raw`\\[pPu]\{[^}]*\}`,
+  String.raw`\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w`,
+  String.raw`\\u[0-9a-fA-F]{4}`,
+  String.raw`\\x[0-9a-fA-F]{2}`,
+  String.raw`\\c[a-zA-Z]`,
+  String.raw`\\[^]`,
+].join("|");
 
 /** @param {string} opening @param {string} contents */
 function strictClass(opening, contents) {
@@ -124,9 +131,8 @@ try {
   const file = join(folder, "patterns.jsonl");
   const cases = Array.from({ length: Number(count) }, () => labelled(pattern()));
   writeFileSync(file, cases.map((line) => JSON.stringify(line)).join("\n"));
-  console.log(
-    `Node ${process.versions.node} finds a syntax error in ${cases.filter((line) => line.error).length} of ${count} patterns.\n`,
-  );
+  const errors = cases.filter((line) => line.error).length;
+  console.log(`Node ${process.versions.node} finds a syntax error in ${errors} of ${count} patterns.\n`);
   const run = spawnSync(program, ["--check", file], { stdio: "inherit" });
   if (run.error) throw run.error;
   process.exitCode = run.status ?? 1;

@@ -103,8 +103,7 @@ void SchemaFiles::read(SchemaFile& file, const std::string& path) const {
   });
 }
 
-// [NAME=]FILE or [URI-PREFIX=]FOLDER. Either side may hold "=", so the split is where a path that exists
-// starts.
+// [NAME=]FILE or [URI-PREFIX=]FOLDER. Either side may hold "=", so the split is before a path that exists.
 void SchemaFiles::supply(const std::string& argument) {
   std::size_t start = 0;
   while (!path_exists(argument.substr(start)) && argument.find('=', start) != std::string::npos) {

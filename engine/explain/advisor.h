@@ -41,8 +41,7 @@ class Advisor {
   // Between documents, forgets what it has learnt of the schema if that has grown too large.
   void trim();
 
-  // For the frame's keyword, a union of which no branch matches. `members` is null unless the instance is an
-  // object.
+  // For the frame's keyword, a union of which no branch matches. `members` is null except for an object.
   Advice choose_branch(const Frame& frame, Members* members, const FirstFault& first_fault, Budget& budget);
 
   // A "did you mean" for a member that the frame's keyword refuses, or nothing.

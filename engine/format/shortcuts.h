@@ -68,8 +68,7 @@ inline bool accepts_ipv4(std::string_view text) {
          (without_lowest(third_dot) | above_255 | four_digits | leading_zeros) == 0;
 }
 
-// Calls `classify` with blocks that cover the text, and their offsets. False if the text does not suit a
-// mask.
+// Calls `classify` with blocks that cover the text, and their offsets. False if no mask suits the text.
 template <class Classify>
 inline bool for_each_block(std::string_view text, Classify classify) {
   if (text.size() < 8 || text.size() > 63) return false;

@@ -1,8 +1,8 @@
 // A cache of the NFA's steps. Each NFA state that a subject reaches gets a row, with a cell for each class of
 // code points that the pattern cannot tell apart:
 //
-//   row:  | state | at the end | (unknown) | [a-z] | [0-9] | the rest |      a cell: a row, a verdict or
-//   unknown
+//   row:  | state | at the end | (unknown) | [a-z] | [0-9] | the rest |
+//   cell: a row, a verdict or unknown
 //
 // Only making a row takes a lock; a cell, once known, never changes. When the rows have used up their memory,
 // a subject that leaves them is finished on the NFA, still in linear time.

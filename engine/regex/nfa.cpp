@@ -182,8 +182,7 @@ class Nfa::Stepper {
     return counter_at(nfa_->facts_[repeat].counters, rounds);
   }
 
-  // A counter equal to the last one at its depth shares its index, which lets `first_visit` see repeated
-  // work.
+  // A counter equal to the last one at its depth shares its index, so `first_visit` sees repeated work.
   Index counter_at(Index depth, const Counter& counter) {
     if (latest_.size() <= depth) latest_.resize(depth + 1, none);
     if (latest_[depth] == none || counters_[latest_[depth]] != counter) {

@@ -1,5 +1,4 @@
-// Reads a pattern from left to right. Open groups are kept on a stack of its own, so depth costs no call
-// stack.
+// Reads a pattern from left to right. Open groups are kept in a list, so depth costs no call stack.
 #include "regex/parser.h"
 
 #include <map>

@@ -56,7 +56,7 @@ void make_contains(Value object, const Grammar& grammar, Keyword& keyword) {
 Formats format_mode(const Options& options, const Grammar& grammar) {
   const Formats mode =
       options.formats.value_or(grammar.asserts_formats ? Formats::assert : Formats::annotate);
-  return mode == Formats::assert&& options.assert_means_ajv ? Formats::ajv : mode;
+  return options.assert_means_ajv && mode == Formats::assert ? Formats::ajv : mode;
 }
 
 }  // namespace

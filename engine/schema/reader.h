@@ -1,6 +1,5 @@
 // Reads schema objects into nodes, checking each keyword on the way.
-// reader.cpp walks documents, resources.cpp finds identifiers, and meaning.cpp says what each keyword
-// becomes.
+// reader.cpp walks documents, resources.cpp finds identifiers, and meaning.cpp translates each keyword.
 #pragma once
 
 #include <optional>

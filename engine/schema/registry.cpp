@@ -35,8 +35,7 @@ bool append_path(std::string& pointer, Value value, Value target, Budget& budget
   return false;
 }
 
-// A subschema nests two levels of JSON, or three under `propertyDependencies`, and `const` may hold a
-// document.
+// A subschema nests two levels of JSON, three under `propertyDependencies`; `const` may hold a document.
 std::size_t json_depth(const Limits& limits, std::size_t text_size) {
   const auto capped = [&](std::size_t depth) { return std::min(depth, text_size); };
   return capped(3 * capped(limits.schema_depth) + capped(limits.document_depth)) + 1;

@@ -203,9 +203,10 @@ bool approximate_formats(const Evidence& e) {
   static const std::set<std::string> names = {
       "date-time", "time",          "duration", "email",         "idn-email",    "hostname", "idn-hostname",
       "uri",       "uri-reference", "iri",      "iri-reference", "uri-template", "uuid",     "regex"};
-  return answered(e) && e.test_case.formats == Formats::assert&& e.applied({"format"}, [](const Step& step) {
-    return step.on(Type::string) && names.contains(step.argument().text);
-  });
+  return answered(e) && (e.test_case.formats == Formats::assert) &&
+         e.applied({"format"}, [](const Step& step) {
+           return step.on(Type::string) && names.contains(step.argument().text);
+         });
 }
 
 bool unchecked_content(const Evidence& e) {
@@ -245,7 +246,8 @@ const Divergence divergences[] = {
      R"({"items":{"$dynamicRef":"#a"},"$defs":{"a":{"$dynamicAnchor":"a","type":"null"}}})", "[1]", false,
      dynamic_scope},
     {"one-dialect", "core 9.3.2", latest,
-     R"({"$ref":"urn:a:b","$defs":{"a":{"$id":"urn:a:b","$schema":"http://json-schema.org/draft-07/schema#","prefixItems":[false]}}})",
+     R"({"$ref":"urn:a:b","$defs":{"a":{"$id":"urn:a:b",)"
+     R"("$schema":"http://json-schema.org/draft-07/schema#","prefixItems":[false]}}})",
      "[1]", true, one_dialect},
     {"unevaluated-contains", "core 11.2", latest, R"({"contains":{"type":"null"},"unevaluatedItems":false})",
      "[null,1]", false, unevaluated_contains},

@@ -16,8 +16,7 @@ struct ReplayRequest {
 // Asks a program that speaks Bowtie's protocol about every input. Throws if the official suite is missing.
 void record_command(const ReplayRequest& request, const std::string& implementation, std::ostream& out);
 
-// Returns 0, or 1 for an unexplained result, a stale or missing recording, or a divergence that matches
-// nothing.
+// Returns 0, or 1 for an unexplained result, a stale or missing recording, or an unmatched divergence.
 int diff_command(const ReplayRequest& request, std::ostream& out);
 
 }  // namespace assay::suite

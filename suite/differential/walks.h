@@ -1,5 +1,4 @@
-// assay against itself: the plan, fused to several degrees and fed every form of input, against the plain
-// walk.
+// assay against itself: the plan, at several degrees of fusing and on every input form, and the plain walk.
 #pragma once
 
 #include <string>

@@ -1,5 +1,4 @@
-// Generated schemas and documents. A seed gives the same case on every platform, and no validator is
-// consulted.
+// Generated schemas and documents. A seed gives the same case on every platform. No validator is consulted.
 #pragma once
 
 #include <cstddef>

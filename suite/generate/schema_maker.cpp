@@ -81,8 +81,7 @@ Tree SchemaMaker::type(Type aim) {
 }
 
 Tree SchemaMaker::constants(Type aim) {
-  // From draft 6 on an enum may repeat a value, so it can list numbers that only exact arithmetic tells
-  // apart.
+  // From draft 6 on an enum may repeat a value, so it can list numbers that doubles cannot tell apart.
   if (aim == Type::number && dialect_ >= Dialect::draft6 && random_.percent(30)) {
     Tree numbers = Tree::array();
     for (const std::string& number : random_.some(words_.numbers, 3, 6))

@@ -1,5 +1,4 @@
-// The verdicts on ordinary strings are data, in suite/cases. These are the strings that are too long for
-// that.
+// Strings too long to be data. The verdicts on ordinary ones are in suite/cases.
 #include <gtest/gtest.h>
 
 #include "format/formats.h"

@@ -115,8 +115,7 @@ std::vector<Growth> growths() {
 
 class Grows : public testing::TestWithParam<Growth> {};
 
-// Ten times the input may take some thirty times the steps, which leaves room for sorting and none for
-// squares.
+// Ten times the input may take some thirty times the steps: room for sorting, and none for squares.
 TEST_P(Grows, AboutLinearly) {
   const Growth& growth = GetParam();
   std::uint64_t smaller[2] = {};

@@ -17,8 +17,8 @@ thread_local std::size_t allocations = 0;
 
 }  // namespace
 
-// Counted for the test of a warm `check`. The array and nothrow forms are replaced too, since a sanitizer's own
-// would not match these.
+// Counted for the test of a warm `check`. The array and nothrow forms are replaced too, since a sanitizer's
+// own would not match these.
 void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
   ++allocations;
   return std::malloc(size);
@@ -27,7 +27,9 @@ void* operator new(std::size_t size) {
   if (void* memory = operator new(size, std::nothrow)) return memory;
   throw std::bad_alloc();
 }
-void* operator new[](std::size_t size, const std::nothrow_t&) noexcept { return operator new(size, std::nothrow); }
+void* operator new[](std::size_t size, const std::nothrow_t&) noexcept {
+  return operator new(size, std::nothrow);
+}
 void* operator new[](std::size_t size) { return operator new(size); }
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
@@ -115,7 +117,8 @@ TEST(Input, AStringIsAlwaysText) {
 
 TEST(Input, WhatOnlyNlohmannCanHoldIsMalformed) {
   Validator validator{compile(R"({"items": {"not": {"type": "string"}}})")};
-  for (const nlohmann::json& item : {nlohmann::json(NAN), nlohmann::json(HUGE_VAL), nlohmann::json::binary({1})}) {
+  for (const nlohmann::json& item :
+       {nlohmann::json(NAN), nlohmann::json(HUGE_VAL), nlohmann::json::binary({1})}) {
     const nlohmann::json document = nlohmann::json::array({item});
     EXPECT_EQ(validator.check(document), Outcome::malformed);
     EXPECT_EQ(validator.explain(document).outcome, Outcome::malformed);
@@ -128,7 +131,8 @@ TEST(Input, TheDepthLimitIsTheSameForEveryForm) {
   options.limits.document_depth = 5;
   Validator validator{compile(R"({"items": {"$ref": "#"}, "type": ["array", "number"]})", options)};
   for (const char* innermost : {"", "1"}) {
-    each_form(nested_arrays(5, innermost), [&](const Input& input) { EXPECT_EQ(validator.check(input), Outcome::valid); });
+    each_form(nested_arrays(5, innermost),
+              [&](const Input& input) { EXPECT_EQ(validator.check(input), Outcome::valid); });
     each_form("[1,[]," + nested_arrays(5, innermost) + "]", [&](const Input& input) {
       EXPECT_EQ(validator.check(input), Outcome::undecided);
       EXPECT_THAT(validator.explain(input).message, testing::HasSubstr("--max-document-depth"));
@@ -139,7 +143,8 @@ TEST(Input, TheDepthLimitIsTheSameForEveryForm) {
 // The text ends where a page that cannot be read begins.
 TEST(Input, NothingPastAnUnpaddedBufferIsRead) {
   const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  char* memory = static_cast<char*>(mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  char* memory =
+      static_cast<char*>(mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   ASSERT_EQ(mprotect(memory + page, page, PROT_NONE), 0);
   const auto at_the_edge = [&](std::string_view text) {
     return std::string_view(std::copy_backward(text.begin(), text.end(), memory + page), text.size());

@@ -18,7 +18,8 @@ inline void expect_outcome(const Schema& schema, const std::string& document, Ou
   EXPECT_EQ(validator.check(document), expected) << "check: " << shown;
   for (const bool plain_walk : {false, true}) {
     const Report report = validator.explain(document, {.plain_walk = plain_walk});
-    EXPECT_EQ(report.outcome, expected) << (plain_walk ? "plain walk: " : "explain: ") << shown << "\n" << report.message;
+    EXPECT_EQ(report.outcome, expected) << (plain_walk ? "plain walk: " : "explain: ") << shown << "\n"
+                                        << report.message;
     EXPECT_EQ(report.errors.empty(), report.outcome != Outcome::invalid) << shown;
   }
 }

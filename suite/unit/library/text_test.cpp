@@ -138,10 +138,12 @@ TEST(Text, DecimalsFollowIntegerArithmetic) {
     const std::size_t places = random() % 25;
     const std::uint64_t step = 1 + (random() >> (30 + random() % 34));
     const std::uint64_t bound = step * (random() >> (35 + random() % 29));
-    const std::string schema = R"({"multipleOf": )" + spell(step, places) + R"(, "minimum": )" + spell(bound, places) + "}";
+    const std::string schema =
+        R"({"multipleOf": )" + spell(step, places) + R"(, "minimum": )" + spell(bound, places) + "}";
     SCOPED_TRACE(schema);
     const Schema compiled = compile(schema);
-    for (const std::uint64_t units : {bound, bound + 1, bound + step, bound - std::min(bound, step), bound / 2}) {
+    for (const std::uint64_t units :
+         {bound, bound + 1, bound + step, bound - std::min(bound, step), bound / 2}) {
       const bool valid = units % step == 0 && units >= bound;
       expect_outcome(compiled, spell(units, places), valid ? Outcome::valid : Outcome::invalid);
     }
