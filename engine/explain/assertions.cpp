@@ -13,7 +13,7 @@ bool Walk::check_any(Frame& frame, const Keyword& keyword) {
     case Op::type:
       if ((keyword.kinds & json::bit(instance.kind)) == 0) return fail(frame);
       if (instance.kind != json::Kind::real || keyword.integers == json::Integers::not_required) return true;
-      return json::is_integer(json::number_of(instance.value), keyword.integers) || fail(frame);
+      return json::is_integer(json::number_of(instance.value), keyword.integers, budget_) || fail(frame);
     case Op::constant: return same_value(keyword.value, instance.value, comparer_, *budget_) || fail(frame);
     case Op::enumeration: return lookup_.in_enum(frame.node, keyword, instance, *budget_) || fail(frame);
     default: return (*keyword.custom)(instance.value) || fail(frame);
@@ -24,10 +24,10 @@ bool Walk::check_number(Frame& frame, const Keyword& keyword) {
   const json::Number number = json::number_of(frame.instance.value);
   const json::Number operand = json::number_of(keyword.value);
   switch (keyword.op) {
-    case Op::minimum: return std::is_gteq(json::compare(number, operand)) || fail(frame);
-    case Op::exclusive_minimum: return std::is_gt(json::compare(number, operand)) || fail(frame);
-    case Op::maximum: return std::is_lteq(json::compare(number, operand)) || fail(frame);
-    case Op::exclusive_maximum: return std::is_lt(json::compare(number, operand)) || fail(frame);
+    case Op::minimum: return std::is_gteq(json::compare(number, operand, budget_)) || fail(frame);
+    case Op::exclusive_minimum: return std::is_gt(json::compare(number, operand, budget_)) || fail(frame);
+    case Op::maximum: return std::is_lteq(json::compare(number, operand, budget_)) || fail(frame);
+    case Op::exclusive_maximum: return std::is_lt(json::compare(number, operand, budget_)) || fail(frame);
     default: return json::is_multiple_of(number, operand, *budget_) || fail(frame);
   }
 }

@@ -78,7 +78,9 @@ class Advisor::Choice {
   void by_type() {
     const Value value = frame_.instance.value;
     json::Kinds kind = json::bit(frame_.instance.kind);
-    if (value.type() == Type::number && json::is_integer(json::number_of(value))) kind = json::number_kinds;
+    if (value.type() == Type::number &&
+        json::is_integer(json::number_of(value), json::Integers::by_value, &budget_))
+      kind = json::number_kinds;
 
     if (by_value()) return;
     if (keep([&](const Candidate& candidate) { return (candidate.outline->kinds & kind) != 0; })) {

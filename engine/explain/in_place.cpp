@@ -51,7 +51,7 @@ bool Walk::all_of(Frame& frame, const Keyword& keyword) {
   bool valid = true;
   for (const schema::Edge& edge : keyword.edges) {
     valid = apply(frame, edge.node, frame.mode) && valid;
-    if (!valid && frame.stops_early()) break;
+    if (!valid && (frame.stops_early() || trace_->truncated())) break;
   }
   return valid;
 }
@@ -105,7 +105,7 @@ bool Walk::dependent_schemas(Frame& frame, const Keyword& keyword) {
       if (member->value.type() != Type::string || member->value.string() != edge.second_name) continue;
     }
     valid = apply(frame, edge.node, frame.mode) && valid;
-    if (!valid && frame.stops_early()) break;
+    if (!valid && (frame.stops_early() || trace_->truncated())) break;
   }
   return valid;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <vector>
+
 #include "support/text.h"
 
 namespace assay::explain {
@@ -10,14 +12,6 @@ namespace {
 bool fits_in_uri(char c) {
   if ((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '/') return true;
   return std::string_view{"$-._~!&'()*+,;=:@?"}.find(c) != std::string_view::npos;
-}
-
-// Recursion is as deep as the schema's text nests.
-void append_steps(std::string& uri, const schema::Graph& graph, schema::NodeId id) {
-  const schema::Node& node = graph.nodes[id];
-  if (id == graph.resources[node.resource].root) return;
-  if (node.parent != schema::no_node) append_steps(uri, graph, node.parent);
-  append_to_uri(uri, node.step);
 }
 
 }  // namespace
@@ -34,7 +28,11 @@ void append_to_uri(std::string& uri, std::string_view text) {
 
 std::string absolute_location(const schema::Graph& graph, schema::NodeId node) {
   std::string uri = graph.resources[graph.nodes[node].resource].uri + '#';
-  append_steps(uri, graph, node);
+  std::vector<std::string_view> steps;
+  for (; node != graph.resources[graph.nodes[node].resource].root; node = graph.nodes[node].parent) {
+    steps.push_back(graph.nodes[node].step);
+  }
+  for (auto step = steps.rbegin(); step != steps.rend(); ++step) append_to_uri(uri, *step);
   return uri;
 }
 

@@ -235,7 +235,11 @@ Complaint describe(const Fault& fault, const Value& instance, Hints hints, Budge
   const Keyword& keyword = *fault.keyword;
   if (keyword.op == Op::never) return describe_refusal(fault.refused, instance);
   if (keyword.op == Op::contains) return describe_contains(keyword, fault.first);
-  return {keyword.name, code_of(keyword.op), sentence(fault, instance, hints, budget)};
+  Complaint complaint{keyword.name, code_of(keyword.op), sentence(fault, instance, hints, budget)};
+  if (keyword.op == Op::required && keyword.value.type() == Type::object) {
+    complaint.within_property = &keyword.edges[fault.first];
+  }
+  return complaint;
 }
 
 std::optional<Complaint> describe_alternatives(const Keyword& keyword, std::span<const Fault> faults,

@@ -22,6 +22,8 @@ struct Complaint {
   std::string_view code;
   std::string message;
   std::optional<std::string_view> member = {};  // if it is about one member of the instance
+  // Draft 3's `required` stands in the subschema of the property that is missing.
+  const schema::Edge* within_property = nullptr;
 };
 
 // Looking for a "did you mean" takes time in proportion to the choices, so it can be left out.

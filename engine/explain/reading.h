@@ -25,8 +25,10 @@ inline bool same_text(std::string_view a, std::string_view b) {
 
 inline bool same_value(const Value& a, const Value& b, json::Comparer& comparer, Budget& budget) {
   if (read_kind(a) != json::Kind::string) return comparer.equal(a, b, budget);
-  budget.spend();
-  return read_kind(b) == json::Kind::string && same_text(read_string(a), read_string(b));
+  const std::string_view text = read_string(a);
+  const bool alike = read_kind(b) == json::Kind::string && read_string(b).size() == text.size();
+  budget.spend(1 + (alike ? text.size() / 64 : 0));
+  return alike && same_text(text, read_string(b));
 }
 
 }  // namespace assay::explain

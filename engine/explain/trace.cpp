@@ -63,6 +63,7 @@ void Trace::add_error(Frame& frame, const Complaint& complaint) {
   }
   unit.valid = false;
   unit.code = complaint.code;
+  unit.within_property = complaint.within_property;
   if (complaint.member) unit.step = {Step::To::member, 0, *complaint.member};
 }
 
@@ -197,6 +198,9 @@ Trace::Locations Trace::locate_next(UnitId id) {
   const UnitId base = takes_step ? units_[unit.parent].parent : unit.parent;
   keyword_location_.resize(id == 0 ? 0 : units_[base].keyword_end);
   if (takes_step) keyword_location_ += graph_.nodes[unit.node].step;
+  if (unit.within_property != nullptr) {
+    append_pointer_token(keyword_location_ += "/properties", unit.within_property->name);
+  }
   if (unit.is_keyword) append_pointer_token(keyword_location_, unit.keyword);
   unit.keyword_end = keyword_location_.size();
   return {instance_location_, keyword_location_};

@@ -37,6 +37,7 @@ struct Unit {
   std::size_t text_start = 0;      // see Trace::text
   std::size_t text_size = 0;
   std::string_view code = {};
+  const schema::Edge* within_property = nullptr;  // see Complaint
   // Set by Trace::locate_next: the lengths of the locations that its children's grow from.
   std::size_t instance_end = 0;
   std::size_t keyword_end = 0;

@@ -3,6 +3,7 @@
 
 #include "format/formats.h"
 #include "json/document.h"
+#include "json/syntax.h"
 #include "support/characters.h"
 
 namespace assay::format {
@@ -47,7 +48,7 @@ std::string decode_base64(std::string_view text) {
 
 bool is_json_text(std::string_view text) {
   try {
-    const json::Document document(text);
+    json::check_syntax(text);
     return true;
   } catch (const json::Malformed&) {
     return false;

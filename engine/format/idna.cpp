@@ -3,6 +3,7 @@
 // ICU implements UTS 46, which has IDNA2008's rules for Punycode, lengths, context and direction, but is more
 // lenient in two ways. It maps characters ("É" to "é") that IDNA2008 forbids, so a label must come back
 // unchanged; and it admits symbols and punctuation, so RFC 5892's remaining rules are applied here.
+#include <new>
 #include <stdexcept>
 #include <string>
 
@@ -44,6 +45,8 @@ std::string convert_name(std::string_view name, decltype(&icu::IDNA::nameToASCII
   icu::IDNAInfo info;
   UErrorCode status = U_ZERO_ERROR;
   (uts46().*conversion)(name, sink, info, status);
+  // Other failures are about the name, such as a label too long for Punycode.
+  if (status == U_MEMORY_ALLOCATION_ERROR) throw std::bad_alloc();
   // ICU looks for the reserved hyphens by UTF-16 unit, and in ASCII labels too, which RFC 1123 allows.
   const bool refused = U_FAILURE(status) || (info.getErrors() & ~UIDNA_ERROR_HYPHEN_3_4) != 0;
   return refused ? std::string() : converted;

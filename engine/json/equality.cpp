@@ -33,7 +33,7 @@ template <class View>
 template <class View>
 std::uint64_t hash_other(View value, Budget& budget) {
   const Kind kind = value.kind();
-  if ((bit(kind) & number_kinds) != 0) return hash(value.number());
+  if ((bit(kind) & number_kinds) != 0) return hash(value.number(), budget);
   std::uint64_t sum = bit(kind);
   if (kind >= Kind::array) budget.spend(1 + value.rough_size());
   if (kind == Kind::array) {
@@ -69,10 +69,13 @@ template <class A, class B>
 bool Comparer::equal_views(A a, B b, Budget& budget) {
   const Kind kind = a.kind();
   if ((bit(kind) & number_kinds) != 0) {
-    return (b.kind_bit() & number_kinds) != 0 && std::is_eq(compare(a.number(), b.number()));
+    return (b.kind_bit() & number_kinds) != 0 && std::is_eq(compare(a.number(), b.number(), &budget));
   }
   if (kind != b.kind()) return false;
-  if (kind == Kind::string) return a.string() == b.string();
+  if (kind == Kind::string) {
+    budget.spend(std::min(a.string().size(), b.string().size()) / 64);
+    return a.string() == b.string();
+  }
   if (kind < Kind::array) return true;
   if (a.size() != b.size()) return false;
   budget.spend(1 + a.rough_size());

@@ -33,10 +33,16 @@ std::string_view hard_literal(const Number& number) {
   return number.tape->literals->find(number.bits);
 }
 
+void spend_on(std::string_view literal, Budget* budget) {
+  constexpr std::size_t digits_per_step = 4;
+  if (budget != nullptr) budget->spend(literal.size() / digits_per_step);
+}
+
 // A literal with the number's exact value.
 class Spelling {
  public:
-  explicit Spelling(const Number& number) : text_(hard_literal(number)) {
+  Spelling(const Number& number, Budget* budget) : text_(hard_literal(number)) {
+    spend_on(text_, budget);
     if (!text_.empty()) return;
     char* const first = buffer_.data();
     char* const last = first + buffer_.size();
@@ -66,20 +72,21 @@ bool is_spelt_as_integer(std::string_view literal) {
 
 }  // namespace
 
-std::strong_ordering compare_digits(const Number& a, const Number& b) {
+std::strong_ordering compare_digits(const Number& a, const Number& b, Budget* budget) {
   const auto is_its_double = [](const Number& number) {
     return number.form == Number::Form::real ? hard_literal(number).empty()
                                              : std::abs(number.nearest) < exact_integers;
   };
   if (a.nearest == b.nearest && is_its_double(a) && is_its_double(b)) return std::strong_ordering::equal;
-  return Spelling(a).decimal().compare(Spelling(b).decimal());
+  return Spelling(a, budget).decimal().compare(Spelling(b, budget).decimal());
 }
 
-bool is_integer(const Number& number, Integers rule) {
+bool is_integer(const Number& number, Integers rule, Budget* budget) {
   if (number.form != Number::Form::real || rule == Integers::not_required) return true;
   // An integer's nearest double is an integer too.
   if (number.nearest != std::floor(number.nearest)) return false;
   const std::string_view literal = hard_literal(number);
+  spend_on(literal, budget);
   if (rule == Integers::by_spelling) return !literal.empty() && is_spelt_as_integer(literal);
   return literal.empty() || Decimal(literal).is_integer();
 }
@@ -100,7 +107,7 @@ bool Divisor::divides(const Number& number, Budget& budget) const {
     if (!units || *units % units_ != 0) return false;
     if (hard_literal(number).empty()) return true;
   }
-  return Spelling(number).decimal().is_multiple_of(Spelling(value_).decimal(), budget);
+  return Spelling(number, &budget).decimal().is_multiple_of(Spelling(value_, &budget).decimal(), budget);
 }
 
 std::uint64_t to_count(const Number& number) {
@@ -109,16 +116,16 @@ std::uint64_t to_count(const Number& number) {
 }
 
 // A number that equals its double's shortest form hashes as that double; any other, by its digits.
-std::uint64_t hash(const Number& number) {
-  const bool as_double =
-      std::isfinite(number.nearest) && std::is_eq(compare_digits(number, Number::of(number.nearest)));
+std::uint64_t hash(const Number& number, Budget& budget) {
+  const bool as_double = std::isfinite(number.nearest) &&
+                         std::is_eq(compare_digits(number, Number::of(number.nearest), &budget));
   // Adding zero turns -0.0 into 0.0.
   return as_double ? mix(std::bit_cast<std::uint64_t>(number.nearest + 0.0), 0)
-                   : Spelling(number).decimal().hash();
+                   : Spelling(number, &budget).decimal().hash();
 }
 
 std::string to_string(const Number& number) {
-  std::string text(Spelling(number).text());
+  std::string text(Spelling(number, nullptr).text());
   // Drafts 3 and 4 tell 1.0 from 1.
   if (number.form == Number::Form::real && hard_literal(number).empty() && is_spelt_as_integer(text))
     text += ".0";

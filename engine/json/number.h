@@ -39,13 +39,14 @@ struct Number {
 
 Number number_of(Value value);
 
-std::strong_ordering compare_digits(const Number& a, const Number& b);
+// Reading a long literal costs steps. Work that is done once for a schema need give no budget.
+std::strong_ordering compare_digits(const Number& a, const Number& b, Budget* budget = nullptr);
 
-inline std::strong_ordering compare(const Number& a, const Number& b) {
+inline std::strong_ordering compare(const Number& a, const Number& b, Budget* budget = nullptr) {
   if (a.nearest < b.nearest) return std::strong_ordering::less;
   if (a.nearest > b.nearest) return std::strong_ordering::greater;
   if (a.form == Number::Form::int64 && b.form == Number::Form::int64) return a.int64() <=> b.int64();
-  return compare_digits(a, b);
+  return compare_digits(a, b, budget);
 }
 
 // What `type: integer` asks of a real.
@@ -55,7 +56,7 @@ enum class Integers : std::uint8_t {
   by_spelling,  // no fraction or exponent may be written, as in drafts 3 and 4
 };
 
-bool is_integer(const Number& number, Integers rule = Integers::by_value);
+bool is_integer(const Number& number, Integers rule = Integers::by_value, Budget* budget = nullptr);
 
 // The value of `multipleOf`, which must be above zero.
 class Divisor {
@@ -78,7 +79,7 @@ inline bool is_multiple_of(const Number& number, const Number& divisor, Budget& 
 std::uint64_t to_count(const Number& number);
 
 // The same for numbers that are equal.
-std::uint64_t hash(const Number& number);
+std::uint64_t hash(const Number& number, Budget& budget);
 
 // A JSON literal with the exact value.
 std::string to_string(const Number& number);

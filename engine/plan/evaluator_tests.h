@@ -128,7 +128,7 @@ template <class View>
 // A value that equals a constant has no more members than it, and so no repeats.
 template <class View>
 [[gnu::noinline]] std::uint32_t Evaluator<View>::find_value(const ValueSet& values, View value) {
-  if ((value.kind_bit() & json::number_kinds) != 0) return values.find(value.number());
+  if ((value.kind_bit() & json::number_kinds) != 0) return values.find(value.number(), budget_);
   const std::uint32_t number = values.find(to_value(value), scratch_.comparer, budget_);
   if (number == ValueSet::missing) refuse_repeats_within(value);
   return number;

@@ -12,9 +12,9 @@ inline bool is_well_within(const NumberRule& rule, const json::Number& number) {
   return rule.above < number.nearest && number.nearest < rule.below;
 }
 
-inline bool meets_bounds(const NumberRule& rule, const json::Number& number) {
+inline bool meets_bounds(const NumberRule& rule, const json::Number& number, Budget& budget) {
   for (const NumberRule::Bound& bound : rule.bounds) {
-    const std::strong_ordering order = compare(number, bound.number);
+    const std::strong_ordering order = compare(number, bound.number, &budget);
     const bool is_lower = bound.op == schema::Op::minimum || bound.op == schema::Op::exclusive_minimum;
     const bool inclusive = bound.op == schema::Op::minimum || bound.op == schema::Op::maximum;
     if (std::is_eq(order) ? !inclusive : std::is_gt(order) != is_lower) return false;
@@ -23,12 +23,13 @@ inline bool meets_bounds(const NumberRule& rule, const json::Number& number) {
 }
 
 inline bool passes(const NumberRule& rule, const json::Number& number, Budget& budget) {
-  if (rule.integers != json::Integers::not_required && !json::is_integer(number, rule.integers)) return false;
-  if (!is_well_within(rule, number) && !meets_bounds(rule, number)) return false;
+  if (rule.integers != json::Integers::not_required && !json::is_integer(number, rule.integers, &budget))
+    return false;
+  if (!is_well_within(rule, number) && !meets_bounds(rule, number, budget)) return false;
   for (const json::Divisor& divisor : rule.divisors) {
     if (!divisor.divides(number, budget)) return false;
   }
-  return rule.values == nullptr || rule.values->find(number) != ValueSet::missing;
+  return rule.values == nullptr || rule.values->find(number, budget) != ValueSet::missing;
 }
 
 inline constexpr std::size_t text_bytes_per_step = 16;

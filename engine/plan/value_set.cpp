@@ -42,7 +42,7 @@ ValueSet::ValueSet(std::span<const Value> values, Arena& arena, json::Comparer& 
     const double past_largest =
         std::clamp(numbers.back().number.nearest + 1, 0.0, 8.0 * static_cast<double>(numbers.size()));
     const auto small = arena.array<std::uint32_t>(static_cast<std::size_t>(past_largest));
-    for (std::uint64_t i = 0; i < small.size(); ++i) small[i] = search(json::Number::of(i));
+    for (std::uint64_t i = 0; i < small.size(); ++i) small[i] = search(json::Number::of(i), budget);
     small_integers_ = small;
   }
 
@@ -64,10 +64,10 @@ ValueSet::ValueSet(std::span<const Value> values, Arena& arena, json::Comparer& 
   values_ = distinct.first(count + 1);
 }
 
-std::uint32_t ValueSet::search(const json::Number& number) const {
+std::uint32_t ValueSet::search(const json::Number& number, Budget& budget) const {
   for (std::span<const Numbered> rest = numbers_; !rest.empty();) {
     const std::size_t middle = rest.size() / 2;
-    const std::strong_ordering order = compare(number, rest[middle].number);
+    const std::strong_ordering order = compare(number, rest[middle].number, &budget);
     if (std::is_eq(order)) return rest[middle].index;
     rest = std::is_lt(order) ? rest.first(middle) : rest.subspan(middle + 1);
   }
@@ -77,7 +77,7 @@ std::uint32_t ValueSet::search(const json::Number& number) const {
 std::uint32_t ValueSet::find(Value value, json::Comparer& comparer, Budget& budget) const {
   const json::Kind kind = json::kind_of(value);
   if (kind < json::Kind::integer) return literals_[static_cast<std::size_t>(kind)];
-  if (kind < json::Kind::string) return find(json::number_of(value));
+  if (kind < json::Kind::string) return find(json::number_of(value), budget);
   if (kind == json::Kind::string) return find_string(value.string());
 
   // A single comparison can stop at the first difference, where a hash reads everything.

@@ -27,15 +27,15 @@ class ValueSet {
   [[gnu::always_inline]] std::uint32_t find_string(std::string_view text) const {
     return strings_.number_of(strings_.find<padded>(text));
   }
-  std::uint32_t find(const json::Number& number) const {
+  std::uint32_t find(const json::Number& number, Budget& budget) const {
     const bool is_small = number.form == json::Number::Form::int64 && number.bits < small_integers_.size();
-    return is_small ? small_integers_[number.bits] : search(number);
+    return is_small ? small_integers_[number.bits] : search(number, budget);
   }
   // A miss means nothing if an object in the value repeats a name.
   std::uint32_t find(Value value, json::Comparer& comparer, Budget& budget) const;
 
  private:
-  std::uint32_t search(const json::Number& number) const;
+  std::uint32_t search(const json::Number& number, Budget& budget) const;
 
   struct Numbered {
     json::Number number;

@@ -30,17 +30,20 @@ class MadeOnce {
   mutable std::atomic<const T*> value_ = nullptr;
 };
 
-namespace {
+namespace {}  // namespace
 
-const RegexBackend& named_backend(const Options& options) {
-  if (const RegexBackend* backend = find_regex_backend(options.regex, options)) return *backend;
+const RegexBackend* chosen_backend(const Options& options) {
+  if (options.regex == std::string_view("auto")) return nullptr;
+  if (const RegexBackend* backend = find_regex_backend(options.regex, options)) return backend;
   std::string names;
   for (const std::string& name : regex_backend_names(options)) names += (names.empty() ? "" : ", ") + name;
   throw std::invalid_argument(
       fmt::format("{} is not a regex backend; choose from {}", quote(options.regex), names));
 }
 
-}  // namespace
+bool is_too_long(std::string_view source, std::size_t limit) {
+  return source.size() > limit && count_code_points(source) > limit;
+}
 
 struct Pattern::Compiled {
   explicit Compiled(std::string_view source) : tree(parse(source)) {}
@@ -71,9 +74,9 @@ struct Pattern::Compiled {
 };
 
 Pattern::Pattern(std::string_view source, const Options& options, Budget& budget) {
-  const RegexBackend* backend = options.regex == std::string_view("auto") ? nullptr : &named_backend(options);
+  const RegexBackend* backend = chosen_backend(options);
   const std::size_t limit = options.limits.pattern_length;
-  if (source.size() > limit && count_code_points(source) > limit) {
+  if (is_too_long(source, limit)) {
     throw UnusablePattern(
         LimitReached(fmt::format("too long: over {} characters", limit), "pattern_length").what());
   }

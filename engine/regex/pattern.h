@@ -33,6 +33,12 @@ class Pattern {
   std::unique_ptr<const Compiled> compiled_;
 };
 
+// Null for "auto". Throws std::invalid_argument if `options.regex` names no backend.
+const RegexBackend* chosen_backend(const Options& options);
+
+// Whether it has more than `limit` characters.
+bool is_too_long(std::string_view source, std::size_t limit);
+
 // For `format: regex`.
 bool is_ecma_pattern(std::string_view source);
 

@@ -14,6 +14,7 @@ static_assert(sizeof(wchar_t) == sizeof(char32_t));
 
 // Compiling recurses on each term, and matching can recurse on each without reading the subject.
 constexpr std::size_t max_std_nodes = 500;
+constexpr std::uint64_t max_std_ranges = 1 << 20;
 
 class StdMeter {
  public:
@@ -103,6 +104,21 @@ bool is_safe_for_std(const RegexTree& tree) {
   return true;
 }
 
+// Each unrolled round has its own copy of every class: \p{L}{99999} would take half a gigabyte.
+bool unrolls_too_far(const RegexTree& tree) {
+  std::vector<std::uint64_t> ranges;  // for each node
+  for (const RegexNode& node : tree.nodes) {
+    std::uint64_t count = node.kind == Kind::character ? tree.code_points(node).size() : 0;
+    for (Index i = node.first_child; i != none; i = tree.nodes[i].next) count += ranges[i];
+    if (node.kind == Kind::repeat) {
+      count *= 1 + std::min(node.max == unbounded ? node.min : node.max, max_std_ranges);
+    }
+    if (count > max_std_ranges) return true;
+    ranges.push_back(count);
+  }
+  return false;
+}
+
 // Inside a lookahead, libstdc++ takes the present position for the start of the subject.
 bool std_misreads(const RegexTree& tree, const RegexNode& node) {
   if (node.kind != Kind::start && node.kind != Kind::word_boundary) return node.kind == Kind::lookbehind;
@@ -112,7 +128,7 @@ bool std_misreads(const RegexTree& tree, const RegexNode& node) {
 }  // namespace
 
 std::unique_ptr<RegexMatcher> compile_std(const RegexTree& tree) {
-  if (tree.has_backreference || !is_safe_for_std(tree)) return nullptr;
+  if (tree.has_backreference || !is_safe_for_std(tree) || unrolls_too_far(tree)) return nullptr;
   for (const RegexNode& node : tree.nodes) {
     if (std_misreads(tree, node)) return nullptr;
   }

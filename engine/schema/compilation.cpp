@@ -15,6 +15,7 @@ Compilation::Compilation(std::string_view text, const Options& options, Budget& 
       storage(std::make_shared<Storage>(std::clamp<std::size_t>(3 * text.size(), 512, 1 << 16))),
       registry(text, options, budget, storage->documents),
       grammars(registry, options, budget) {
+  regex::chosen_backend(options);  // an unknown name is an error even if the schema has no pattern
   constexpr std::size_t usual_subschemas = 16;
   graph.nodes.reserve(usual_subschemas);
   values.reserve(usual_subschemas);

@@ -59,6 +59,15 @@ Formats format_mode(const Options& options, const Grammar& grammar) {
   return options.assert_means_ajv && mode == Formats::assert ? Formats::ajv : mode;
 }
 
+// Parsing a pattern takes some 80 bytes for each character, so one in a document has the limit of any other.
+FormatCheck limited_regex_check(std::size_t limit) {
+  return [limit](std::string_view text) {
+    if (!regex::is_too_long(text, limit)) return regex::is_ecma_pattern(text);
+    throw LimitReached(fmt::format("a string with the format regex has over {} characters", limit),
+                       "pattern_length");
+  };
+}
+
 }  // namespace
 
 void Reader::apply(Frame& frame, const KeywordSpec& spec, Value value, std::span<Edge> edges) {
@@ -155,6 +164,8 @@ bool Reader::make_format(const Frame& frame, Keyword& keyword) {
     const auto custom = state_.options.custom_formats.find(name);
     const bool is_custom = custom != state_.options.custom_formats.end();
     check = is_custom ? custom->second : format::find(name, frame.grammar.dialect, mode);
+    if (check && !is_custom && name == "regex")
+      check = limited_regex_check(state_.options.limits.pattern_length);
     // A dialect that asserts formats by itself forbids passing over an unknown one; 2019-09 does not.
     const bool must_know = frame.grammar.asserts_formats && frame.grammar.dialect >= Dialect::draft2020_12;
     if (!check && !is_custom && must_know && mode == Formats::assert) {

@@ -65,6 +65,12 @@ void Registry::parse(Source& source, std::string_view text) {
   const auto refuse = [&](std::string message, Position position) {
     source.fault = Problem{"", "", source.name, std::move(message), position};
   };
+  // A tight limit for documents must not refuse their schema.
+  constexpr std::uint64_t always_allowed = std::uint64_t{64} << 20;
+  if (const auto limit = std::max(options_.limits.document_size, always_allowed); text.size() > limit) {
+    const auto what = fmt::format("the schema has {} bytes, more than the limit of {}", text.size(), limit);
+    return refuse(LimitReached(what, "document_size").what(), {1, 1, 0});
+  }
   try {
     documents_.emplace_back(text, json_depth(options_.limits, text.size()));
   } catch (const json::Malformed& malformed) {

@@ -48,6 +48,7 @@ class ParsedUri {
   }
 
   std::optional<std::string> normalized() {
+    const bool has_authority = uri_.hostText.first != nullptr;
     int length = 0;
     if (!valid_ || uriNormalizeSyntaxA(&uri_) != URI_SUCCESS ||
         uriToStringCharsRequiredA(&uri_, &length) != URI_SUCCESS) {
@@ -56,6 +57,9 @@ class ParsedUri {
     std::string text(length + 1, '\0');
     if (uriToStringA(text.data(), &uri_, length + 1, &length) != URI_SUCCESS) return std::nullopt;
     text.resize(length - 1);  // the count includes the terminator
+    // uriparser turns "a:/..//b" into "a://b", whose path reads as an authority.
+    const std::size_t path = has_scheme(text) ? text.find(':') + 1 : 0;
+    if (!has_authority && text.compare(path, 2, "//") == 0) text.insert(path, "/.");
     return text;
   }
 

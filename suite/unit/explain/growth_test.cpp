@@ -149,5 +149,13 @@ TEST(ExplainGrowth, AnExponentialReportIsCutAndKeepsItsVerdict) {
   }
 }
 
+TEST(ExplainGrowth, StopsOnceTheErrorsAreCut) {
+  std::string schema = R"({"allOf": [true)";
+  for (int i = 0; i < 5'000; ++i) schema += R"(,{"maxLength":)" + std::to_string(i) + "}";
+  Validator validator{compile(schema + "]}")};
+  EXPECT_TRUE(validator.explain('"' + std::string(16'000, 'a') + '"').truncated);
+  EXPECT_LT(validator.steps(), 200'000U);
+}
+
 }  // namespace
 }  // namespace assay

@@ -40,6 +40,12 @@ TEST(Formats, TakeLongTextInOnePass) {
   }
 }
 
+TEST(Formats, JsonContentMayNestToAnyDepth) {
+  const Check is_json = find_content_media_type("application/json", "");
+  EXPECT_TRUE(is_json(std::string(100'000, '[') + std::string(100'000, ']')));
+  EXPECT_FALSE(is_json(std::string(100'000, '[')));
+}
+
 TEST(Formats, AreCheckedOnlyInTheirModes) {
   EXPECT_EQ(find("date", Dialect::v1, Formats::annotate), nullptr);
   EXPECT_NE(find("date", Dialect::v1, Formats::ajv), nullptr);

@@ -216,6 +216,19 @@ TEST(Limits, ALimitIsNamedAndNeverAVerdict) {
   }
 }
 
+TEST(Limits, ReadingALongNumberCostsSteps) {
+  const std::string number = "1." + repeat("0", 20'000) + "1";
+  const std::string ones = "[" + repeat("1.0,", 2'000) + "1]";
+  Options options;
+  options.limits.work = 10;
+  for (const char* keywords : {R"("minimum":{})", R"("multipleOf":{})", R"("const":{})"}) {
+    SCOPED_TRACE(keywords);
+    const std::string schema =
+        R"({"contains":{)" + fmt::format(fmt::runtime(keywords), number) + "},\"maxContains\":9999}";
+    expect_outcome(compile(schema, options), ones, Outcome::undecided);
+  }
+}
+
 TEST(Limits, ACycleSparesTheDocumentsThatStayOutOfIt) {
   expect_outcome(compile(R"({"anyOf":[{"type":"string"},{"$ref":"#"}]})"), R"("s")", Outcome::valid);
   expect_outcome(compile(R"({"if":{"type":"number"},"then":{"$ref":"#"},"else":false})"), "null",

@@ -62,6 +62,12 @@ TEST(RegexLimits, EveryBackendAnswersRightlyOrRefuses) {
   }
 }
 
+TEST(RegexLimits, StdDeclinesToUnrollALargeClass) {
+  EXPECT_EQ(Regex("^\\p{L}{1,64}$", "std").answer("é"), "match");
+  EXPECT_TRUE(Regex("\\p{L}{9999}", "std").declined());
+  EXPECT_TRUE(Regex("(?:\\p{L}{99}a){99}", "std").declined());
+}
+
 TEST(RegexLimits, CountsStayExactPastTheCachedStates) {
   const Regex regex("^(?:ab){30000,30001}$");
   EXPECT_EQ(regex.answer(repeated("ab", 29'999)), "miss");

@@ -47,6 +47,9 @@ TEST(Dialects, OptionsThatNameNothingAreInvalidArguments) {
   EXPECT_THAT([&] { compile("{}", options); },
               testing::ThrowsMessage<std::invalid_argument>(HasSubstr("7, 2019-09, 2020-12")));
   options = {};
+  options.regex = "absent";
+  EXPECT_THROW(compile("{}", options), std::invalid_argument);
+  options = {};
   options.root = "absent.json";
   EXPECT_THROW(compile("{}", options), std::invalid_argument);
 }
@@ -177,6 +180,26 @@ TEST(SchemaLimits, Subschemas) {
   EXPECT_EQ(refusal_of(schema(2'000), Options::mcp()), "");
   EXPECT_THAT(refusal_of(schema(2'001), Options::mcp()),
               AllOf(HasSubstr("/anyOf"), HasSubstr("limits.subschemas")));
+}
+
+TEST(SchemaLimits, Size) {
+  Options options = Options::mcp();
+  const std::string large = "{}" + std::string(options.limits.document_size - 1, ' ');
+  EXPECT_THAT(refusal_of(large, options), HasSubstr("limits.document_size"));
+  options.registry["large"] = large;
+  EXPECT_THAT(refusal_of(R"({"$ref": "large"})", options), HasSubstr("limits.document_size"));
+  options.limits.document_size = 1;
+  EXPECT_EQ(outcome_of(R"({"const": 1})", options, "1"), Outcome::valid);
+}
+
+TEST(SchemaLimits, PatternLengthHoldsForTheFormatRegex) {
+  Options options;
+  options.formats = Formats::assert;
+  options.limits.pattern_length = 3;
+  const std::string schema = R"({"not": {"format": "regex"}})";
+  EXPECT_EQ(outcome_of(schema, options, R"("ééé")"), Outcome::invalid);
+  EXPECT_EQ(outcome_of(schema, options, R"("éé(")"), Outcome::valid);
+  EXPECT_EQ(outcome_of(schema, options, R"("aaaa")"), Outcome::undecided);
 }
 
 TEST(SchemaLimits, Deadline) {
