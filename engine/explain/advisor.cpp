@@ -11,6 +11,8 @@ namespace {
 
 using schema::Op;
 
+constexpr std::size_t in_place_depth = 24;  // how far a search for declared properties goes
+
 // How the branches of a union fix the value of one property.
 struct TagUse {
   std::string_view name;
@@ -72,11 +74,12 @@ bool Advisor::is_among(const Value& value, const std::vector<Value>& values, Bud
                      [&](const Value& known) { return same_value(known, value, comparer_, budget); });
 }
 
-// Offers the speller the properties that an object could have and does not.
-class Advisor::Suggestion {
+// Visits the names of the properties that an object could have.
+class Advisor::Search {
  public:
-  Suggestion(Advisor& advisor, std::string_view name, Members& members, Budget& budget)
-      : advisor_(advisor), members_(members), budget_(budget), speller_(name, budget) {}
+  using Visit = std::function<void(std::string_view name)>;
+  Search(Advisor& advisor, Members& members, Budget& budget, Visit visit)
+      : advisor_(advisor), members_(members), budget_(budget), visit_(std::move(visit)) {}
 
   // Looks at a subschema's `properties`, and `depth` levels down at the subschemas that it applies in place.
   void search(schema::NodeId node, std::size_t depth) {
@@ -84,7 +87,9 @@ class Advisor::Suggestion {
     for (const schema::Keyword& keyword : advisor_.graph_.nodes[node].keywords) {
       budget_.spend();
       const Op op = keyword.op;
-      if (op == Op::properties) offer(keyword);
+      if (op == Op::properties) {
+        for (const schema::Edge& edge : keyword.edges) visit_(edge.name);
+      }
       if (depth == 0) continue;
       if (op == Op::any_of || op == Op::one_of) {
         const Union& options = advisor_.union_of(keyword, budget_);
@@ -97,15 +102,7 @@ class Advisor::Suggestion {
     }
   }
 
-  std::string text() const { return speller_.suggestion(); }
-
  private:
-  void offer(const schema::Keyword& properties) {
-    for (const schema::Edge& edge : properties.edges) {
-      if (members_.find(edge.name, budget_) == nullptr) speller_.consider(edge.name);
-    }
-  }
-
   bool has_other_tag(const Union& options, const Union::Branch& branch) {
     if (options.tags.empty()) return false;
     const Member* tag = members_.find(options.tags[0], budget_);
@@ -117,16 +114,27 @@ class Advisor::Suggestion {
   Advisor& advisor_;
   Members& members_;
   Budget& budget_;
-  Speller speller_;
+  Visit visit_;
   std::size_t searched_ = 0;
 };
 
 std::string Advisor::suggest_property(const Frame& object, std::string_view name, Members& members,
                                       Budget& budget) {
-  Suggestion suggestion{*this, name, members, budget};
-  if (object.keyword->op == Op::additional_properties) suggestion.search(object.node, 0);
-  if (object.keyword->op == Op::unevaluated_properties) suggestion.search(object.node, 24);
-  return suggestion.text();
+  Speller speller{name, budget};
+  Search offer{*this, members, budget, [&](std::string_view declared) {
+                 if (members.find(declared, budget) == nullptr) speller.consider(declared);
+               }};
+  if (object.keyword->op == Op::additional_properties) offer.search(object.node, 0);
+  if (object.keyword->op == Op::unevaluated_properties) offer.search(object.node, in_place_depth);
+  return speller.suggestion();
+}
+
+void Advisor::excuse_declared(Frame& object, Members& members, Budget& budget) {
+  Search excuse{*this, members, budget, [&](std::string_view declared) {
+                  const Member* member = members.find(declared, budget);
+                  if (member != nullptr) object.evaluated.add(member - members.all().data());
+                }};
+  excuse.search(object.node, in_place_depth);
 }
 
 const Member* Advisor::find_misspelling(const Frame& object, std::string_view missing, Members& members,

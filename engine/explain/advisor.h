@@ -47,13 +47,16 @@ class Advisor {
   // A "did you mean" for a member that the frame's keyword refuses, or nothing.
   std::string suggest_property(const Frame& object, std::string_view name, Members& members, Budget& budget);
 
+  // Marks as evaluated the members that the frame's subschema would declare if other conditions held.
+  void excuse_declared(Frame& object, Members& members, Budget& budget);
+
   // The member that nothing declares and that seems to stand for a missing property, or null.
   const Member* find_misspelling(const Frame& object, std::string_view missing, Members& members,
                                  Budget& budget);
 
  private:
   class Choice;
-  class Suggestion;
+  class Search;
 
   const Union& union_of(const schema::Keyword& keyword, Budget& budget);
   bool is_among(const Value& value, const std::vector<Value>& values, Budget& budget);

@@ -33,10 +33,13 @@ class Memo {
   // Advances with each step that no entry saves.
   std::uint64_t clock(const Budget& budget) const { return budget.spent() - saved_; }
 
-  // A kept result is never walked again, which must leave nothing out: an error is told once however many
-  // paths lead to it, but anything else is told for each.
+  // A kept result is never walked again. An error is told once however many paths lead to it, and so are the
+  // annotations of a long evaluation, which would otherwise double with each level. The rest is told for
+  // each.
   static bool worth_keeping(const Frame& frame, std::uint64_t steps) {
-    return steps > 128 + 8 * frame.evaluated.words() && (frame.mode == Mode::errors || frame.unit == no_unit);
+    if (steps <= 128 + 8 * frame.evaluated.words()) return false;
+    return frame.mode == Mode::errors || frame.unit == no_unit ||
+           (frame.mode == Mode::annotations && steps > 2048);
   }
   void keep(const Frame& frame, std::uint64_t steps, Result result);
 

@@ -72,6 +72,11 @@ inline bool Walk::evaluate_keywords(Frame& frame) {
     frame.keyword = &keyword;
     frame.keyword_unit = no_unit;
     const std::size_t first_applied = annotates ? applied_.size() : 0;
+    // What is wrong already, a misspelt tag for one, may be why a condition left members unevaluated.
+    if (!valid && frame.mode == Mode::errors && keyword.op == Op::unevaluated_properties &&
+        frame.instance.kind == Kind::object) {
+      advisor_.excuse_declared(frame, members_of(frame), *budget_);
+    }
     const bool passed = evaluate_keyword(frame, keyword);
     if (annotates) record_result(frame, passed, first_applied);
     if (passed) continue;

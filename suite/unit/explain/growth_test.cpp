@@ -112,14 +112,25 @@ TEST(ExplainGrowth, TenTimesTheInputTakesAboutTenTimesTheSteps) {
   }
 }
 
+TEST(ExplainGrowth, AnnotationsDoNotDoubleWithEachLevel) {
+  for (const Texts& texts :
+       {Texts{definitions(30, doubling, R"({"title": "t"})"), "1"}, {overlapping, nested(30, "")}}) {
+    const Report report = Validator{compile(texts.schema)}.explain(texts.document);
+    EXPECT_FALSE(report.truncated);
+    EXPECT_GT(report.annotations.size(), 0U);
+    EXPECT_LT(report.annotations.size(), 1000U);
+  }
+}
+
 TEST(ExplainGrowth, AnExponentialReportIsCutAndKeepsItsVerdict) {
   const struct {
     Texts texts;
     ExplainOptions options;
     Outcome outcome;
   } cases[] = {
-      {{definitions(60, doubling, R"({"title": "t"})"), "1"}, {}, Outcome::valid},
-      {{overlapping, nested(60, "")}, {.output = OutputFormat::list}, Outcome::valid},
+      {{R"({"items": {"title": "t"}})", "[" + sequence(50'000, "{0}") + "]"},
+       {.output = OutputFormat::list},
+       Outcome::valid},
       {{definitions(60, doubling, "true"), "1"}, {.output = OutputFormat::verbose}, Outcome::valid},
       {{overlapping, nested(60, "1")}, {.output = OutputFormat::hierarchical}, Outcome::invalid},
       {{overlapping, nested(60, "1")},
