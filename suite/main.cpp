@@ -29,6 +29,9 @@ void add_run(CLI::App& app, int& status) {
       ->check(CLI::IsMember({"required", "optional", "format", "proposals", "annotations", "output"}));
   run->add_option("--filter", request->filter,
                   "Only tests whose file, case or description contains this text");
+  run->add_option("--ref", request->refs,
+                  "A file or folder of schemas that the tests refer to; may be repeated")
+      ->allow_extra_args(false);
   run->add_option("--regex", request->regex_backends, "Run assay on this regex backend; may be repeated")
       ->check(CLI::IsMember({"auto", "re2", "pcre2", "std", "ecma"}))
       ->allow_extra_args(false);
@@ -39,7 +42,7 @@ void add_run(CLI::App& app, int& status) {
   run->add_option("--timeout", request->timeout_seconds, "Seconds that an implementation may take for a case")
       ->check(CLI::Range(0.001, 86'400.0))
       ->capture_default_str();
-  run->add_option("--output", request->output, "The form of the report")
+  run->add_option("-o,--output", request->output, "The form of the report")
       ->check(CLI::IsMember({"text", "json", "junit", "markdown"}))
       ->capture_default_str();
   run->callback([request, &status] { status = run_command(*request, std::cout, std::cerr); });

@@ -21,6 +21,6 @@ if(ASSAY_SUITE)
                    --check --output json mislabelled.jsonl)
   assay_regex_test(collects-strings [["backend":"ecma","patterns":2,"supported":2,"answers":3,"wrong":0]]
                    --output json --schema schema.json documents.jsonl)
-  assay_regex_test(markdown-stays-text [[\| "\\<b\\>\\\|c" \|]] --output markdown --schema schema.json documents.jsonl)
+  assay_regex_test(markdown-stays-text [[\| "\\<b\\>\\\|c" \|]] --output markdown schema.json documents.jsonl)
   assay_regex_test(names-the-bad-line [[documents.jsonl:1: .*"pattern"]] documents.jsonl)
 endif()

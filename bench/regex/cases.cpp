@@ -89,12 +89,6 @@ class RecordingBackend : public RegexBackend {
   Recording& recording_;
 };
 
-std::string extension_of(const fs::path& file) {
-  std::string extension = file.extension().string();
-  for (char& c : extension) c = to_lower(c);
-  return extension;
-}
-
 bool is_json_lines(const fs::path& file) {
   return extension_of(file) == ".jsonl" || extension_of(file) == ".ndjson";
 }
@@ -113,7 +107,7 @@ void validate_file(Validator& validator, const fs::path& file) {
   try {
     validate(text);
   } catch (const json::Malformed& error) {
-    throw std::runtime_error(fmt::format("{}: {}", file.string(), error.what()));
+    throw std::runtime_error(fmt::format("{} is not JSON: {}", file.string(), error.what()));
   }
 }
 
@@ -126,6 +120,12 @@ void validate_path(Validator& validator, const fs::path& path) {
 }
 
 }  // namespace
+
+std::string extension_of(const fs::path& file) {
+  std::string extension = file.extension().string();
+  for (char& c : extension) c = to_lower(c);
+  return extension;
+}
 
 Cases read_cases(const fs::path& file) { return parse_cases(file.string(), read_file(file)); }
 

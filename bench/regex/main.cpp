@@ -15,7 +15,7 @@ namespace assay::regex_bench {
 namespace {
 
 constexpr std::string_view usage = R"(Usage: assay-regex [OPTION]... [PATTERNS.jsonl]...
-       assay-regex [OPTION]... --schema SCHEMA [DOCUMENT | FOLDER]...
+       assay-regex [OPTION]... [--schema] SCHEMA.json [DOCUMENT | FOLDER]...
 
 Compares the regex backends. With no file it uses a bundled set of patterns. A line of PATTERNS.jsonl is
 {"pattern": "^a", "match": ["ab"], "miss": ["ba"]}. A DOCUMENT is JSON, or JSON Lines if named .jsonl or .ndjson.
@@ -76,6 +76,10 @@ Request parse_request(int argc, char** argv) {
     }
   }
   request.files.assign(argv + optind, argv + argc);
+  if (request.schema.empty() && !request.files.empty() && extension_of(request.files[0]) == ".json") {
+    request.schema = request.files[0];
+    request.files.erase(request.files.begin());
+  }
   if (request.worst_case && (request.check || !request.schema.empty() || !request.files.empty())) {
     throw std::runtime_error("--worst-case times its own patterns, so it takes no files and no --check");
   }

@@ -32,15 +32,15 @@ std::vector<fs::path> json_files_below(const fs::path& folder) {
 }
 
 // The suite's "remotes" are in the given folder, or beside the "tests" folder that holds it.
-std::shared_ptr<const Registry> load_remotes(const fs::path& path) {
+Registry load_remotes(const fs::path& path) {
   fs::path remotes = (is_directory(path) ? path : path.parent_path()) / "remotes";
   for (fs::path above = path; !is_directory(remotes); above = above.parent_path()) {
-    if (!above.has_relative_path()) return nullptr;
+    if (!above.has_relative_path()) return {};
     if (above.filename() == "tests") remotes = above.parent_path() / "remotes";
   }
-  auto registry = std::make_shared<Registry>();
+  Registry registry;
   for (const fs::path& file : json_files_below(remotes)) {
-    registry->emplace("http://localhost:1234/" + file.lexically_relative(remotes).string(), read_file(file));
+    registry.emplace("http://localhost:1234/" + file.lexically_relative(remotes).string(), read_file(file));
   }
   return registry;
 }
@@ -106,14 +106,18 @@ class FileReader {
   void read() {
     const json::Document document(read_file(path_));
     const Value root = document.root();
-    const auto is_entry = [](Value entry) { return entry.find("tests") || entry.find("rfc"); };
+    // A case whose "tests" is misspelt must not pass unseen. One with "usable" is for the preflight.
+    const auto is_case = [](Value entry) {
+      return entry.find("tests") ||
+             (entry.find("schema") && entry.find("description") && !entry.find("usable"));
+    };
     if (root.find("suite")) {
       for (const Value entry : member(root, "suite", Type::array).items()) read_annotation_case(entry);
-    } else if (root.find("tests")) {
+    } else if (is_case(root)) {
       read_case(root);
     } else if (root.type() == Type::array) {
       bool has_tests = false;
-      for (const Value entry : root.items()) has_tests = has_tests || is_entry(entry);
+      for (const Value entry : root.items()) has_tests = has_tests || is_case(entry) || entry.find("rfc");
       if (!has_tests) return suite_.ignored.push_back(defaults_.file);
       for (const Value entry : root.items()) entry.find("rfc") ? read_format_row(entry) : read_case(entry);
     }
@@ -247,12 +251,25 @@ Options options_for(const Case& test_case) {
   return options;
 }
 
-Suite load_suite(const fs::path& path, Dialect fallback) {
+Registry load_schemas(const std::vector<std::string>& paths) {
+  Registry schemas;
+  for (const fs::path path : paths) {
+    for (const fs::path& file : is_directory(path) ? json_files_below(path) : std::vector{path}) {
+      const std::string name = file == path ? file.filename() : file.lexically_relative(path);
+      if (!schemas.emplace(name, read_file(file)).second)
+        throw std::runtime_error("--ref gives two files the name " + name);
+    }
+  }
+  return schemas;
+}
+
+Suite load_suite(const fs::path& path, Dialect fallback, Registry schemas) {
   if (!exists(path)) throw std::runtime_error(fmt::format("{} does not exist", path.string()));
   const fs::path root = canonical(path);
   Case defaults;
   defaults.dialect = fallback;
-  defaults.registry = load_remotes(root);
+  schemas.merge(load_remotes(root));
+  if (!schemas.empty()) defaults.registry = std::make_shared<Registry>(std::move(schemas));
   Suite suite;
   for (const fs::path& file : is_directory(root) ? json_files_below(root) : std::vector{root}) {
     defaults.file = file == root ? file.filename() : file.lexically_relative(root);

@@ -68,8 +68,12 @@ struct Suite {
   std::vector<std::string> ignored;  // JSON files that hold neither tests nor a schema
 };
 
+// The JSON files that are named, or below the folders that are, by file name or by path in the folder.
+Registry load_schemas(const std::vector<std::string>& paths);
+
 // Loads one file, or every JSON file below a folder. A case's dialect is that of its folder ("draft7"), else
 // of its `$schema`, else `fallback`. Throws std::runtime_error, naming the file, if a test is unreadable.
-Suite load_suite(const std::filesystem::path& path, Dialect fallback = Dialect::draft2020_12);
+Suite load_suite(const std::filesystem::path& path, Dialect fallback = Dialect::draft2020_12,
+                 Registry schemas = {});
 
 }  // namespace assay::suite

@@ -84,7 +84,7 @@ std::string write_report(const Conformance& conformance, std::string_view output
 int run_command(const RunRequest& request, std::ostream& out, std::ostream& err) {
   const std::optional<Dialect> dialect = requested_dialect(request.dialect);
   const auto [folder, description, required_only] = choose_source(request);
-  Suite suite = load_suite(folder, dialect.value_or(Dialect::draft2020_12));
+  Suite suite = load_suite(folder, dialect.value_or(Dialect::draft2020_12), load_schemas(request.refs));
   for (const std::string& file : suite.ignored) err << "note: " << printable(file) << " holds no tests\n";
   if (suite.cases.empty()) throw std::runtime_error(fmt::format("no tests found in {}", folder.string()));
   if (required_only)

@@ -12,6 +12,7 @@ struct RunRequest {
   std::string dialect;
   std::string group;
   std::string filter;
+  std::vector<std::string> refs;  // files and folders of schemas that the cases refer to
   std::vector<std::string> regex_backends;
   std::vector<std::string> implementations;  // shell commands
   bool with_assay = false;                   // beside those implementations

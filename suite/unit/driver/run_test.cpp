@@ -106,6 +106,22 @@ TEST_F(RunCommand, NamesAnUnreadableFile) {
   expect_refusal("a.json: line 2");
   write("a.json", R"([{"schema":true,"tests":[{"data":1,"vaild":true}]}])");
   expect_refusal(R"(a.json: "valid" is missing)");
+  write("a.json", R"([{"description":"a","schema":true,"test":[]}])");
+  expect_refusal(R"(a.json: "tests" is missing)");
+  write("a.json", R"({"description":"a","schema":true,"test":[]})");
+  expect_refusal(R"(a.json: "tests" is missing)");
+}
+
+TEST_F(RunCommand, TestsSchemasThatLiveElsewhere) {
+  write("schemas/person.json", R"({"items":{"$ref":"parts/age.json"}})");
+  write("schemas/parts/age.json", R"({"minimum":0})");
+  write("name.json", R"({"$id":"urn:name","type":"string"})");
+  write_cases("tests/a.json", {one_case("by path", R"({"$ref":"person.json"})", "[-1]", false),
+                               one_case("by id", R"({"$ref":"urn:name"})", "1", false)});
+  request.folder = folder / "tests";
+  EXPECT_EQ(tallies(1), "draft2020-12 required 0/2/0;");
+  request.refs = {folder / "schemas", folder / "name.json"};
+  EXPECT_EQ(tallies(0), "draft2020-12 required 2/0/0;");
 }
 
 TEST_F(RunCommand, ReadsFilesAsEditorsSaveThem) {
