@@ -93,7 +93,7 @@ void add_schema_options(CLI::App& command, Arguments& arguments) {
   command.add_option("--ref", arguments.refs, "Supplies documents that the schema refers to; repeatable")
       ->type_name("[NAME=]FILE|[URI-PREFIX=]FOLDER")
       ->allow_extra_args(false);
-  command.add_option("--root", options.root, "The --ref document in which the schema's #/... resolve")
+  command.add_option("--root", options.root, "The file or --ref name in which the schema's #/... resolve")
       ->type_name("NAME");
   command.add_flag("--match-basename", options.match_basename, "Also find a --ref by its last path segment");
   restrict_to(*command.add_option("--regex", options.regex, "The engine that matches patterns"),
@@ -157,16 +157,18 @@ void add_commands(CLI::App& app, Arguments& arguments) {
                           [&arguments](InputFormat format) { arguments.input_format = format; });
   add_output_options(validate, arguments, true);
   validate.add_flag("--all-errors", arguments.explain.all_errors, "Shows every branch of a failed union");
-  add_count(validate, "-j,--jobs", "Worker threads; one for each core by default", "Options",
-            [&arguments](std::uint64_t jobs) {
-              if (jobs < 1 || jobs > 1024) throw CLI::ValidationError("--jobs", "must be from 1 to 1024");
-              arguments.jobs = static_cast<unsigned>(jobs);
-            });
+  const auto set_jobs = [&arguments](std::uint64_t jobs) {
+    if (jobs < 1 || jobs > 1024) throw CLI::ValidationError("--jobs", "must be from 1 to 1024");
+    arguments.jobs = static_cast<unsigned>(jobs);
+  };
+  add_count(validate, "-j,--jobs", "Worker threads; one for each core by default", "Options", set_jobs);
 
   CLI::App& check = add_command(app, arguments, Command::check, "check", "Checks that schemas are usable");
   check.add_option("SCHEMA", arguments.schemas, "JSON or YAML files, or folders")->type_name("")->required();
   check.add_flag("--meta", arguments.meta, "Also validates each schema against its meta-schema");
   add_output_options(check, arguments, false);
+  add_count(check, "-j,--jobs", "Accepted as for validate; schemas are checked on one thread", "Options",
+            set_jobs);
 
   add_command(app, arguments, Command::bundle, "bundle", "Prints a schema and all it refers to as one");
 }

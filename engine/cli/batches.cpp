@@ -73,7 +73,7 @@ void Batches::read_rows(Batch& batch) {
   std::size_t size = partial_row_.size();
   std::size_t end = 0;  // of the last whole row
   while (end == 0 && stream_) {
-    // Of a row that is too large, only enough is kept for the validator to refuse it.
+    // Of a row that is too large, only enough is kept to show that.
     size = std::min<std::uint64_t>(size, arguments_.options.limits.document_size + 1);
     buffer.resize(std::max(buffer.size(), size + block_bytes + text_padding));
     const std::size_t count = stream_->read(&buffer[size], block_bytes);

@@ -22,6 +22,11 @@ Status status_of(Outcome outcome) {
   return Status::undecided;
 }
 
+bool is_about_name(const Error& error) {
+  return error.keyword == "propertyNames" || error.message.starts_with("in a property name") ||
+         (error.code == "extra_field" && error.keyword != "maxProperties");
+}
+
 // The errors, in the order of the text.
 std::vector<Finding> place_errors(const Document& document, std::vector<Error> errors) {
   std::vector<std::string> pointers;
@@ -32,10 +37,8 @@ std::vector<Finding> place_errors(const Document& document, std::vector<Error> e
   std::vector<Finding> findings;
   findings.reserve(errors.size());
   for (std::size_t i = 0; i < errors.size(); ++i) {
-    const bool name_at_fault = errors[i].keyword == "propertyNames" ||
-                               (errors[i].code == "extra_field" && errors[i].keyword != "maxProperties");
-    findings.push_back(
-        {document.location(name_at_fault ? places[i].name : places[i].value), std::move(errors[i])});
+    const Position position = is_about_name(errors[i]) ? places[i].name : places[i].value;
+    findings.push_back({document.location(position), std::move(errors[i])});
   }
   const auto earlier = [](const Finding& a, const Finding& b) {
     return a.location.position.offset < b.location.position.offset;
@@ -67,10 +70,7 @@ std::size_t Document::line() const {
 }
 
 std::vector<Place> Document::locate(std::span<const std::string> pointers) const {
-  if (tree == nullptr) return assay::locate(json, pointers);
-  std::vector<Place> places;
-  for (const std::string& pointer : pointers) places.push_back(tree->locate(pointer, *source));
-  return places;
+  return tree == nullptr ? assay::locate(json, pointers) : tree->locate(pointers, *source);
 }
 
 Location Document::location(Position position) const {
@@ -90,7 +90,7 @@ Result Document::validate(Validator& validator, const ExplainOptions* explain) c
   }
   Report report = validator.explain(text, *explain);
   result.status = status_of(report.outcome);
-  result.truncated = report.truncated;
+  result.truncated = report.truncated && explain->output != OutputFormat::flag;
   result.standard_output = std::move(report.output);
   if (report.outcome == Outcome::malformed || report.outcome == Outcome::undecided) {
     result.findings = {place_cause(*this, report)};
@@ -101,7 +101,7 @@ Result Document::validate(Validator& validator, const ExplainOptions* explain) c
 }
 
 void for_each_document(std::string_view file, std::string_view text, InputFormat format, YamlLimits limits,
-                       const std::function<void(const Document&)>& visit) {
+                       const std::function<void(const Document&)>& visit, const Refuse& refuse) {
   if (format != InputFormat::yaml && format != InputFormat::toml) return visit({file, text});
   refuse_utf16(text);
   const CharacterIndex source(without_byte_order_mark(text));
@@ -111,7 +111,7 @@ void for_each_document(std::string_view file, std::string_view text, InputFormat
     visit({.file = file, .json = json, .tree = &tree, .source = &source});
   };
   if (format == InputFormat::toml) return convert(read_toml(source));
-  read_yaml(source, limits, convert);
+  read_yaml(source, limits, convert, refuse);
 }
 
 }  // namespace assay::cli

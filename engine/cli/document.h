@@ -36,6 +36,6 @@ struct Document {
 // Visits the documents of a JSON, YAML or TOML file, whose text is padded. Throws Refusal, whose position
 // is in `without_byte_order_mark(text)`.
 void for_each_document(std::string_view file, std::string_view text, InputFormat format, YamlLimits limits,
-                       const std::function<void(const Document&)>& visit);
+                       const std::function<void(const Document&)>& visit, const Refuse& refuse);
 
 }  // namespace assay::cli

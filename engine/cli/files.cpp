@@ -92,9 +92,7 @@ std::size_t File::read(char* into, std::size_t size) const {
 
 std::string File::read_all(std::uint64_t max_size) const {
   const auto check_size = [max_size](std::uint64_t size) {
-    if (size <= max_size) return;
-    throw Refusal::past_limit(fmt::format("it is larger than the limit of {} bytes", max_size),
-                              "document-size");
+    if (size > max_size) throw Refusal::too_large(max_size);
   };
   struct stat about {};
   const std::size_t expected = fstat(descriptor_, &about) == 0 && S_ISREG(about.st_mode) ? about.st_size : 0;

@@ -22,6 +22,10 @@ Refusal Refusal::past_limit(const std::string& what, std::string_view limit, Pos
   return {Status::undecided, fmt::format("{}; raise it with --max-{}", what, limit), position};
 }
 
+Refusal Refusal::too_large(std::uint64_t limit, Position position) {
+  return past_limit(fmt::format("it is larger than the limit of {} bytes", limit), "document-size", position);
+}
+
 Result Refusal::result(std::string_view file, std::string_view text) const {
   Finding finding{{file, text, position}, {}};
   finding.error.message = what();

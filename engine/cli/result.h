@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -48,12 +49,16 @@ class Refusal : public std::runtime_error {
       : std::runtime_error(cause), status(status), position(position) {}
   // Undecided, with a message that names the option "--max-<limit>".
   static Refusal past_limit(const std::string& what, std::string_view limit, Position position = {});
+  static Refusal too_large(std::uint64_t limit, Position position = {});
 
   Result result(std::string_view file, std::string_view text = {}) const;
 
   Status status;
   Position position;
 };
+
+// Is told of one document that gets no verdict, where others may follow.
+using Refuse = std::function<void(const Refusal&)>;
 
 class Totals {
  public:

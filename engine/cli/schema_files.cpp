@@ -6,6 +6,8 @@
 #include <stdexcept>
 
 #include "cli/files.h"
+#include "json/document.h"
+#include "schema/uri.h"
 #include "support/text.h"
 
 namespace assay::cli {
@@ -34,11 +36,6 @@ bool is_inside(const fs::path& path, const fs::path& folder) {
   return !relative.empty() && *relative.begin() != "..";
 }
 
-bool is_relative_path(std::string_view reference) {
-  const std::size_t delimiter = reference.find_first_of(":/");
-  return delimiter == std::string_view::npos || (delimiter > 0 && reference[delimiter] == '/');
-}
-
 std::string describe_refusal(const std::string& file, const Refusal& refusal) {
   const Position at = refusal.position;
   return fmt::format("{}{}: {}", file, at.line > 0 ? fmt::format(":{}:{}", at.line, at.column) : "",
@@ -54,6 +51,9 @@ bool may_be_schema(const std::string& path) {
 
 SchemaFiles::SchemaFiles(const Arguments& arguments) : arguments_(arguments), options_(arguments.options) {
   for (const std::string& argument : arguments.refs) supply(argument);
+  if (const std::string& root = options_.root;
+      path_exists(root) && !options_.registry.contains(registry_key(root)))
+    supply(root);
   // A name given with NAME= holds, even for a schema that has a file of that name beside it.
   for (const auto& [name, key] : short_names_) {
     if (options_.registry.contains(name)) options_.registry.erase(key);
@@ -89,10 +89,10 @@ void SchemaFiles::read(SchemaFile& file, const std::string& path) const {
                                arguments_.alias_growth};
   file.text = File(path).read_all(std::max(limits.document_size, Options::mcp().limits.document_size));
   const InputFormat format = format_of(path).value_or(InputFormat::json);
-  for_each_document(file.shown, file.text, format, yaml_limits, [&file](const Document& document) {
+  const auto keep = [&file](const Document& document) {
     if (file.source) {
       throw Refusal(Status::malformed, "a second YAML document starts here; a schema is one document",
-                    document.tree->locate("", *document.source).value);
+                    document.source->position_of(document.tree->nodes.front().at));
     }
     file.document = document;
     if (document.tree == nullptr) return;
@@ -100,7 +100,9 @@ void SchemaFiles::read(SchemaFile& file, const std::string& path) const {
     file.document.json = file.json.append(document.json);
     file.document.tree = &(file.tree = *document.tree);
     file.document.source = &file.source.emplace(*document.source);
-  });
+  };
+  for_each_document(file.shown, file.text, format, yaml_limits, keep,
+                    [](const Refusal& refusal) { throw refusal; });
 }
 
 // [NAME=]FILE or [URI-PREFIX=]FOLDER. Either side may hold "=", so the split is before a path that exists.
@@ -142,24 +144,37 @@ void SchemaFiles::supply_folder(const std::string& prefix, const std::string& fo
   }
 }
 
+// What the file's folder is called by its `$id`: "https://example.com/v1/" for
+// "https://example.com/v1/order".
+const std::string& SchemaFiles::folder_uri_of(const SchemaFile& file) {
+  if (file.folder_uri) return *file.folder_uri;
+  const json::Document document(file.document.json, SIZE_MAX);  // the library has read it within its limits
+  const Value id = document.root().find("$id").value_or(document.root().find("id").value_or(Value()));
+  const std::string uri = id.type() == Type::string ? schema::normalize_uri(id.string()) : "";
+  return file.folder_uri.emplace(schema::has_scheme(uri) ? uri.substr(0, uri.rfind('/') + 1) : "");
+}
+
 std::vector<fs::path> SchemaFiles::candidates(const Reference& reference) const {
   std::vector<Path> paths;
-  for (const auto& [prefix, folder] : ref_folders_) {
-    if (prefix.empty() || !reference.uri.starts_with(prefix)) continue;
+  const auto map_prefix = [&](const std::string& prefix, const Path& folder) {
+    if (prefix.empty() || !reference.uri.starts_with(prefix)) return;
     const std::string rest = uri_to_path(reference.uri.substr(prefix.size()));
     for (const char* extension : {"", ".json", ".yaml", ".yml"}) paths.push_back(folder / (rest + extension));
-  }
+  };
+  for (const auto& [prefix, folder] : ref_folders_) map_prefix(prefix, folder);
   if (reference.uri.starts_with("file:///")) {
     paths.emplace_back(uri_to_path(reference.uri.substr(std::string_view("file://").size())));
   }
-  if (is_relative_path(reference.written)) {
-    // Beside the file that refers to it, whatever base that file's `$id` sets.
-    const auto from = files_.find(reference.from);
-    const std::string written = uri_to_path(reference.written);
-    if (from != files_.end()) paths.push_back(from->second.path.parent_path() / written);
-    for (const auto& [prefix, folder] : ref_folders_) {
-      if (prefix.empty()) paths.push_back(folder / written);
-    }
+  if (schema::has_scheme(reference.written)) return paths;
+
+  // Beside the file that refers to it, whatever base that file's `$id` sets.
+  const auto from = files_.find(reference.from);
+  if (from != files_.end()) map_prefix(folder_uri_of(from->second), from->second.path.parent_path());
+  if (reference.written.starts_with('/')) return paths;
+  const std::string written = uri_to_path(reference.written);
+  if (from != files_.end()) paths.push_back(from->second.path.parent_path() / written);
+  for (const auto& [prefix, folder] : ref_folders_) {
+    if (prefix.empty()) paths.push_back(folder / written);
   }
   return paths;
 }
@@ -174,6 +189,7 @@ std::optional<ResolvedDocument> SchemaFiles::resolve(const Reference& reference)
   const std::vector<Path> paths = candidates(reference);
   bool outside = false;
   for (const Path& candidate : arguments_.file_references ? paths : std::vector<Path>{}) {
+    if (candidate.native().find('\0') != std::string::npos) continue;  // the system would stop reading there
     // ".." goes first: after a folder that does not exist, it could hide a link from `real_path`.
     const Path path = real_path(candidate.lexically_normal());
     // Settled before looking for the file, so that the answer does not tell what exists elsewhere.

@@ -43,7 +43,8 @@ class SchemaFiles {
     Tree tree;
     std::optional<CharacterIndex> source;
     Document document;
-    std::optional<Refusal> refusal;  // instead of a document
+    std::optional<Refusal> refusal;                 // instead of a document
+    mutable std::optional<std::string> folder_uri;  // see `folder_uri_of`
   };
 
   const SchemaFile& load(const std::string& name, const std::string& path);
@@ -53,6 +54,7 @@ class SchemaFiles {
   std::string registry_key(const std::string& name) const;
 
   std::optional<ResolvedDocument> resolve(const Reference& reference);
+  static const std::string& folder_uri_of(const SchemaFile& file);
   std::vector<Path> candidates(const Reference& reference) const;
   bool is_allowed(const Path& real_path) const;
   Finding place(const Problem& problem, const SchemaFile& schema) const;

@@ -2,21 +2,28 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
+#include <unordered_map>
 
 #include "support/text.h"
 
 namespace assay::cli {
 namespace {
 
-const Tree::Child* find_child(const Tree::Node& parent, const std::string& token) {
+// An object's members by name, listed when it is first searched.
+using MemberIndex = std::map<const Tree::Node*, std::unordered_map<std::string_view, const Tree::Child*>>;
+
+const Tree::Child* find_child(const Tree::Node& parent, const std::string& token, MemberIndex& members) {
   if (parent.type == Type::array) {
     const std::size_t index = std::strtoull(token.c_str(), nullptr, 10);
     return index < parent.children.size() ? &parent.children[index] : nullptr;
   }
-  for (const Tree::Child& child : parent.children) {
-    if (child.name == token) return &child;
+  auto& by_name = members[&parent];
+  if (by_name.empty()) {
+    for (const Tree::Child& child : parent.children) by_name[child.name] = &child;
   }
-  return nullptr;
+  const auto found = by_name.find(token);
+  return found == by_name.end() ? nullptr : found->second;
 }
 
 }  // namespace
@@ -88,18 +95,23 @@ std::string Tree::to_json() const {
   return json;
 }
 
-Place Tree::locate(std::string_view pointer, const CharacterIndex& source) const {
-  const Node* node = &nodes.front();
-  std::size_t name_at = node->at;
-  while (!pointer.empty()) {
-    const std::string_view token = pointer.substr(1, pointer.find('/', 1) - 1);
-    pointer.remove_prefix(1 + token.size());
-    const Child* child = find_child(*node, unescape_pointer_token(token));
-    if (child == nullptr) break;
-    name_at = node->type == Type::object ? child->name_at : nodes[child->node].at;
-    node = &nodes[child->node];
+std::vector<Place> Tree::locate(std::span<const std::string> pointers, const CharacterIndex& source) const {
+  MemberIndex members;
+  std::vector<Place> places;
+  for (std::string_view pointer : pointers) {
+    const Node* node = &nodes.front();
+    std::size_t name_at = node->at;
+    while (!pointer.empty()) {
+      const std::string_view token = pointer.substr(1, pointer.find('/', 1) - 1);
+      pointer.remove_prefix(1 + token.size());
+      const Child* child = find_child(*node, unescape_pointer_token(token), members);
+      if (child == nullptr) break;
+      name_at = node->type == Type::object ? child->name_at : nodes[child->node].at;
+      node = &nodes[child->node];
+    }
+    places.push_back({source.position_of(node->at), source.position_of(name_at)});
   }
-  return {source.position_of(node->at), source.position_of(name_at)};
+  return places;
 }
 
 }  // namespace assay::cli

@@ -4,12 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "assay/position.h"
 #include "assay/value.h"
+#include "cli/result.h"
 
 namespace assay::cli {
 
@@ -49,7 +51,7 @@ struct Tree {
 
   std::string to_json() const;
   // As `assay::locate` does for JSON text.
-  Place locate(std::string_view pointer, const CharacterIndex& source) const;
+  std::vector<Place> locate(std::span<const std::string> pointers, const CharacterIndex& source) const;
 
   std::vector<Node> nodes;
 };
@@ -59,9 +61,9 @@ struct YamlLimits {
   std::uint64_t alias_growth;
 };
 
-// These throw Refusal. YAML's documents are visited as they are read; empty ones are left out.
-void read_yaml(const CharacterIndex& source, YamlLimits limits,
-               const std::function<void(const Tree&)>& visit);
+// These throw Refusal. YAML's documents are visited or refused as they are read; empty ones are left out.
+void read_yaml(const CharacterIndex& source, YamlLimits limits, const std::function<void(const Tree&)>& visit,
+               const Refuse& refuse);
 Tree read_toml(const CharacterIndex& source);
 
 // The value of a YAML scalar without quotes, by the core schema of YAML 1.2. Throws std::invalid_argument

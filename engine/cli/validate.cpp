@@ -46,11 +46,13 @@ class Worker {
     for (Document document{.file = file, .json = {}, .row = first_row}; !rows.empty(); ++document.row) {
       std::string_view row = rows.substr(0, rows.find('\n'));
       rows.remove_prefix(std::min(row.size() + 1, rows.size()));
-      // A row past the size limit has lost bytes, and must stay too large.
-      if (row.size() <= arguments_.options.limits.document_size) {
-        if (row.ends_with('\r')) row.remove_suffix(1);
-        if (is_blank(without_byte_order_mark(row))) continue;
+      // A row past the size limit has lost bytes, so not even its size is known.
+      if (const std::uint64_t limit = arguments_.options.limits.document_size; row.size() > limit) {
+        part_.add(Refusal::too_large(limit, {.line = document.row}).result(file));
+        continue;
       }
+      if (row.ends_with('\r')) row.remove_suffix(1);
+      if (is_blank(without_byte_order_mark(row))) continue;
       document.json = row;
       part_.add(document.validate(validator_, explain_));
     }
@@ -66,12 +68,15 @@ class Worker {
       }
       part_.add(result);
     };
+    const auto refuse = [&](const Refusal& refusal) {
+      part_.add(refusal.result(file, without_byte_order_mark(text)));
+    };
     try {
       text = File(*batch.path).read_all(limits.document_size);
       for_each_document(file, text, batch.format.value_or(InputFormat::json),
-                        {limits.document_depth, arguments_.alias_growth}, validate_document);
+                        {limits.document_depth, arguments_.alias_growth}, validate_document, refuse);
     } catch (const Refusal& refusal) {
-      part_.add(refusal.result(file, without_byte_order_mark(text)));
+      refuse(refusal);
     }
   }
 

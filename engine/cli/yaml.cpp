@@ -4,6 +4,7 @@
 #include <yaml.h>
 
 #include <algorithm>
+#include <array>
 #include <new>
 #include <optional>
 #include <unordered_map>
@@ -30,13 +31,48 @@ std::string short_tag(const yaml_char_t* tag) {
                                            : std::string(full);
 }
 
+// Removes the first document from a stream and gives its text, which is empty if it has only comments.
+// The markers "---" and "..." at the start of a line hold wherever they stand (YAML 1.2, section 9.1.4), so a
+// fault in one document need not hide the next.
+std::string_view take_document(std::string_view& stream) {
+  const std::string_view all = stream;
+  bool started = false;
+  for (bool ended = false; !stream.empty() && !ended;) {
+    std::string_view line = stream.substr(0, std::min(stream.find_first_of("\r\n"), stream.size() - 1) + 1);
+    const std::string_view marker = line.substr(0, line.find_first_of(" \t\r\n"));
+    if (marker == "---" && started) break;
+    stream.remove_prefix(line.size());
+    ended = marker == "...";
+    const std::size_t first = line.find_first_not_of(" \t\r\n", ended ? marker.size() : 0);
+    if (first != std::string_view::npos && line[first] != '#' && line[0] != '%') started = true;
+  }
+  return all.substr(0, started ? all.size() - stream.size() : 0);
+}
+
+// libyaml follows YAML 1.1 in ending lines at U+2028 and U+2029. It is given noncharacters in their place.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 2> stand_ins = {
+    {{"\u2028", "\uFDD0"}, {"\u2029", "\uFDD1"}}};
+
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at))
+    text.replace(at, from.size(), to);
+}
+
 class YamlEvents {
  public:
-  explicit YamlEvents(const CharacterIndex& source) : source_(source) {
+  // `text` is a part of the source, with `start` characters before it.
+  YamlEvents(const CharacterIndex& source, std::string_view text, std::size_t start)
+      : source_(source), text_(text), start_(start) {
+    // libyaml folds this character into a space, which would change a string unseen.
+    if (const std::size_t next_line = text.find("\xC2\x85"); next_line != std::string_view::npos) {
+      throw Refusal(Status::malformed, R"(write the control character U+0085 as "\N", in double quotes)",
+                    position_of_byte(next_line));
+    }
+    for (const auto& [separator, stand_in] : stand_ins) replace_all(text_, separator, stand_in);
+    has_stand_ins_ = text_ != text;
     if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
     yaml_parser_set_encoding(&parser_, YAML_UTF8_ENCODING);
-    yaml_parser_set_input_string(&parser_, reinterpret_cast<const yaml_char_t*>(source.text().data()),
-                                 source.text().size());
+    yaml_parser_set_input_string(&parser_, reinterpret_cast<const yaml_char_t*>(text_.data()), text_.size());
   }
   YamlEvents(const YamlEvents&) = delete;
   YamlEvents& operator=(const YamlEvents&) = delete;
@@ -48,28 +84,45 @@ class YamlEvents {
   // The event lasts until the next call.
   const yaml_event_t& next() {
     yaml_event_delete(&event_);
-    if (yaml_parser_parse(&parser_, &event_) != 0) return event_;
-    if (parser_.problem == nullptr) throw std::bad_alloc();
-    if (parser_.error == YAML_READER_ERROR) {
-      throw Refusal(Status::malformed, parser_.problem, position_at(source_.text(), parser_.problem_offset));
-    }
-    const Position position = source_.position_of(parser_.problem_mark.index);
-    std::string cause = parser_.problem;
-    if (source_.text().substr(position.offset, 1) == "\t") cause = "YAML is indented with spaces, not tabs";
-    if (parser_.context != nullptr) {
-      cause += fmt::format(" ({} at line {})", parser_.context,
-                           source_.position_of(parser_.context_mark.index).line);
-    }
-    if (const std::size_t colon = source_.text().rfind(":\u00A0", position.offset);
-        colon != std::string_view::npos) {
-      cause += fmt::format("; line {} has a no-break space after a colon",
-                           position_at(source_.text(), colon).line);
-    }
-    throw Refusal(Status::malformed, cause, position);
+    if (yaml_parser_parse(&parser_, &event_) == 0) refuse();
+    return event_;
+  }
+
+  // Of the current event.
+  std::size_t start() const { return start_ + event_.start_mark.index; }
+  std::string scalar() const {
+    std::string text(reinterpret_cast<const char*>(event_.data.scalar.value), event_.data.scalar.length);
+    if (!has_stand_ins_) return text;
+    for (const auto& [separator, stand_in] : stand_ins) replace_all(text, stand_in, separator);
+    return text;
   }
 
  private:
+  Position position_of_byte(std::size_t offset) const {
+    return source_.position_of(start_ + count_code_points(std::string_view(text_).substr(0, offset)));
+  }
+
+  [[noreturn]] void refuse() const {
+    if (parser_.problem == nullptr) throw std::bad_alloc();
+    std::string cause = parser_.problem;
+    if (parser_.error == YAML_READER_ERROR)
+      throw Refusal(Status::malformed, cause, position_of_byte(parser_.problem_offset));
+    const Position position = source_.position_of(start_ + parser_.problem_mark.index);
+    if (source_.text().substr(position.offset, 1) == "\t") cause = "YAML is indented with spaces, not tabs";
+    if (parser_.context != nullptr) {
+      cause += fmt::format(" ({} at line {})", parser_.context,
+                           source_.position_of(start_ + parser_.context_mark.index).line);
+    }
+    const std::size_t colon = text_.rfind(":\u00A0", position.offset - position_of_byte(0).offset);
+    if (colon != std::string::npos)
+      cause += fmt::format("; line {} has a no-break space after a colon", position_of_byte(colon).line);
+    throw Refusal(Status::malformed, cause, position);
+  }
+
   const CharacterIndex& source_;
+  std::string text_;
+  std::size_t start_;
+  bool has_stand_ins_ = false;
   yaml_parser_t parser_{};
   yaml_event_t event_{};
 };
@@ -85,11 +138,12 @@ class YamlBuilder {
   Tree build(YamlEvents& events) {
     while (true) {
       const yaml_event_t& event = events.next();
-      at_ = event.start_mark.index;
+      at_ = events.start();
       const auto& data = event.data;
       switch (event.type) {
         case YAML_SCALAR_EVENT:
-          if (!open_.empty() || event.end_mark.index > at_) add_scalar(event);
+          if (!open_.empty() || event.end_mark.index > event.start_mark.index)
+            add_scalar(event, events.scalar());
           break;
         case YAML_ALIAS_EVENT: add_alias(std::string(yaml_text(data.alias.anchor))); break;
         case YAML_SEQUENCE_START_EVENT:
@@ -153,9 +207,8 @@ class YamlBuilder {
     }
   }
 
-  void add_scalar(const yaml_event_t& event) {
+  void add_scalar(const yaml_event_t& event, const std::string& text) {
     const auto& scalar = event.data.scalar;
-    const std::string_view text(reinterpret_cast<const char*>(scalar.value), scalar.length);
     const std::string tag = short_tag(scalar.tag);
     const bool plain = scalar.style == YAML_PLAIN_SCALAR_STYLE;
     if (!expects_key()) return attach(add_node(resolve(text, tag, plain), scalar.anchor));
@@ -164,7 +217,7 @@ class YamlBuilder {
     // A key is its text; its value matters only to check a tag or to serve an alias.
     if (!merge && (!tag.empty() || scalar.anchor != nullptr))
       add_node(resolve(text, tag, plain), scalar.anchor);
-    add_key(std::string(text), merge);
+    add_key(text, merge);
   }
 
   void add_key(std::string name, bool merge) {
@@ -257,25 +310,31 @@ class YamlBuilder {
 
 }  // namespace
 
-void read_yaml(const CharacterIndex& source, YamlLimits limits,
-               const std::function<void(const Tree&)>& visit) {
-  // libyaml follows YAML 1.1 in folding this character into a space, which would change a string unseen.
-  if (const std::size_t next_line = source.text().find("\xC2\x85"); next_line != std::string_view::npos) {
-    throw Refusal(Status::malformed, R"(write the control character U+0085 as "\N", in double quotes)",
-                  position_at(source.text(), next_line));
-  }
+void read_yaml(const CharacterIndex& source, YamlLimits limits, const std::function<void(const Tree&)>& visit,
+               const Refuse& refuse) {
   constexpr std::size_t least_size = 100'000;  // so that a small file may use aliases freely
   double alias_allowance = static_cast<double>(limits.alias_growth) *
                            static_cast<double>(std::max(source.text().size(), least_size));
 
-  YamlEvents events(source);
-  events.next();  // the start of the stream
   bool found = false;
-  while (events.next().type == YAML_DOCUMENT_START_EVENT) {
-    const Tree tree = YamlBuilder(source, limits.depth, alias_allowance).build(events);
-    if (tree.nodes.empty()) continue;
-    found = true;
-    visit(tree);
+  std::size_t start = 0;
+  for (std::string_view stream = source.text(); !stream.empty();) {
+    const std::string_view before = stream;
+    const std::string_view text = take_document(stream);
+    try {
+      YamlEvents events(source, text, start);
+      events.next();  // the start of the stream
+      while (events.next().type == YAML_DOCUMENT_START_EVENT) {
+        const Tree tree = YamlBuilder(source, limits.depth, alias_allowance).build(events);
+        if (tree.nodes.empty()) continue;
+        found = true;
+        visit(tree);
+      }
+    } catch (const Refusal& refusal) {
+      found = true;
+      refuse(refusal);
+    }
+    start += count_code_points(before.substr(0, before.size() - stream.size()));
   }
   if (!found)
     throw Refusal(Status::malformed, "there is no YAML document; the text is empty or only comments");

@@ -52,7 +52,8 @@ class Linker {
     if (!options.root.empty()) {
       root_name_ = options.root;
       if (!root().source)
-        throw std::invalid_argument("the root " + excerpt_uri(options.root) + " is not in the registry");
+        throw std::invalid_argument("the root " + excerpt_uri(options.root) +
+                                    " is not in the registry (--ref)");
     } else if (!state_.origins[0].has_id && options.registry.contains(options.default_root)) {
       root_name_ = options.default_root;
     }

@@ -1,4 +1,4 @@
-// Runs the shell transcripts in this folder's Markdown files, and those in docs/cli.md.
+// Runs the shell transcripts in this folder's Markdown files, and those in docs/.
 //
 // Each section of a file is a test with an empty folder of its own. In a `console` block, "$ " starts a
 // command. The lines below it are what it must print, on either stream, and then "[N]" if its exit status is
@@ -36,7 +36,7 @@ void PrintTo(const Transcript& transcript, std::ostream* out) { *out << transcri
 
 void read_transcripts(const fs::path& file, std::vector<Transcript>& transcripts) {
   std::istringstream lines(read_file(file));
-  std::string section;
+  std::string section = file.stem();
   bool in_console = false;
   for (std::string line; std::getline(lines, line);) {
     if (line.starts_with("```")) {
@@ -54,9 +54,11 @@ void read_transcripts(const fs::path& file, std::vector<Transcript>& transcripts
 }
 
 std::vector<Transcript> all_transcripts() {
-  std::set<fs::path> files = {source_path("docs/cli.md")};
-  for (const fs::path& file : fs::directory_iterator(source_path("suite/unit/cli"))) {
-    if (file.extension() == ".md") files.insert(file);
+  std::set<fs::path> files;
+  for (const char* folder : {"docs", "suite/unit/cli"}) {
+    for (const fs::path& file : fs::directory_iterator(source_path(folder))) {
+      if (file.extension() == ".md") files.insert(file);
+    }
   }
   std::vector<Transcript> transcripts;
   for (const fs::path& file : files) read_transcripts(file, transcripts);
