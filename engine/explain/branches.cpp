@@ -48,7 +48,7 @@ class Advisor::Choice {
     bool lacks_tag = false;                        // it needs a tag that the object does not have
     std::optional<std::string_view> missing = {};  // one of the required properties that are missing
     Fault fault = {};
-    // The depth of its fault, then how well the names fit.
+    // Twice the depth of its fault, then how well the names fit.
     std::pair<std::uint32_t, std::ptrdiff_t> rank = {};
   };
 
@@ -182,7 +182,11 @@ class Advisor::Choice {
       }
       if (outline.closed && !outline.has_patterns) misfits += members_->all().size() - known;
     }
-    candidate.rank = {misfits == 0 ? candidate.fault.depth : frame_.instance.depth,
+    // A child that lacks or has a wrong member was accepted further than one whose value is wrong.
+    const Fault& fault = candidate.fault;
+    const bool inside = fault.depth > frame_.instance.depth &&
+                        (fault.refused.to == Step::To::member || fault.keyword->op == schema::Op::required);
+    candidate.rank = {misfits == 0 ? 2 * fault.depth + (inside ? 1 : 0) : 2 * frame_.instance.depth,
                       static_cast<std::ptrdiff_t>(known) - static_cast<std::ptrdiff_t>(misfits)};
   }
 
@@ -221,6 +225,8 @@ class Advisor::Choice {
       append_values(complaint_->message, missing, missing.size());
     } else if (faults.size() == left_.size()) {
       complaint_ = describe_alternatives(keyword_, faults, frame_.instance.value, budget_);
+    } else {  // a list of values says more than a union within the union
+      keep([](const Candidate& candidate) { return candidate.outline->values.has_value(); });
     }
   }
 

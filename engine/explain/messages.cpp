@@ -179,13 +179,17 @@ std::string_view code_of(Op op) {
   }
 }
 
-// A branch by its position, and by its title or the reference that it is.
+// A branch by its position, and by its title, the reference that it is or the properties that it requires.
 std::string name_branch(const schema::Node& branch, std::size_t position) {
   for (const schema::Note& note : branch.notes) {
     if (note.name == "title") return fmt::format("{} ({})", position, show(note.value));
   }
   for (const Keyword& keyword : branch.keywords) {
     if (keyword.op == Op::ref) return fmt::format("{} ({})", position, show(keyword.value));
+  }
+  for (const Keyword& keyword : branch.keywords) {
+    if (keyword.op == Op::required && keyword.value.type() == Type::array)
+      return fmt::format("{} (requires {})", position, show(keyword.value));
   }
   return std::to_string(position);
 }
