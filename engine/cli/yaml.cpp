@@ -36,17 +36,21 @@ std::string short_tag(const yaml_char_t* tag) {
 // fault in one document need not hide the next.
 std::string_view take_document(std::string_view& stream) {
   const std::string_view all = stream;
-  bool started = false;
+  bool has_text = false;
+  bool started = false;  // it has more than directives
   for (bool ended = false; !stream.empty() && !ended;) {
-    std::string_view line = stream.substr(0, std::min(stream.find_first_of("\r\n"), stream.size() - 1) + 1);
-    const std::string_view marker = line.substr(0, line.find_first_of(" \t\r\n"));
-    if (marker == "---" && started) break;
+    const std::string_view line =
+        stream.substr(0, std::min(stream.find_first_of("\r\n"), stream.size() - 1) + 1);
+    const std::string_view word = without_byte_order_mark(line.substr(0, line.find_first_of(" \t\r\n")));
+    if (started && (word == "---" || word == "%YAML" || word == "%TAG")) break;
     stream.remove_prefix(line.size());
-    ended = marker == "...";
-    const std::size_t first = line.find_first_not_of(" \t\r\n", ended ? marker.size() : 0);
-    if (first != std::string_view::npos && line[first] != '#' && line[0] != '%') started = true;
+    ended = word == "...";
+    const std::size_t first = line.find_first_not_of(" \t\r\n", ended ? word.size() : 0);
+    if (first == std::string_view::npos || line[first] == '#') continue;
+    has_text = true;
+    started = started || line[0] != '%';
   }
-  return all.substr(0, started ? all.size() - stream.size() : 0);
+  return all.substr(0, has_text ? all.size() - stream.size() : 0);
 }
 
 // libyaml follows YAML 1.1 in ending lines at U+2028 and U+2029. It is given noncharacters in their place.
@@ -319,7 +323,9 @@ void read_yaml(const CharacterIndex& source, YamlLimits limits, const std::funct
   bool found = false;
   std::size_t start = 0;
   for (std::string_view stream = source.text(); !stream.empty();) {
-    const std::string_view before = stream;
+    // Files that were joined keep their byte-order marks.
+    if (stream.starts_with(byte_order_mark)) ++start;
+    const std::string_view before = stream = without_byte_order_mark(stream);
     const std::string_view text = take_document(stream);
     try {
       YamlEvents events(source, text, start);
