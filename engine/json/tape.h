@@ -41,7 +41,7 @@ class TapeView {
  public:
   static constexpr bool names_can_repeat = true;
   static constexpr bool depth_is_checked = true;    // before validation starts
-  static constexpr bool strings_are_padded = true;  // eight bytes can be read from the start of any
+  static constexpr bool strings_are_padded = true;  // each has its length before it, and eight bytes can be read
 
   TapeView(const std::uint64_t* word, const Tape* tape) : word_(word), tape_(tape) {}
   static TapeView root(const Tape& tape) { return {tape.words + 1, &tape}; }
@@ -75,7 +75,7 @@ class TapeView {
 
   // A document that the caller parsed may have left the cache. Asking for the start of its words and strings
   // together saves waiting for one after the other.
-  void prefetch() const {
+  [[gnu::always_inline]] void prefetch() const {
     constexpr std::size_t line = 64;
     for (std::size_t offset = 0; offset < 4 * line; offset += line) {
       __builtin_prefetch(reinterpret_cast<const char*>(tape_->strings + string_tag + offset));

@@ -67,7 +67,8 @@ const Rule* Builder::make_array_rule(const Recipe& recipe) {
 
   const bool plain =
       contains.empty() && rule.tests.empty() && rule.marking == Marking::none && !rule.marks_all;
-  rule.shape = plain ? Shape::plain_array : Shape::array;
+  const bool typed = prefix.empty() && rule.rest.is_kinds_only() && !rule.rest.is_trivial();
+  rule.shape = !plain ? Shape::array : typed ? Shape::typed_array : Shape::plain_array;
   return arena_.keep(rule);
 }
 

@@ -54,7 +54,7 @@ class Evaluator {
 
   // Each shape has a function of its own, which saves only the registers that it needs.
   template <class Struct, bool (Evaluator::*function)(const Struct&, View, Marks)>
-  static bool handle(Evaluator& evaluator, const Rule& rule, View value, Marks marks) {
+  [[gnu::noinline]] static bool handle(Evaluator& evaluator, const Rule& rule, View value, Marks marks) {
     return (evaluator.*function)(static_cast<const Struct&>(rule), value, marks);
   }
 
@@ -74,9 +74,11 @@ class Evaluator {
         handle<ArrayRule, &Evaluator::run_compound<
                               ArrayRule, &Evaluator::run_marking<ArrayRule, &Evaluator::run_array>>>,
         handle<ArrayRule, &Evaluator::run_plain_array>,
+ handle<ArrayRule, &Evaluator::run_typed_array>,
         handle<ObjectRule, &Evaluator::run_compound<
                                ObjectRule, &Evaluator::run_marking<ObjectRule, &Evaluator::run_object>>>,
         handle<ObjectRule, &Evaluator::run_plain_object>,
+ handle<ObjectRule, &Evaluator::run_typed_object>,
         handle<ObjectRule, &Evaluator::run_uniform_object>,
         handle<Dispatch, &Evaluator::run_dispatch>,
     };
@@ -118,6 +120,7 @@ class Evaluator {
 
   // evaluator_arrays.h
   bool run_plain_array(const ArrayRule& rule, View array, Marks);
+  bool run_typed_array(const ArrayRule& rule, View array, Marks);
   bool run_array(const ArrayRule& rule, View array, Marks marks);
   bool has_unique_items(View array);
   bool passes_contains(const ArrayRule::Contains& contains, View array, Marks marks);
@@ -126,6 +129,7 @@ class Evaluator {
   // evaluator_objects.h
   bool run_uniform_object(const ObjectRule& rule, View object, Marks);
   bool run_plain_object(const ObjectRule& rule, View object, Marks);
+  bool run_typed_object(const ObjectRule& rule, View object, Marks);
   bool run_object(const ObjectRule& rule, View object, Marks marks);
   bool run_dispatch(const Dispatch& dispatch, View object, Marks marks);
   template <class Note>
@@ -139,7 +143,8 @@ class Evaluator {
   bool has_allowed_size(const ObjectRule& rule, View object);
   bool has_string_member(const schema::Edge& edge, View object);
   static const void* find_member(const Name& name, View object);
-  static bool fail_at(typename View::Members member, View object);
+  static bool fail_at(std::string_view name, View object);
+ 
 
   // evaluator_tests.h
   template <class Struct, bool (Evaluator::*function)(const Struct&, View, Marks)>

@@ -25,6 +25,17 @@ template <class View>
   return !rule.unique || size < 2 || has_unique_items(array);
 }
 
+// It calls nothing until it is done, and so has no registers to save. Anything unusual goes the general way.
+template <class View>
+bool Evaluator<View>::run_typed_array(const ArrayRule& rule, View array, Marks) {
+  const std::size_t size = array.rough_size();
+  if (!budget_.try_spend(1 + size)) return handle<ArrayRule, &Evaluator::run_plain_array>(*this, rule, array, {});
+  for (auto item = array.items(); item.more(); item.next()) {
+    if ((rule.rest.settled & item.value().kind_bit()) == 0) return false;
+  }
+  return rule.size.holds(size) && (!rule.unique || size < 2 || has_unique_items(array));
+}
+
 template <class View>
 bool Evaluator<View>::run_array(const ArrayRule& rule, View array, Marks marks) {
   if (!run_plain_array(rule, array, {})) return false;
@@ -46,7 +57,7 @@ template <class View>
 bool Evaluator<View>::passes_contains(const ArrayRule::Contains& contains, View array, Marks marks) {
   const bool can_stop = !contains.child.marks && contains.matches.max == UINT64_MAX;
   const std::uint64_t enough = can_stop ? contains.matches.min : UINT64_MAX;
-  const bool settles_all = contains.child.node == &rejecting_node;
+  const bool settles_all = contains.child.is_kinds_only();
   std::uint64_t matches = 0;
   std::size_t index = 0;
   budget_.spend(1 + array.rough_size());

@@ -9,7 +9,7 @@ template <class View>
 bool Evaluator<View>::run_uniform_object(const ObjectRule& rule, View object, Marks) {
   budget_.spend(1 + object.rough_size());
   for (auto member = object.members(); member.more(); member.next()) {
-    if (!accepts(rule.undeclared, member.value())) return fail_at(member, object);
+    if (!accepts(rule.undeclared, member.value())) return fail_at(member.name(), object);
   }
   return true;
 }
@@ -28,7 +28,7 @@ template <class Note>
     const bool passed = !rule.groups.empty() && &property == &rule.names.missing()
                             ? passes_undeclared(rule, member, marks, index)
                             : accepts_unsettled(property.child, member.value());
-    if (!passed) return fail_at(member, object);
+    if (!passed) return fail_at(member.name(), object);
   }
   return true;
 }
@@ -44,6 +44,20 @@ template <class View>
   };
   if (!passes_members(rule, object, {}, note) || (~seen & rule.required_bits) != 0) return false;
   return rule.tests.empty() || passes_tests(rule, object, {}, {seen});
+}
+
+// As for a typed array.
+template <class View>
+bool Evaluator<View>::run_typed_object(const ObjectRule& rule, View object, Marks) {
+  const auto generally = [&] { return handle<ObjectRule, &Evaluator::run_plain_object>(*this, rule, object, {}); };
+  if (!budget_.try_spend(1 + object.rough_size())) return generally();
+  std::uint64_t unseen = rule.required_bits;
+  for (auto member = object.members(); member.more(); member.next()) {
+    const ObjectRule::Property* property = rule.names.template find_quickly<padded>(member.name());
+    if (property == nullptr || (property->child.settled & member.value().kind_bit()) == 0) return generally();
+    unseen &= ~property->bit;
+  }
+  return unseen == 0;
 }
 
 template <class View>
@@ -122,7 +136,7 @@ template <class View>
   std::size_t index = 0;
   for (auto member = object.members(); member.more(); member.next(), ++index) {
     if (!scratch_.sets.has(marks, index) && !accepts(rule.unevaluated, member.value()))
-      return fail_at(member, object);
+      return fail_at(member.name(), object);
   }
   return true;
 }
@@ -152,8 +166,8 @@ template <class View>
 }
 
 template <class View>
-[[gnu::noinline]] bool Evaluator<View>::fail_at(typename View::Members member, View object) {
-  if (View::names_can_repeat) find_member(Name(member.name()), object);
+[[gnu::noinline]] bool Evaluator<View>::fail_at(std::string_view name, View object) {
+  if (View::names_can_repeat) find_member(Name(name), object);
   return false;
 }
 

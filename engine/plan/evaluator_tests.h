@@ -107,6 +107,7 @@ template <class View>
 [[gnu::always_inline]] inline bool Evaluator<View>::passes_operand(const Operand& operand, View value,
                                                                    Marks marks, Seen seen) {
   if ((~seen.bits & operand.bits) != 0) return false;
+  if (operand.one_of_bits != 0 && (seen.bits & operand.one_of_bits) == 0) return false;
   if ((marks.words | seen.all.words) != 0) return passes_noted_operand(operand, value, marks, seen);
   return operand.rule == &accept || run(*operand.rule, value, {});
 }

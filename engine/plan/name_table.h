@@ -32,9 +32,10 @@ struct Name {
       return load<std::uint64_t>(bytes + at) ^ load<std::uint64_t>(other.data() + at);
     };
     if (other.size() <= 32) return (differ(8) | differ(other.size() - 16)) == 0;
-    std::uint64_t difference = differ(other.size() - 8);
-    for (std::size_t at = 0; at + 8 < other.size(); at += 8) difference |= differ(at);
-    return difference == 0;
+    for (std::size_t at = 0; at + 8 < other.size(); at += 8) {
+      if (differ(at) != 0) return false;
+    }
+    return differ(other.size() - 8) == 0;
   }
 
   Ends ends;
@@ -66,20 +67,32 @@ class NameTable {
 
   template <bool padded = false>
   [[gnu::always_inline]] Entry& find(std::string_view text) const {
+    Entry* entry = find_quickly<padded>(text);
+    return entry != nullptr ? *entry : *crowded_slot(text.data(), text.size());
+  }
+
+  // Null if the second table would have to be asked.
+  template <bool padded>
+  [[gnu::always_inline]] Entry* find_quickly(std::string_view text) const {
     const Ends ends = ends_of<padded>(text);
-    Entry& entry = *slots_[slot_of(ends, text.size())];
-    if (entry.is(text, ends)) [[likely]] {
-      return entry;
+    Entry* entry = slots_[slot_of<padded>(text, ends)];
+    if (!entry->is(text, ends)) [[unlikely]] {
+      if (entry->crowds_out) return nullptr;
+      entry = entries_;
     }
-    if (entry.crowds_out) [[unlikely]] {
-      return *crowded_slot(text.data(), text.size());
-    }
-    return missing();
+    if (entry == nullptr) __builtin_unreachable();
+    return entry;
   }
 
  private:
-  std::size_t slot_of(Ends ends, std::size_t size) const {
-    return ((ends.first + std::rotl(ends.last, 29) + size) * multiplier_) >> shift_;
+  // A padded string follows its 32-bit length, whose upper bytes stand in where it has fewer than four. So its
+  // last four can be read as soon as its length is known, which shortens the wait for the slot.
+  template <bool padded = false>
+  std::size_t slot_of(std::string_view text, Ends ends) const {
+    const std::size_t size = text.size();
+    const std::uint64_t tail = padded || size >= 4 ? load<std::uint32_t>(text.data() + size - 4)
+                                                   : ends.first << (32 - 8 * size);
+    return ((ends.first + (tail << 19) + size) * multiplier_) >> shift_;
   }
 
   // Where the string is in the second table, or would be.
@@ -101,12 +114,12 @@ class NameTable {
       for (std::size_t i = 0; i < texts.size(); ++i) {
         Entry& entry = entries_[i + 1];
         if (attempt == 0) static_cast<Name&>(entry) = Name(texts[i]);
-        Entry*& slot = slots_[slot_of(entry.ends, entry.size)];
+        Entry*& slot = slots_[slot_of(entry.text(), entry.ends)];
         collisions += slot != entries_ && !slot->is(texts[i], entry.ends) ? 1 : 0;
         slot = &entry;
       }
       for (std::size_t i = 1; i <= texts.size(); ++i)
-        slots_[slot_of(entries_[i].ends, entries_[i].size)] = entries_;
+        slots_[slot_of(entries_[i].text(), entries_[i].ends)] = entries_;
       if (collisions < fewest) best = multiplier_;
       fewest = std::min(fewest, collisions);
     }
@@ -116,7 +129,7 @@ class NameTable {
   void add(std::string_view text, std::size_t capacity, Arena& arena) {
     const Name name(text);
     longest_ = std::max(longest_, name.size);
-    Entry** slot = &slots_[slot_of(name.ends, name.size)];
+    Entry** slot = &slots_[slot_of(text, name.ends)];
     if (*slot != entries_ && !(*slot)->is(text, name.ends)) {
       (*slot)->crowds_out = true;
       if (crowded_ == nullptr) {

@@ -56,6 +56,7 @@ class ObjectRuleMaker {
   struct DraftOperand {
     const Rule* rule;
     std::vector<std::string_view> names = {};
+    std::vector<std::string_view> one_of_names = {};
   };
   struct DraftTest {
     Test test;
@@ -75,8 +76,10 @@ class ObjectRuleMaker {
                        rule_.size.is_unbounded() && rule_.each_name.is_trivial() && rule_.flag_count <= 64 &&
                        rule_.marking == Marking::none && !rule_.marks_all;
     if (!plain) return Shape::object;
-    return names_.empty() && rule_.groups.empty() && rule_.tests.empty() ? Shape::uniform_object
-                                                                         : Shape::plain_object;
+    if (!rule_.groups.empty() || !rule_.tests.empty()) return Shape::plain_object;
+    if (names_.empty()) return Shape::uniform_object;
+    const auto is_kinds_only = [](const ObjectRule::Property& property) { return property.child.is_kinds_only(); };
+    return std::all_of(properties_.begin(), properties_.end(), is_kinds_only) ? Shape::typed_object : Shape::plain_object;
   }
 
   void read_member(NodeId member) {
@@ -110,8 +113,10 @@ class ObjectRuleMaker {
 
   void add_test(const Test& test, std::vector<DraftOperand> operands) {
     builder_.fuel_.make(operands.size());
-    for (const DraftOperand& operand : operands)
+    for (const DraftOperand& operand : operands) {
       names_.insert(names_.end(), operand.names.begin(), operand.names.end());
+      names_.insert(names_.end(), operand.one_of_names.begin(), operand.one_of_names.end());
+    }
     drafts_.push_back({test, std::move(operands)});
   }
 
@@ -141,12 +146,16 @@ class ObjectRuleMaker {
   // once. If it asks for nothing else, it needs no pass of its own.
   DraftOperand guarded(const Rule* rule) {
     constexpr std::size_t enough_to_tell = 4;
-    if (rule->shape != Shape::plain_object && rule->shape != Shape::object) return {rule};
+    if (rule->shape == Shape::dispatch) {
+      const auto& dispatch = static_cast<const Dispatch&>(*rule);
+      if (dispatch.absent == &reject) return {rule, {dispatch.tag.text()}};
+    }
+    if (rule->shape < Shape::object || rule->shape > Shape::typed_object) return {rule};
     const auto& inner = static_cast<const ObjectRule&>(*rule);
     const auto properties = inner.names.entries();
     builder_.fuel_.look(properties.size());
     const auto is_trivial = [](const ObjectRule::Property& property) { return property.child.is_trivial(); };
-    const bool only_names = rule->shape == Shape::plain_object && inner.tests.empty() &&
+    const bool only_names = rule->shape == Shape::typed_object &&
                             std::all_of(properties.begin(), properties.end(), is_trivial);
     DraftOperand operand{only_names ? &accept : rule};
     for (std::uint32_t number = 1; number < properties.size(); ++number) {
@@ -154,7 +163,25 @@ class ObjectRuleMaker {
       if (wanted && properties[number].flag < inner.required_count)
         operand.names.push_back(properties[number].text());
     }
+    if (operand.names.empty()) operand.one_of_names = names_of_a_union(inner);
     return operand;
+  }
+
+  // If every branch of one of the rule's unions needs a name, the rule needs one of those names.
+  static std::vector<std::string_view> names_of_a_union(const ObjectRule& rule) {
+    std::vector<std::string_view> names;
+    for (const Test& test : rule.tests) {
+      const auto has_names = [](const Operand& operand) { return (operand.bits | operand.one_of_bits) != 0; };
+      if (test.op != Op::any_of && test.op != Op::one_of) continue;
+      if (!std::all_of(test.operands.begin(), test.operands.end(), has_names)) continue;
+      std::uint64_t bits = 0;
+      for (const Operand& operand : test.operands) bits |= operand.bits | operand.one_of_bits;
+      for (const ObjectRule::Property& property : rule.names.entries()) {
+        if ((property.bit & bits) != 0) names.push_back(property.text());
+      }
+      break;
+    }
+    return names;
   }
 
   // In the order of the names.
@@ -267,6 +294,9 @@ class ObjectRuleMaker {
       }
     }
     operand.further_flags = arena_.copy(further);
+    if (rule_.flag_count + draft.one_of_names.size() <= 64) {
+      for (const std::string_view name : draft.one_of_names) operand.one_of_bits |= std::uint64_t{1} << flag_for(name);
+    }
     return operand;
   }
 

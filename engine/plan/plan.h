@@ -37,6 +37,7 @@ struct Operand {
   // Names that an object needs to pass, as flags that the pass over it has already set or not.
   std::uint64_t bits = 0;  // those among the first 64
   std::span<const std::uint32_t> further_flags = {};
+  std::uint64_t one_of_bits = 0;  // if not zero, it needs at least one of these too
 };
 
 // An in-place applicator, `enumeration` or `custom`. `dependent_*` are `condition`s here.
@@ -63,8 +64,10 @@ enum class Shape : std::uint8_t {
   string_format,   // only one built-in format
   array,
   plain_array,  // no tests, marks or `contains`
+  typed_array,  // a plain one that asks only for the kinds of its items
   object,
   plain_object,    // one child for each member, and tests on up to 64 names alone
+  typed_object,  // a plain one that asks only for required names and the kinds of its members
   uniform_object,  // only one child, for every name
   dispatch,
 };
@@ -91,6 +94,7 @@ struct Child {
   bool marks = false;                     // a child that this applies to counts as evaluated
 
   bool is_trivial() const { return settled == json::all_kinds; }
+  bool is_kinds_only() const { return node == &rejecting_node; }
 };
 
 struct Range {

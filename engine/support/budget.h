@@ -58,6 +58,14 @@ class Budget {
     }
   }
 
+  // Spends nothing, and returns false, if the slice would end. It lets a hot function make no calls.
+  bool try_spend(std::uint64_t steps) {
+    const std::int64_t left = slice_ - static_cast<std::int64_t>(steps);
+    if (left < 0) return false;
+    slice_ = left;
+    return true;
+  }
+
   // For input that turns up during the work, such as a document that a reference reaches.
   void add_input(std::uint64_t bytes) { input_bytes_ += bytes; }
 
