@@ -29,12 +29,14 @@ class Validator::State {
  public:
   explicit State(std::shared_ptr<const Schema::Compiled> compiled)
       : compiled_(std::move(compiled)),
-        budget_(compiled_->limits, compiled_->graph.text_bytes),
+        plan_(compiled_->plan.get()),
+ budget_(compiled_->limits, compiled_->graph.text_bytes, json::estimate_bytes),
         parser_(compiled_->limits.document_depth) {}
 
   Outcome check(const Input& input) {
     try {
-      return with_document(input, [&] { return accepts(document_); }) ? Outcome::valid : Outcome::invalid;
+      read(input);
+      return under_budget(input, [this] { return accepts(document_); }) ? Outcome::valid : Outcome::invalid;
     } catch (const json::Malformed&) {
       return Outcome::malformed;
     } catch (const LimitReached&) {
@@ -46,7 +48,8 @@ class Validator::State {
     Report report;
     std::optional<bool> verdict;
     try {
-      return with_document(input, [&] {
+      read(input);
+      return under_budget(input, [&] {
         if (!options.plain_walk) verdict = accepts(document_);
         if (verdict == true && !options.annotations && !options.output) return Report();
         return explain(document_, options);
@@ -65,19 +68,13 @@ class Validator::State {
   std::uint64_t steps() const { return budget_.spent(); }
 
  private:
-  // Reads the input into `document_` and does the work under the budget.
-  template <class Work>
-  std::invoke_result_t<Work> with_document(const Input& input, Work work) {
-    const bool is_text = input.form_ == Input::Form::text;
-    document_ = is_text ? read_text(input) : read_parsed(input);
-    return budget_.run(input.size_, [&] {
-      if (!is_text) budget_.measure_input_later(measure, &document_);
-      return work();
-    });
+  [[gnu::always_inline]] void read(const Input& input) {
+    document_ = input.form_ == Input::Form::text ? read_text(input) : read_parsed(input);
   }
 
-  static std::uint64_t measure(const void* document, std::uint64_t enough) {
-    return json::estimate_bytes(*static_cast<const Value*>(document), enough);
+  template <class Work>
+  std::invoke_result_t<Work> under_budget(const Input& input, Work work) {
+    return budget_.run(input.size_, work, input.form_ == Input::Form::text ? nullptr : &document_);
   }
 
   [[gnu::always_inline]] Value read_text(const Input& input) {
@@ -92,7 +89,7 @@ class Validator::State {
       return json::Access::make(static_cast<const nlohmann::json*>(input.data_));
     const json::TapeView view =
         json::view_of(*static_cast<const simdjson::dom::element*>(input.data_), tape_);
-    view.prefetch();
+    
     json::check_depth(view, compiled_->limits.document_depth);
     return to_value(view);
   }
@@ -103,17 +100,17 @@ class Validator::State {
                        "document_size");
   }
 
-  bool accepts(const Value& document) {
-    const plan::Plan* plan = compiled_->plan.get();
-    if (plan == nullptr) [[unlikely]] {
+  [[gnu::always_inline]] bool accepts(const Value& document) {
+    
+    if (plan_ == nullptr) [[unlikely]] {
       return repeats_a_name(document) ? accepts_both_readings(document)
                                       : explainer().accepts(document, budget_);
     }
     if (json::Access::is_nlohmann(document)) {
-      return plan::run(*plan, *static_cast<const nlohmann::json*>(document.address()), scratch_, budget_);
+      return plan::run(*plan_, *static_cast<const nlohmann::json*>(document.address()), scratch_, budget_);
     }
     try {
-      return plan::run(*plan, json::Access::tape(document), scratch_, budget_);
+      return plan::run(*plan_, json::Access::tape(document), scratch_, budget_);
     } catch (const plan::RepeatedName&) {
       return accepts_both_readings(document);
     }
@@ -166,6 +163,7 @@ class Validator::State {
   }
 
   std::shared_ptr<const Schema::Compiled> compiled_;
+  const plan::Plan* plan_;
   Budget budget_;
   Value document_;
   json::Tape tape_;

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "json/access.h"
+#include "json/distinct.h"
 #include "json/nlohmann_view.h"
 #include "support/hash.h"
 
@@ -171,17 +172,7 @@ std::optional<std::pair<std::size_t, std::size_t>> Comparer::find_equal_items(Va
 }
 
 std::optional<Member> Comparer::repeated_name(TapeView object, Budget& budget) {
-  // Most objects are small, and their names differ in length or in their first bytes.
-  if (object.rough_size() <= few_members) {
-    std::array<std::uint64_t, few_members> starts;
-    std::size_t count = 0;
-    bool alike = false;
-    for (auto member = object.members(); member.more(); member.next(), ++count) {
-      starts[count] = ends_of<true>(member.name()).first + member.name().size();
-      for (std::size_t i = 0; i < count; ++i) alike |= starts[i] == starts[count];
-    }
-    if (!alike) return std::nullopt;
-  }
+  if (has_few_distinct_names(object)) return std::nullopt;
   auto member = object.members();
   const auto next_hash = [&](const void*& address) {
     const TapeView key = member.key();

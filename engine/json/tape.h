@@ -73,16 +73,6 @@ class TapeView {
   Items items() const;
   Members members() const;
 
-  // A document that the caller parsed may have left the cache. Asking for the start of its words and strings
-  // together saves waiting for one after the other.
-  [[gnu::always_inline]] void prefetch() const {
-    constexpr std::size_t line = 64;
-    for (std::size_t offset = 0; offset < 4 * line; offset += line) {
-      __builtin_prefetch(reinterpret_cast<const char*>(tape_->strings + string_tag + offset));
-      __builtin_prefetch(reinterpret_cast<const char*>(reinterpret_cast<std::uintptr_t>(word_) + offset));
-    }
-  }
-
   const void* address() const { return word_; }
   const Tape* tape() const { return tape_; }
   TapeView at(const void* address) const { return {static_cast<const std::uint64_t*>(address), tape_}; }

@@ -12,6 +12,13 @@ struct Tail {
   NodeId schema;
 };
 
+Shape array_shape(const ArrayRule& rule) {
+  if (!rule.contains.empty() || !rule.tests.empty() || rule.marking != Marking::none || rule.marks_all) return Shape::array;
+  if (!rule.prefix.empty() || rule.rest.is_trivial()) return Shape::plain_array;
+  if (rule.rest.is_kinds_only()) return Shape::typed_array;
+  return rule.unique ? Shape::plain_array : Shape::uniform_array;
+}
+
 }  // namespace
 
 const Rule* Builder::make_array_rule(const Recipe& recipe) {
@@ -65,10 +72,7 @@ const Rule* Builder::make_array_rule(const Recipe& recipe) {
   rule.contains = arena_.copy(contains);
   rule.tests = make_tests(recipe);
 
-  const bool plain =
-      contains.empty() && rule.tests.empty() && rule.marking == Marking::none && !rule.marks_all;
-  const bool typed = prefix.empty() && rule.rest.is_kinds_only() && !rule.rest.is_trivial();
-  rule.shape = !plain ? Shape::array : typed ? Shape::typed_array : Shape::plain_array;
+  rule.shape = array_shape(rule);
   return arena_.keep(rule);
 }
 

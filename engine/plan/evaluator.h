@@ -10,10 +10,14 @@
 #include "json/depth.h"
 #include "plan/leaves.h"
 #include "plan/plan.h"
-#include "plan/run.h"
+
 #include "plan/scratch.h"
 
 namespace assay::plan {
+
+// Thrown where the verdict could depend on which of two members with one name a reader keeps. A verdict that
+// is returned holds for every reader.
+struct RepeatedName {};
 
 template <class View>
 class Evaluator {
@@ -74,10 +78,12 @@ class Evaluator {
         handle<ArrayRule, &Evaluator::run_compound<
                               ArrayRule, &Evaluator::run_marking<ArrayRule, &Evaluator::run_array>>>,
         handle<ArrayRule, &Evaluator::run_plain_array>,
+ handle<ArrayRule, &Evaluator::run_uniform_array>,
  handle<ArrayRule, &Evaluator::run_typed_array>,
         handle<ObjectRule, &Evaluator::run_compound<
                                ObjectRule, &Evaluator::run_marking<ObjectRule, &Evaluator::run_object>>>,
-        handle<ObjectRule, &Evaluator::run_plain_object>,
+        handle<ObjectRule, &Evaluator::run_compound<ObjectRule, &Evaluator::run_plain_object>>,
+ handle<ObjectRule, &Evaluator::run_plain_object>,
  handle<ObjectRule, &Evaluator::run_typed_object>,
         handle<ObjectRule, &Evaluator::run_uniform_object>,
         handle<Dispatch, &Evaluator::run_dispatch>,
@@ -96,12 +102,13 @@ class Evaluator {
     return is_well_within(rule, value.number()) || run_number(rule, value, {});
   }
 
-  bool run_string(const StringRule& rule, View value, Marks) {
+  [[gnu::noinline]] bool run_string(const StringRule& rule, View value, Marks) {
     return passes<padded>(rule, value.string(), budget_);
   }
 
   bool run_string_set(const StringRule& rule, View value, Marks) {
-    return rule.values->template find_string<padded>(value.string()) != ValueSet::missing;
+    const Name* name = rule.strings.template find_quickly<padded>(value.string());
+    return name != nullptr ? name != &rule.strings.missing() : run_string(rule, value, {});
   }
 
   bool run_string_length(const StringRule& rule, View value, Marks) {
@@ -120,6 +127,7 @@ class Evaluator {
 
   // evaluator_arrays.h
   bool run_plain_array(const ArrayRule& rule, View array, Marks);
+  bool run_uniform_array(const ArrayRule& rule, View array, Marks);
   bool run_typed_array(const ArrayRule& rule, View array, Marks);
   bool run_array(const ArrayRule& rule, View array, Marks marks);
   bool has_unique_items(View array);
@@ -135,7 +143,8 @@ class Evaluator {
   template <class Note>
   bool passes_members(const ObjectRule& rule, View object, Marks marks, Note note);
 
-  bool passes_noting(const ObjectRule& rule, View object, Marks marks);
+  
+ bool passes_noting(const ObjectRule& rule, View object, Marks marks);
   bool passes_undeclared(const ObjectRule& rule, typename View::Members member, Marks marks,
                          std::size_t index);
   bool passes_names(const Child& child, View object);
@@ -154,8 +163,12 @@ class Evaluator {
   template <class Struct, bool (Evaluator::*function)(const Struct&, View, Marks)>
   bool run_marking(const Struct& rule, View value, Marks callers_marks);
   bool run_scalar(const Rule& rule, View value, Marks);
-  bool passes_tests(const Rule& rule, View value, Marks marks, Seen seen);
-  bool passes_operand(const Operand& operand, View value, Marks marks, Seen seen);
+  template <class Passes>
+  bool passes_test(const Test& test, View value, Passes passes);
+  bool passes_keyword_test(const Test& test, View value);
+  bool passes_tests(const Rule& rule, View value, std::uint64_t seen);
+  bool passes_noted_tests(const Rule& rule, View value, Marks marks, Seen seen);
+  
   bool passes_noted_operand(const Operand& operand, View value, Marks marks, Seen seen);
   std::uint32_t find_value(const ValueSet& values, View value);
   void refuse_repeats_within(View value);

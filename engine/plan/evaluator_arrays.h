@@ -1,13 +1,13 @@
 // Running the rules for arrays.
 #pragma once
 
-#include "plan/evaluator.h"
+#include "json/distinct.h"
+#include "plan/evaluator_objects.h"
 
 namespace assay::plan {
 
 template <class View>
-[[gnu::always_inline]] inline bool Evaluator<View>::run_plain_array(const ArrayRule& rule, View array,
-                                                                    Marks) {
+[[gnu::noinline]] bool Evaluator<View>::run_plain_array(const ArrayRule& rule, View array, Marks) {
   const std::size_t size = array.size();
   if (!rule.size.holds(size)) return false;
   budget_.spend(1 + size);
@@ -25,11 +25,28 @@ template <class View>
   return !rule.unique || size < 2 || has_unique_items(array);
 }
 
+// Most such arrays are lists of records, so a record's pass is inlined here, where it needs no call.
+template <class View>
+bool Evaluator<View>::run_uniform_array(const ArrayRule& rule, View array, Marks) {
+  budget_.spend(1 + array.rough_size());
+  const Rule& record = *rule.rest.node->rules[static_cast<std::size_t>(Kind::object)];
+  const bool inlined = View::depth_is_checked && (record.shape == Shape::plain_object || record.shape == Shape::typed_object);
+  for (auto item = array.items(); item.more(); item.next()) {
+    const View value = item.value();
+    if (inlined && value.kind_bit() == bit(Kind::object)) {
+      if (!run_plain_object(static_cast<const ObjectRule&>(record), value, {})) return false;
+    } else if (!accepts(rule.rest, value)) {
+      return false;
+    }
+  }
+  return rule.size.holds(array.size());
+}
+
 // It calls nothing until it is done, and so has no registers to save. Anything unusual goes the general way.
 template <class View>
 bool Evaluator<View>::run_typed_array(const ArrayRule& rule, View array, Marks) {
   const std::size_t size = array.rough_size();
-  if (!budget_.try_spend(1 + size)) return handle<ArrayRule, &Evaluator::run_plain_array>(*this, rule, array, {});
+  if (!budget_.try_spend(1 + size)) return run_plain_array(rule, array, {});
   for (auto item = array.items(); item.more(); item.next()) {
     if ((rule.rest.settled & item.value().kind_bit()) == 0) return false;
   }
@@ -44,11 +61,12 @@ bool Evaluator<View>::run_array(const ArrayRule& rule, View array, Marks marks) 
   for (const ArrayRule::Contains& contains : rule.contains) {
     if (!passes_contains(contains, array, marks)) return false;
   }
-  return rule.tests.empty() || passes_tests(rule, array, marks, {});
+  return rule.tests.empty() || passes_noted_tests(rule, array, marks, {});
 }
 
 template <class View>
 [[gnu::noinline]] bool Evaluator<View>::has_unique_items(View array) {
+  if (json::are_few_distinct_strings(array)) return true;
   refuse_repeats_within(array);
   return !scratch_.comparer.find_equal_items(to_value(array), budget_);
 }

@@ -43,7 +43,7 @@ template <class View>
     return 0;
   };
   if (!passes_members(rule, object, {}, note) || (~seen & rule.required_bits) != 0) return false;
-  return rule.tests.empty() || passes_tests(rule, object, {}, {seen});
+  return rule.tests.empty() || passes_tests(rule, object, seen);
 }
 
 // As for a typed array.
@@ -51,13 +51,14 @@ template <class View>
 bool Evaluator<View>::run_typed_object(const ObjectRule& rule, View object, Marks) {
   const auto generally = [&] { return handle<ObjectRule, &Evaluator::run_plain_object>(*this, rule, object, {}); };
   if (!budget_.try_spend(1 + object.rough_size())) return generally();
-  std::uint64_t unseen = rule.required_bits;
+  const NameTable<ObjectRule::Property> names = rule.names;
+  std::uint64_t seen = 0;
   for (auto member = object.members(); member.more(); member.next()) {
-    const ObjectRule::Property* property = rule.names.template find_quickly<padded>(member.name());
+    const ObjectRule::Property* property = names.template find_quickly<padded>(member.name());
     if (property == nullptr || (property->child.settled & member.value().kind_bit()) == 0) return generally();
-    unseen &= ~property->bit;
+    seen |= property->bit;
   }
-  return unseen == 0;
+  return (~seen & rule.required_bits) == 0;
 }
 
 template <class View>
@@ -65,13 +66,10 @@ template <class View>
                                                                Marks marks) {
   if (!rule.size.is_unbounded() && !has_allowed_size(rule, object)) return false;
   if (!rule.each_name.is_trivial() && !passes_names(rule.each_name, object)) return false;
-  if (rule.names.size() == 0 && rule.groups.empty()) {
-    budget_.spend();
-    if (!rule.undeclared.is_trivial() && !run_uniform_object(rule, object, {})) return false;
-    return rule.tests.empty() || passes_tests(rule, object, marks, {});
-  }
   if (rule.marking != Marking::none || rule.flag_count > 64) return passes_noting(rule, object, marks);
-  return run_plain_object(rule, object, {});
+  if (rule.names.size() != 0 || !rule.groups.empty()) return handle<ObjectRule, &Evaluator::run_plain_object>(*this, rule, object, {});
+  if (!rule.undeclared.is_trivial() && !run_uniform_object(rule, object, {})) return false;
+  return rule.tests.empty() || passes_tests(rule, object, 0);
 }
 
 // The same, where what the pass sees does not fit a register.
@@ -91,7 +89,7 @@ template <class View>
   const bool passed =
       passes_members(rule, object, marks, note) &&
       (is_wide ? sets.has_first(seen.all, rule.required_count) : (~seen.bits & rule.required_bits) == 0) &&
-      (rule.tests.empty() || passes_tests(rule, object, marks, seen));
+      (rule.tests.empty() || passes_noted_tests(rule, object, marks, seen));
   sets.pop(seen.all);
   return passed;
 }
@@ -172,7 +170,7 @@ template <class View>
 }
 
 template <class View>
-bool Evaluator<View>::has_string_member(const schema::Edge& edge, View object) {
+[[gnu::noinline]] bool Evaluator<View>::has_string_member(const schema::Edge& edge, View object) {
   budget_.spend(object.rough_size() / 2);
   const void* member = find_member(Name(edge.name), object);
   return member != nullptr && object.at(member).kind() == Kind::string &&

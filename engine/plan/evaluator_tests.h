@@ -67,49 +67,59 @@ bool Evaluator<View>::run_scalar(const Rule& rule, View value, Marks) {
   if ((kind & json::number_kinds) != 0 && !run_number(static_cast<const NumberRule&>(rule), value, {}))
     return false;
   if (kind == bit(Kind::string) && !run_string(static_cast<const StringRule&>(rule), value, {})) return false;
-  return passes_tests(rule, value, {}, {});
+  return passes_tests(rule, value, 0);
 }
 
 template <class View>
-[[gnu::noinline]] bool Evaluator<View>::passes_tests(const Rule& rule, View value, Marks all_marks,
-                                                     Seen seen) {
-  for (const Test& test : rule.tests) {
-    budget_.spend(1 + test.operands.size() / 4);
-    const Marks marks = test.marks ? all_marks : Marks();
-    const auto operands = test.operands;
+template <class Passes>
+[[gnu::always_inline]] inline bool Evaluator<View>::passes_test(const Test& test, View value, Passes passes) {
+  const Operand* operands = test.operands.data();
+  budget_.spend(test.operands.size());
+  if (test.op == Op::any_of || test.op == Op::one_of) {
     bool passed = false;
-    if (test.op == Op::condition) {
-      passed = passes_operand(operands[passes_operand(operands[0], value, marks, seen) ? 1 : 2], value, marks,
-                              seen);
-    } else if (test.op == Op::any_of || test.op == Op::one_of) {
-      const std::size_t enough = test.op == Op::one_of ? 2 : test.marks ? SIZE_MAX : 1;
-      std::size_t count = 0;
-      for (const Operand& operand : operands) {
-        if (passes_operand(operand, value, marks, seen) && ++count == enough) break;
-      }
-      passed = test.op == Op::one_of ? count == 1 : count > 0;
-    } else if (test.op == Op::negation || test.op == Op::all_of) {
-      passed = passes_operand(operands[0], value, marks, seen) == (test.op == Op::all_of);
-    } else if (test.op == Op::property_dependencies) {
-      passed = !has_string_member(*test.edge, value) || passes_operand(operands[0], value, marks, seen);
-    } else if (test.op == Op::enumeration) {
-      passed = find_value(*test.values, value) != ValueSet::missing;
-    } else {
-      refuse_repeats_within(value);
-      passed = (*test.custom)(to_value(value));
+    for (const Operand& operand : test.operands) {
+      if (!passes(operand)) continue;
+      if (test.op == Op::any_of && !test.marks) return true;
+      if (test.op == Op::one_of && passed) return false;
+      passed = true;
     }
-    if (!passed) return false;
+    return passed;
+  }
+  if (test.op == Op::condition) return passes(operands[passes(operands[0]) ? 1 : 2]);
+  if (test.operands.empty()) return passes_keyword_test(test, value);
+  if (test.op == Op::property_dependencies && !has_string_member(*test.edge, value)) return true;
+  return passes(operands[0]) != (test.op == Op::negation);
+}
+
+template <class View>
+[[gnu::noinline]] bool Evaluator<View>::passes_keyword_test(const Test& test, View value) {
+  budget_.spend();
+  if (test.op == Op::enumeration) return find_value(*test.values, value) != ValueSet::missing;
+  refuse_repeats_within(value);
+  return (*test.custom)(to_value(value));
+}
+
+// For a rule with no marks to make and no more than 64 flags.
+template <class View>
+[[gnu::noinline]] bool Evaluator<View>::passes_tests(const Rule& rule, View value, std::uint64_t seen) {
+  const auto passes = [=, this](const Operand& operand) {
+    return operand.admits(seen) && (operand.rule == &accept || run(*operand.rule, value, {}));
+  };
+  for (const Test& test : rule.tests) {
+    if (!passes_test(test, value, passes)) return false;
   }
   return true;
 }
 
 template <class View>
-[[gnu::always_inline]] inline bool Evaluator<View>::passes_operand(const Operand& operand, View value,
-                                                                   Marks marks, Seen seen) {
-  if ((~seen.bits & operand.bits) != 0) return false;
-  if (operand.one_of_bits != 0 && (seen.bits & operand.one_of_bits) == 0) return false;
-  if ((marks.words | seen.all.words) != 0) return passes_noted_operand(operand, value, marks, seen);
-  return operand.rule == &accept || run(*operand.rule, value, {});
+[[gnu::noinline]] bool Evaluator<View>::passes_noted_tests(const Rule& rule, View value, Marks marks, Seen seen) {
+  for (const Test& test : rule.tests) {
+    const auto passes = [&](const Operand& operand) {
+      return operand.admits(seen.bits) && passes_noted_operand(operand, value, test.marks ? marks : Marks(), seen);
+    };
+    if (!passes_test(test, value, passes)) return false;
+  }
+  return true;
 }
 
 // What an operand marks counts only if it passes.

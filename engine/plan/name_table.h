@@ -18,28 +18,36 @@ namespace assay::plan {
 
 struct Name {
   Name() = default;
-  explicit Name(std::string_view text)
-      : ends(ends_of<false>(text)), bytes(text.data()), size(static_cast<std::uint32_t>(text.size())) {}
-
-  std::string_view text() const { return {bytes, size}; }
-
-  [[gnu::always_inline]] bool is(std::string_view other, Ends other_ends) const {
-    if (size != other.size() || ends.first != other_ends.first || ends.last != other_ends.last) return false;
-    if (other.size() <= 16) [[likely]] {
-      return true;
-    }
-    const auto differ = [&](std::size_t at) {
-      return load<std::uint64_t>(bytes + at) ^ load<std::uint64_t>(other.data() + at);
-    };
-    if (other.size() <= 32) return (differ(8) | differ(other.size() - 16)) == 0;
-    for (std::size_t at = 0; at + 8 < other.size(); at += 8) {
-      if (differ(at) != 0) return false;
-    }
-    return differ(other.size() - 8) == 0;
+  explicit Name(std::string_view text) : bytes(text.data()), size(static_cast<std::uint32_t>(text.size())) {
+    const Ends ends = ends_of<false>(text);
+    first = ends.first;
+    last = ends.last;
+    if (size > 12) before_last = load<std::uint64_t>(bytes + size - 12);
   }
 
-  Ends ends;
+  std::string_view text() const { return {bytes, size}; }
+  Ends ends() const { return {first, last}; }
+
+  [[gnu::always_inline]] bool is(std::string_view other, Ends other_ends) const {
+    if (size != static_cast<std::uint32_t>(other.size())) return false;
+    if (first != other_ends.first || last != other_ends.last) return false;
+    if (other.size() <= 12) [[likely]] {
+      return true;
+    }
+    if (before_last != load<std::uint64_t>(other.data() + other.size() - 12)) return false;
+    if (other.size() <= 20) [[likely]] {
+      return true;
+    }
+    for (std::size_t at = 0; at + 12 < other.size(); at += 8) {
+      if (load<std::uint64_t>(bytes + at) != load<std::uint64_t>(other.data() + at)) return false;
+    }
+    return true;
+  }
+
   const char* bytes = nullptr;
+  std::uint64_t first = 0;
+  std::uint64_t before_last = 0;
+  std::uint32_t last = 0;
   std::uint32_t size = UINT32_MAX;  // no string's
   bool crowds_out = false;          // another string wanted this one's slot
 };
@@ -75,8 +83,8 @@ class NameTable {
   template <bool padded>
   [[gnu::always_inline]] Entry* find_quickly(std::string_view text) const {
     const Ends ends = ends_of<padded>(text);
-    Entry* entry = slots_[slot_of<padded>(text, ends)];
-    if (!entry->is(text, ends)) [[unlikely]] {
+    Entry* entry = slots_[slot_of(ends, text.size())];
+    if (!entry->is(text, ends)) {
       if (entry->crowds_out) return nullptr;
       entry = entries_;
     }
@@ -85,14 +93,8 @@ class NameTable {
   }
 
  private:
-  // A padded string follows its 32-bit length, whose upper bytes stand in where it has fewer than four. So its
-  // last four can be read as soon as its length is known, which shortens the wait for the slot.
-  template <bool padded = false>
-  std::size_t slot_of(std::string_view text, Ends ends) const {
-    const std::size_t size = text.size();
-    const std::uint64_t tail = padded || size >= 4 ? load<std::uint32_t>(text.data() + size - 4)
-                                                   : ends.first << (32 - 8 * size);
-    return ((ends.first + (tail << 19) + size) * multiplier_) >> shift_;
+  std::size_t slot_of(Ends ends, std::size_t size) const {
+    return ((ends.first + 8 * std::uint64_t{ends.last} + size) * multiplier_) >> shift_;
   }
 
   // Where the string is in the second table, or would be.
@@ -114,12 +116,12 @@ class NameTable {
       for (std::size_t i = 0; i < texts.size(); ++i) {
         Entry& entry = entries_[i + 1];
         if (attempt == 0) static_cast<Name&>(entry) = Name(texts[i]);
-        Entry*& slot = slots_[slot_of(entry.text(), entry.ends)];
-        collisions += slot != entries_ && !slot->is(texts[i], entry.ends) ? 1 : 0;
+        Entry*& slot = slots_[slot_of(entry.ends(), entry.size)];
+        collisions += slot != entries_ && !slot->is(texts[i], entry.ends()) ? 1 : 0;
         slot = &entry;
       }
       for (std::size_t i = 1; i <= texts.size(); ++i)
-        slots_[slot_of(entries_[i].text(), entries_[i].ends)] = entries_;
+        slots_[slot_of(entries_[i].ends(), entries_[i].size)] = entries_;
       if (collisions < fewest) best = multiplier_;
       fewest = std::min(fewest, collisions);
     }
@@ -129,8 +131,8 @@ class NameTable {
   void add(std::string_view text, std::size_t capacity, Arena& arena) {
     const Name name(text);
     longest_ = std::max(longest_, name.size);
-    Entry** slot = &slots_[slot_of(text, name.ends)];
-    if (*slot != entries_ && !(*slot)->is(text, name.ends)) {
+    Entry** slot = &slots_[slot_of(name.ends(), name.size)];
+    if (*slot != entries_ && !(*slot)->is(text, name.ends())) {
       (*slot)->crowds_out = true;
       if (crowded_ == nullptr) {
         crowded_mask_ = static_cast<std::uint32_t>(std::bit_ceil(2 * capacity) - 1);

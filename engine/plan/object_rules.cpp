@@ -72,10 +72,13 @@ class ObjectRuleMaker {
     const bool one_child_each =
         rule_.groups.empty() ||
         (rule_.groups.size() == 1 && rule_.groups[0].patterns.size() == 1 && rule_.undeclared.is_trivial());
-    const bool plain = one_child_each && std::all_of(rule_.tests.begin(), rule_.tests.end(), needs_no_pass) &&
+    const bool plain = one_child_each &&
                        rule_.size.is_unbounded() && rule_.each_name.is_trivial() && rule_.flag_count <= 64 &&
                        rule_.marking == Marking::none && !rule_.marks_all;
     if (!plain) return Shape::object;
+    if (!std::all_of(rule_.tests.begin(), rule_.tests.end(), needs_no_pass)) {
+      return names_.empty() ? Shape::object : Shape::tested_object;
+    }
     if (!rule_.groups.empty() || !rule_.tests.empty()) return Shape::plain_object;
     if (names_.empty()) return Shape::uniform_object;
     const auto is_kinds_only = [](const ObjectRule::Property& property) { return property.child.is_kinds_only(); };

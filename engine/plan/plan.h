@@ -38,6 +38,8 @@ struct Operand {
   std::uint64_t bits = 0;  // those among the first 64
   std::span<const std::uint32_t> further_flags = {};
   std::uint64_t one_of_bits = 0;  // if not zero, it needs at least one of these too
+
+  bool admits(std::uint64_t seen) const { return (seen & bits) == bits && (one_of_bits == 0 || (seen & one_of_bits) != 0); }
 };
 
 // An in-place applicator, `enumeration` or `custom`. `dependent_*` are `condition`s here.
@@ -64,8 +66,10 @@ enum class Shape : std::uint8_t {
   string_format,   // only one built-in format
   array,
   plain_array,  // no tests, marks or `contains`
+  uniform_array,  // a plain one with no prefix and no `uniqueItems`
   typed_array,  // a plain one that asks only for the kinds of its items
   object,
+  tested_object,  // a plain one but for its tests
   plain_object,    // one child for each member, and tests on up to 64 names alone
   typed_object,  // a plain one that asks only for required names and the kinds of its members
   uniform_object,  // only one child, for every name
@@ -121,6 +125,7 @@ struct NumberRule : Rule {
 
 struct StringRule : Rule {
   const ValueSet* values = nullptr;
+  NameTable<Name> strings;  // those of `values`, a step nearer
   Range length;
   std::span<const regex::Pattern* const> patterns;
   std::span<const FormatCheck* const> formats;
@@ -157,9 +162,9 @@ struct ObjectRule : ContainerRule {
   static constexpr std::uint32_t no_flag = UINT32_MAX;
 
   struct Property : Name {
-    Child child;
-    std::uint64_t bit = 0;         // its flag, if that is one of the first 64
     std::uint32_t flag = no_flag;  // set once the name is seen
+    Child child;
+    std::uint64_t bit = 0;  // its flag, if that is one of the first 64
   };
   struct PatternProperty {
     const regex::Pattern* pattern;

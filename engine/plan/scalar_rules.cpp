@@ -105,6 +105,7 @@ const Rule* Builder::make_string_rule(const Recipe& recipe) {
   if (const format::Check* check = formats.empty() ? nullptr : formats[0]->target<format::Check>()) {
     rule.built_in_format = *check;
   }
+  if (rule.values != nullptr) rule.strings = rule.values->strings();
   rule.shape = string_shape(rule);
   return arena_.keep(rule);
 }

@@ -23,6 +23,7 @@ class ValueSet {
   // Indexed by number; the first is a placeholder for `missing`.
   std::span<const Value> values() const { return values_; }
 
+  const NameTable<Name>& strings() const { return strings_; }
   template <bool padded = false>
   [[gnu::always_inline]] std::uint32_t find_string(std::string_view text) const {
     return strings_.number_of(strings_.find<padded>(text));

@@ -35,8 +35,7 @@ LimitReached::LimitReached(std::string_view what, std::string_view field)
 
 Budget::Budget() : Budget(default_limits) {}
 
-Budget::Budget(const Limits& limits, std::uint64_t schema_bytes)
-    : limits_(&limits), schema_bytes_(schema_bytes) {}
+Budget::Budget(const Limits& limits, std::uint64_t schema_bytes, Measure measure) : limits_(&limits), schema_bytes_(schema_bytes), measure_(measure) {}
 
 void Budget::next_slice() {
   granted_ += slice_steps - slice_;
@@ -78,7 +77,7 @@ void Budget::check_steps() {
   };
   if (unmeasured_ != nullptr && (is_laborious() || is_over())) {
     const std::uint64_t enough = spent();
-    input_bytes_ = measure_(unmeasured_, enough);
+    input_bytes_ = measure_(*unmeasured_, enough);
     if (input_bytes_ < enough) unmeasured_ = nullptr;
   }
   laborious_ = laborious_ || is_laborious();

@@ -29,23 +29,27 @@ struct StackExhausted {};
 
 class Budget {
  public:
+  // Gives the size of a parsed value, which is costly to learn. It may stop once it has seen `enough` bytes.
+  using Measure = std::uint64_t (*)(Value input, std::uint64_t enough);
+
   // The default limits, for work that belongs to no schema.
   Budget();
   // `limits` must outlive the budget. `schema_bytes` widens it for every call.
-  explicit Budget(const Limits& limits, std::uint64_t schema_bytes = 0);
+  explicit Budget(const Limits& limits, std::uint64_t schema_bytes = 0, Measure measure = nullptr);
 
   const Limits& limits() const { return *limits_; }
 
   // Runs one call's work with a full budget. If `work` recurses too deeply for the caller's stack it is
   // unwound and run again, from its start, on a thread with `Limits::stack`.
+  // An `unmeasured` input is measured only as far as the work so far needs it to be large.
   template <class Work>
-  auto run(std::uint64_t input_bytes, Work work) {
-    start(input_bytes);
+  auto run(std::uint64_t input_bytes, Work work, const Value* unmeasured = nullptr) {
+    start(input_bytes, unmeasured);
     try {
       return work();
     } catch (const StackExhausted&) {
       decltype(work()) result{};
-      run_on_large_stack([&] { result = work(); });
+      run_on_large_stack([&result, work] { result = work(); });
       return result;
     }
   }
@@ -69,14 +73,6 @@ class Budget {
   // For input that turns up during the work, such as a document that a reference reaches.
   void add_input(std::uint64_t bytes) { input_bytes_ += bytes; }
 
-  // For input whose size is costly to learn. It is measured only as far as the work so far needs it to be
-  // large: a Measure may stop once it has seen `enough` bytes.
-  using Measure = std::uint64_t (*)(const void* input, std::uint64_t enough);
-  void measure_input_later(Measure measure, const void* input) {
-    measure_ = measure;
-    unmeasured_ = input;
-  }
-
   std::uint64_t spent() const { return granted_ - slice_; }
 
   // True once the work is out of proportion to the input, which is when memoising starts to pay.
@@ -89,11 +85,11 @@ class Budget {
     return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   }
 
-  void start(std::uint64_t input_bytes) {
+  void start(std::uint64_t input_bytes, const Value* unmeasured) {
     slice_ = granted_ = slice_steps;
     input_bytes_ = input_bytes;
-    unmeasured_ = nullptr;
-    next_clock_ = 0;
+    unmeasured_ = unmeasured;
+ next_clock_ = 0;
     laborious_ = false;
     stack_top_ = stack_position();
   }
@@ -108,7 +104,7 @@ class Budget {
   const Limits* limits_;
   std::uint64_t schema_bytes_ = 0;
   std::uint64_t input_bytes_ = 0;
-  const void* unmeasured_ = nullptr;
+  const Value* unmeasured_ = nullptr;
   Measure measure_ = nullptr;
   bool laborious_ = false;
   // The clock starts at the end of the first slice, so that a small document never reads it.

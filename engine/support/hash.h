@@ -42,53 +42,47 @@ inline std::uint64_t load_short(const char* bytes, std::size_t size) {
   return at(0) | at(size / 2) | at(size - 1);
 }
 
-// The first and the last eight bytes of a string, or twice the whole of a shorter one. With its length, they
-// are all there is to a string of up to 16 bytes.
+// The first eight and the last four bytes of a string, with zeros where it is too short. With its length, they
+// are all there is to a string of up to twelve bytes.
 struct Ends {
   std::uint64_t first = 0;
-  std::uint64_t last = 0;
+  std::uint32_t last = 0;
 };
 
-struct EndTables {
+// By length modulo 256, which saves a comparison. So some longer strings lose some of their first bytes.
+inline constexpr std::array<std::uint64_t, 256> first_bytes = [] {
   std::array<std::uint64_t, 256> masks{};
-  std::array<std::uint8_t, 256> last_offsets{};
-};
-
-inline constexpr EndTables end_tables = [] {
-  EndTables tables;
-  for (std::size_t size = 0; size < 256; ++size) {
-    tables.masks[size] = size < 8 ? (std::uint64_t{1} << (8 * size)) - 1 : ~std::uint64_t{0};
-    tables.last_offsets[size] = static_cast<std::uint8_t>(size < 8 ? 0 : size - 8);
+  for (std::size_t size = 0; size < masks.size(); ++size) {
+    masks[size] = size < 8 ? (std::uint64_t{1} << (8 * size)) - 1 : ~std::uint64_t{0};
   }
-  return tables;
+  return masks;
 }();
 
-// A padded string can be read for eight bytes from its start whatever its length, which saves the branches.
-// The tables go by the length modulo 256, so of a longer string, these are some other bytes.
+// A padded string follows its 32-bit length and can be read for eight bytes from its start, so it needs no
+// branches. Where it is shorter than four, the upper bytes of its length supply the zeros.
 template <bool padded>
 Ends ends_of(std::string_view text) {
   const char* bytes = text.data();
-  const auto size = static_cast<std::uint8_t>(text.size());
+  const std::size_t size = text.size();
   if (padded || size >= 8) {
-    const std::uint64_t mask = end_tables.masks[size];
-    return {load<std::uint64_t>(bytes) & mask,
-            load<std::uint64_t>(bytes + end_tables.last_offsets[size]) & mask};
+    return {load<std::uint64_t>(bytes) & first_bytes[size & 0xFF], load<std::uint32_t>(bytes + size - 4)};
   }
   const std::uint64_t word = load_short(bytes, size);
-  return {word, word};
+  return {word, static_cast<std::uint32_t>(size >= 4 ? word >> (8 * size - 32) : word << (32 - 8 * size))};
 }
 
 // The same whether or not the string is padded.
 template <bool padded = false>
 std::uint64_t hash_text(std::string_view text) {
   const Ends ends = ends_of<padded>(text);
-  std::uint64_t hash = mix(ends.first, ends.last + text.size() * 0x9E3779B97F4A7C15);
-  if (text.size() <= 16) return hash;
-  const auto add = [&](const char* bytes) {
-    hash = mix(load<std::uint64_t>(bytes), load<std::uint64_t>(bytes + 8) ^ hash);
-  };
-  for (std::size_t at = 0; at + 16 < text.size(); at += 16) add(text.data() + at);
-  add(text.data() + text.size() - 16);
+  const char* bytes = text.data();
+  const std::size_t size = text.size();
+  std::uint64_t hash = mix(ends.first, ends.last | size << 32);
+  if (size <= 12) return hash;
+  if (size <= 20) return mix(hash, load<std::uint64_t>(bytes + size - 12));
+  const auto add = [&](std::size_t at) { hash = mix(load<std::uint64_t>(bytes + at), load<std::uint64_t>(bytes + at + 8) ^ hash); };
+  for (std::size_t at = 0; at + 20 < size; at += 16) add(at);
+  add(size - 20);
   return hash;
 }
 
