@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cassert>
 
 #include "json/access.h"
 #include "json/nlohmann_view.h"
@@ -27,6 +28,7 @@ Kind json::kind_of(Value value) {
 }
 
 json::Number json::number_of(Value value) {
+  assert(value.type() == Type::number);
   return Access::is_tape(value) ? Access::tape(value).number() : NlohmannView::at(value.address()).number();
 }
 
@@ -54,21 +56,25 @@ bool Value::boolean() const { return json::kind_of(*this) == Kind::true_value; }
 double Value::number() const { return json::number_of(*this).nearest; }
 
 std::string_view Value::string() const {
+  assert(type() == Type::string);
   if (source_ == Source::tape) return Access::tape(*this).string();
   if (source_ == Source::nlohmann) return NlohmannView::at(at_).string();
   return {static_cast<const char*>(at_), length_};
 }
 
 std::size_t Value::size() const {
+  assert(type() >= Type::array);
   return source_ == Source::tape ? Access::tape(*this).size() : NlohmannView::at(at_).size();
 }
 
 Value::Range<Value> Value::items() const {
+  assert(type() == Type::array);
   const auto range = [](auto items) { return Range<Value>(to_value(items.value()), items.end()); };
   return source_ == Source::tape ? range(Access::tape(*this).items()) : range(NlohmannView::at(at_).items());
 }
 
 Value::Range<Member> Value::members() const {
+  assert(type() == Type::object);
   if (source_ == Source::tape) {
     const auto names_and_values = Access::tape(*this).items();
     return {to_value(names_and_values.value()), names_and_values.end()};

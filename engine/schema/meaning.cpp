@@ -99,7 +99,7 @@ void Reader::apply(Frame& frame, const KeywordSpec& spec, Value value, std::span
       break;
     case Op::dependent_required:
     case Op::dependent_schemas:
-      require_dependents(keyword);
+      if (spec.shape != Shape::schema_map) require_dependents(keyword);
       has_effect = !edges.empty();
       break;
     case Op::all_of: has_effect = !edges.empty(); break;
