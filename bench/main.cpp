@@ -1,5 +1,5 @@
 // assay-bench: selects benchmarks, checks their answers, times them and prints the summary.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <getopt.h>
 #include <re2/re2.h>
 

@@ -1,5 +1,5 @@
 // The summary: a table for each group of workloads.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 

@@ -1,5 +1,5 @@
 // The targets that need no other validator to measure; scripts/compare has the rest.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,10 +2,6 @@
 find_package(simdjson REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(fmt REQUIRED)
-if(fmt_VERSION VERSION_GREATER_EQUAL 12)
-  # Keeps fmt::format in <fmt/core.h>, which with older versions is much quicker to compile than <fmt/format.h>.
-  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
-endif()
 find_package(Boost REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(Threads REQUIRED)

@@ -1,5 +1,5 @@
 // assay-regex: compares the regex backends on what they support, what they answer and how long they take.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <getopt.h>
 
 #include <array>

@@ -1,5 +1,5 @@
 // Keyword dispatch: one workload for each family of keywords, and for each shape that grows.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

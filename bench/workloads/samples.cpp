@@ -1,5 +1,5 @@
 // Generated stand-ins for real corpora, and the same work at 1, 10 and 100 times the size.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "workloads/templates.h"
 

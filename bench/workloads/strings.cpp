@@ -1,5 +1,5 @@
 // Patterns on each regex backend, and the common formats.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "workloads/templates.h"
 

@@ -1,6 +1,6 @@
 #include "workloads/templates.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

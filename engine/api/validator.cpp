@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "api/compiled.h"
 #include "explain/explain.h"
@@ -30,7 +30,7 @@ class Validator::State {
   explicit State(std::shared_ptr<const Schema::Compiled> compiled)
       : compiled_(std::move(compiled)),
         plan_(compiled_->plan.get()),
- budget_(compiled_->limits, compiled_->graph.text_bytes, json::estimate_bytes),
+        budget_(compiled_->limits, compiled_->graph.text_bytes, json::estimate_bytes),
         parser_(compiled_->limits.document_depth) {}
 
   Outcome check(const Input& input) {
@@ -89,7 +89,7 @@ class Validator::State {
       return json::Access::make(static_cast<const nlohmann::json*>(input.data_));
     const json::TapeView view =
         json::view_of(*static_cast<const simdjson::dom::element*>(input.data_), tape_);
-    
+
     json::check_depth(view, compiled_->limits.document_depth);
     return to_value(view);
   }
@@ -101,7 +101,6 @@ class Validator::State {
   }
 
   [[gnu::always_inline]] bool accepts(const Value& document) {
-    
     if (plan_ == nullptr) [[unlikely]] {
       return repeats_a_name(document) ? accepts_both_readings(document)
                                       : explainer().accepts(document, budget_);

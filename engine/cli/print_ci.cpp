@@ -1,5 +1,5 @@
 // Results for CI systems: SARIF 2.1.0, JUnit XML and GitHub's workflow commands.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

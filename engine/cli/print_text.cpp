@@ -3,7 +3,7 @@
 //   config.yaml:3:9: /server/port: expected an integer, found the string "80"
 //    3 |   port: "80"
 //      |         ^
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "cli/printer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "cli/console.h"

@@ -31,7 +31,7 @@ const Tree::Child* find_child(const Tree::Node& parent, const std::string& token
 CharacterIndex::CharacterIndex(std::string_view text) : text_(text), line_starts_{0} {
   std::size_t characters = 0;
   for (std::size_t offset = 0; offset < text_.size(); ++offset) {
-    if (count_code_points(text_.substr(offset, 1)) == 0) continue;
+    if (!starts_code_point(text_[offset])) continue;
     if (characters++ % stride == 0) offsets_.push_back(offset);
     const bool lone_return = text_[offset] == '\r' && text_.substr(offset + 1, 1) != "\n";
     if (text_[offset] == '\n' || lone_return) line_starts_.push_back(characters);

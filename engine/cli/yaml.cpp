@@ -1,6 +1,6 @@
 // Builds trees from libyaml's events. An alias shares its anchor's node and only its size is counted, so a
 // file that would expand without bound is refused before anything has expanded.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <yaml.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // The core schema of YAML 1.2 (section 10.3.2). Numbers keep their digits: none passes through a double.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/multiprecision/cpp_int.hpp>

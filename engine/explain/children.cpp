@@ -1,5 +1,5 @@
 // The keywords that apply subschemas to items, members and names.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "explain/walk.h"
 

@@ -1,5 +1,5 @@
 // The keywords that apply subschemas to the instance itself.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

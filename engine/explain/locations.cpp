@@ -1,6 +1,6 @@
 #include "explain/locations.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

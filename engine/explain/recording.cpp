@@ -1,5 +1,5 @@
 // What the walk writes to the trace. Nothing here bears on a verdict.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

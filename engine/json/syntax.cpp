@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "json/document.h"
 #include "json/lexer.h"

@@ -2,7 +2,7 @@
 // The first match builds a DFA if the pattern is regular, and the `ecma` matcher if not.
 #include "regex/pattern.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "regex/backends.h"
 #include "regex/dfa.h"

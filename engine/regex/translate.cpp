@@ -1,6 +1,6 @@
 #include "regex/translate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unicode/utf8.h>
 
 namespace assay::regex {

@@ -3,7 +3,7 @@
 // the bundle needs no registry, root or loose lookup.
 #include "schema/bundle.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

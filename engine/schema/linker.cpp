@@ -1,6 +1,6 @@
 #include "schema/linker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <stdexcept>

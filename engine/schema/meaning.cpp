@@ -1,5 +1,5 @@
 // The part of the Reader that turns a well-formed keyword of any dialect into the Graph's terms.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <stdexcept>

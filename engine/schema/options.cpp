@@ -1,7 +1,7 @@
 // The profiles, and the text of UnusableSchema.
 #include "assay/options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "assay/problem.h"
 #include "schema/shapes.h"

@@ -1,5 +1,5 @@
 // The part of the Reader that finds resources, their dialects and their anchors.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "schema/uri.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <uriparser/Uri.h>
 
 #include <charconv>

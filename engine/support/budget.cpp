@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/thread.h"
 
@@ -35,7 +35,8 @@ LimitReached::LimitReached(std::string_view what, std::string_view field)
 
 Budget::Budget() : Budget(default_limits) {}
 
-Budget::Budget(const Limits& limits, std::uint64_t schema_bytes, Measure measure) : limits_(&limits), schema_bytes_(schema_bytes), measure_(measure) {}
+Budget::Budget(const Limits& limits, std::uint64_t schema_bytes, Measure measure)
+    : limits_(&limits), schema_bytes_(schema_bytes), measure_(measure) {}
 
 void Budget::next_slice() {
   granted_ += slice_steps - slice_;

@@ -1,6 +1,6 @@
 #include "support/display.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unicode/uchar.h>
 
 #include "support/characters.h"

@@ -1,6 +1,6 @@
 #include "differential/compare.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "differential/failures.h"
 #include "differential/walks.h"

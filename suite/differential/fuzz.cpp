@@ -4,7 +4,7 @@
 #include <ostream>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "differential/compare.h"
 #include "differential/inputs.h"

@@ -1,6 +1,6 @@
 #include "differential/walks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/forms.h"
 #include "generate/tree.h"

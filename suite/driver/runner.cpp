@@ -1,6 +1,6 @@
 #include "driver/runner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "assay/assay.h"
 #include "driver/annotations.h"

@@ -1,11 +1,10 @@
 // fuzz-seeds FOLDER FILE...: turns files of test cases into first inputs, in FOLDER/<fuzzer>/.
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 #include <string>
 
 #include "fuzzers/separator.h"
 #include "json/document.h"
+#include "support/files.h"
 
 namespace assay::fuzzers {
 namespace {
@@ -65,8 +64,7 @@ class Seeder {
 
   void write(const char* fuzzer, const std::string& seed) const {
     create_directories(folder_ / fuzzer);
-    std::ofstream(folder_ / fuzzer / std::to_string(std::hash<std::string>()(seed)), std::ios::binary)
-        << seed;
+    write_file(folder_ / fuzzer / std::to_string(std::hash<std::string>()(seed)), seed);
   }
 
   std::filesystem::path folder_;
@@ -81,9 +79,7 @@ int main(int argc, char** argv) {
   if (argc < 2) return 2;
   assay::fuzzers::Seeder seeder(argv[1]);
   for (int i = 2; i < argc; ++i) {
-    std::ostringstream text;
-    text << std::ifstream(argv[i]).rdbuf();
-    const assay::json::Document cases(text.str());
+    const assay::json::Document cases(assay::read_file(argv[i]));
     if (cases.root().type() != assay::Type::array) continue;
     for (const assay::Value test_case : cases.root().items()) seeder.add_case(test_case);
   }

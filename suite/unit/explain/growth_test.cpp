@@ -1,30 +1,22 @@
 // Schemas and documents that make a careless walk exponential or quadratic.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <functional>
 #include <string>
 
 #include "assay/assay.h"
+#include "texts.h"
 
 namespace assay {
 namespace {
 
-// The pattern for each of 0 to count - 1, joined by commas. {0} is the number and {1} the next.
-std::string sequence(int count, std::string_view pattern) {
-  std::string text;
-  for (int i = 0; i < count; ++i) text += (i == 0 ? "" : ",") + fmt::format(fmt::runtime(pattern), i, i + 1);
-  return text;
-}
+using test::nested_arrays, test::sequence;
 
 std::string definitions(int count, std::string_view each, std::string_view last,
                         std::string_view beside = "") {
   return fmt::format(R"({{"$ref": "#/$defs/0", {} "$defs": {{ {}, "{}": {} }} }})", beside,
                      sequence(count, each), count, last);
-}
-
-std::string nested(int depth, const std::string& innermost) {
-  return std::string(depth, '[') + innermost + std::string(depth, ']');
 }
 
 constexpr std::string_view doubling =
@@ -49,7 +41,7 @@ struct Growth {
 const Growth growths[] = {
     {"overlapping arrays", 60, 1,
      [](int n) {
-       return Texts{overlapping, nested(n, "1")};
+       return Texts{overlapping, nested_arrays(n, "1")};
      }},
     {"doubling, valid", 60, 0,
      [](int n) {
@@ -114,7 +106,7 @@ TEST(ExplainGrowth, TenTimesTheInputTakesAboutTenTimesTheSteps) {
 
 TEST(ExplainGrowth, AnnotationsDoNotDoubleWithEachLevel) {
   for (const Texts& texts :
-       {Texts{definitions(30, doubling, R"({"title": "t"})"), "1"}, {overlapping, nested(30, "")}}) {
+       {Texts{definitions(30, doubling, R"({"title": "t"})"), "1"}, {overlapping, nested_arrays(30, "")}}) {
     const Report report = Validator{compile(texts.schema)}.explain(texts.document);
     EXPECT_FALSE(report.truncated);
     EXPECT_GT(report.annotations.size(), 0U);
@@ -132,8 +124,8 @@ TEST(ExplainGrowth, AnExponentialReportIsCutAndKeepsItsVerdict) {
        {.output = OutputFormat::list},
        Outcome::valid},
       {{definitions(60, doubling, "true"), "1"}, {.output = OutputFormat::verbose}, Outcome::valid},
-      {{overlapping, nested(60, "1")}, {.output = OutputFormat::hierarchical}, Outcome::invalid},
-      {{overlapping, nested(60, "1")},
+      {{overlapping, nested_arrays(60, "1")}, {.output = OutputFormat::hierarchical}, Outcome::invalid},
+      {{overlapping, nested_arrays(60, "1")},
        {.all_errors = true, .output = OutputFormat::detailed},
        Outcome::invalid},
       {{definitions(2000, chain, "false"), "1"}, {.output = OutputFormat::verbose}, Outcome::invalid},

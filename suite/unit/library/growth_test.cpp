@@ -1,12 +1,11 @@
 // Inputs made to multiply work or to exhaust the stack. Work is counted in steps, never timed.
-#include <pthread.h>
-
 #include <functional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "library/support.h"
+#include "support/thread.h"
 
 namespace assay::test {
 namespace {
@@ -40,9 +39,7 @@ Text chain(const std::string& link, const std::string& last, const std::string& 
 }
 
 Text list(const std::string& open, const std::string& format, const std::string& close) {
-  return [=](std::size_t count) {
-    return open + join(count, [&](std::size_t i) { return fmt::format(fmt::runtime(format), i); }) + close;
-  };
+  return [=](std::size_t count) { return open + sequence(count, format) + close; };
 }
 
 Text deep(const std::string& open, const std::string& innermost, const std::string& close) {
@@ -144,19 +141,7 @@ TEST_P(Grows, WithTheOppositeOutcomeUnderNot) {
 INSTANTIATE_TEST_SUITE_P(Work, Grows, testing::ValuesIn(growths()),
                          [](const auto& info) { return info.param.name; });
 
-void on_a_small_stack(std::function<void()> work) {
-  pthread_attr_t attributes;
-  pthread_t thread;
-  pthread_attr_init(&attributes);
-  ASSERT_EQ(pthread_attr_setstacksize(&attributes, 512 << 10), 0);
-  const auto run = [](void* function) -> void* {
-    (*static_cast<std::function<void()>*>(function))();
-    return nullptr;
-  };
-  ASSERT_EQ(pthread_create(&thread, &attributes, run, &work), 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
-}
+void on_a_small_stack(const std::function<void()>& work) { ASSERT_FALSE(run_on_thread(512 << 10, work)); }
 
 TEST(Limits, DeepNestingFitsASmallStack) {
   on_a_small_stack([] {

@@ -6,6 +6,8 @@
 #include <assay/assay.h>
 #include <gtest/gtest.h>
 
+#include "texts.h"
+
 namespace assay {
 
 inline void PrintTo(Outcome outcome, std::ostream* out) { *out << to_string(outcome); }
@@ -22,24 +24,6 @@ inline void expect_outcome(const Schema& schema, const std::string& document, Ou
                                         << report.message;
     EXPECT_EQ(report.errors.empty(), report.outcome != Outcome::invalid) << shown;
   }
-}
-
-inline std::string repeat(const std::string& text, std::size_t count) {
-  std::string result;
-  for (std::size_t i = 0; i < count; ++i) result += text;
-  return result;
-}
-
-// The parts that `part` makes of 0 to count - 1, with commas between.
-template <class Part>
-std::string join(std::size_t count, Part part) {
-  std::string result;
-  for (std::size_t i = 0; i < count; ++i) result += (i == 0 ? "" : ",") + part(i);
-  return result;
-}
-
-inline std::string nested_arrays(std::size_t depth, const std::string& innermost = "") {
-  return repeat("[", depth) + innermost + repeat("]", depth);
 }
 
 }  // namespace test

@@ -1,11 +1,12 @@
 // Hostile patterns and subjects get the right answer or a refusal, and "auto" stays linear where it promises.
 #include <gmock/gmock.h>
-#include <pthread.h>
 
 #include <random>
 #include <thread>
 
 #include "matching.h"
+#include "support/thread.h"
+#include "texts.h"
 
 namespace assay::test {
 namespace {
@@ -41,8 +42,8 @@ TEST(RegexLimits, AutoIsLinear) {
   for (const Growth& c : linear_cases) {
     std::uint64_t small = 0;
     std::uint64_t large = 0;
-    EXPECT_EQ(Regex(c.pattern).answer(repeated(c.unit, 5'000) + c.tail, &small), c.answer) << c.pattern;
-    EXPECT_EQ(Regex(c.pattern).answer(repeated(c.unit, 50'000) + c.tail, &large), c.answer) << c.pattern;
+    EXPECT_EQ(Regex(c.pattern).answer(repeat(c.unit, 5'000) + c.tail, &small), c.answer) << c.pattern;
+    EXPECT_EQ(Regex(c.pattern).answer(repeat(c.unit, 50'000) + c.tail, &large), c.answer) << c.pattern;
     EXPECT_LT(large, 13 * small) << c.pattern;
     EXPECT_LT(large, 100 * 50'000) << c.pattern;
   }
@@ -56,7 +57,7 @@ TEST(RegexLimits, EveryBackendAnswersRightlyOrRefuses) {
     for (const Growth& c : linear_cases) {
       const Regex regex(c.pattern, backend, limits);
       if (regex.declined()) continue;
-      EXPECT_THAT(regex.answer(repeated(c.unit, 20'000) + c.tail), AnyOf(c.answer, StartsWith("undecided")))
+      EXPECT_THAT(regex.answer(repeat(c.unit, 20'000) + c.tail), AnyOf(c.answer, StartsWith("undecided")))
           << backend << ' ' << c.pattern;
     }
   }
@@ -70,10 +71,10 @@ TEST(RegexLimits, StdDeclinesToUnrollALargeClass) {
 
 TEST(RegexLimits, CountsStayExactPastTheCachedStates) {
   const Regex regex("^(?:ab){30000,30001}$");
-  EXPECT_EQ(regex.answer(repeated("ab", 29'999)), "miss");
-  EXPECT_EQ(regex.answer(repeated("ab", 30'000)), "match");
-  EXPECT_EQ(regex.answer(repeated("ab", 30'001)), "match");
-  EXPECT_EQ(regex.answer(repeated("ab", 30'002)), "miss");
+  EXPECT_EQ(regex.answer(repeat("ab", 29'999)), "miss");
+  EXPECT_EQ(regex.answer(repeat("ab", 30'000)), "match");
+  EXPECT_EQ(regex.answer(repeat("ab", 30'001)), "match");
+  EXPECT_EQ(regex.answer(repeat("ab", 30'002)), "miss");
 }
 
 TEST(RegexLimits, LongListOfWordsOverLongText) {
@@ -91,13 +92,13 @@ TEST(RegexLimits, LongListOfWordsOverLongText) {
 }
 
 TEST(RegexLimits, RepeatedGroupOverTenMegabytes) {
-  const std::string subject = repeated(repeated("ab", 1000), 5000);
+  const std::string subject = repeat(repeat("ab", 1000), 5000);
   EXPECT_EQ(Regex("^(?:ab)+$").answer(subject), "match");
   EXPECT_EQ(Regex("^[ab]+(?<!a)$").answer(subject), "match");
 }
 
 TEST(RegexLimits, BacktrackingNamesTheLimitThatStopsIt) {
-  const std::string near_miss = repeated("a", 60) + "!";
+  const std::string near_miss = repeat("a", 60) + "!";
   for (const char* backend : {"auto", "pcre2", "std", "ecma"}) {
     Limits limits;
     limits.work = 10;
@@ -111,8 +112,7 @@ TEST(RegexLimits, BacktrackingNamesTheLimitThatStopsIt) {
   for (const char* backend : {"std", "ecma"}) {
     Limits limits;
     limits.stack = 1 << 20;
-    EXPECT_THAT(Regex("^(?:a|b)*$", backend, limits).answer(repeated("ab", 100'000)),
-                HasSubstr("limits.stack"))
+    EXPECT_THAT(Regex("^(?:a|b)*$", backend, limits).answer(repeat("ab", 100'000)), HasSubstr("limits.stack"))
         << backend;
   }
 }
@@ -120,14 +120,14 @@ TEST(RegexLimits, BacktrackingNamesTheLimitThatStopsIt) {
 TEST(RegexLimits, LengthIsCountedInCharacters) {
   Limits limits;
   limits.pattern_length = 10;
-  EXPECT_EQ(Regex(repeated("é", 10), "auto", limits).refusal, "");
-  EXPECT_THAT(Regex(repeated("a", 11), "auto", limits).refusal, HasSubstr("limits.pattern_length"));
+  EXPECT_EQ(Regex(repeat("é", 10), "auto", limits).refusal, "");
+  EXPECT_THAT(Regex(repeat("a", 11), "auto", limits).refusal, HasSubstr("limits.pattern_length"));
 }
 
-void* match_nested_groups(void* /*unused*/) {
+void match_nested_groups() {
   for (const auto& [open, close] :
        {std::pair{"(", ")"}, {"(?:", ")*"}, {"(b|", ")"}, {"(?=", ")"}, {"(", "){1,2}"}}) {
-    const std::string source = repeated(open, 10'000) + "a" + repeated(close, 10'000);
+    const std::string source = repeat(open, 10'000) + "a" + repeat(close, 10'000);
     EXPECT_TRUE(regex::is_ecma_pattern(source));
     EXPECT_FALSE(regex::is_ecma_pattern(source + ")"));
     for (const std::string& backend : regex_backend_names()) {
@@ -139,17 +139,10 @@ void* match_nested_groups(void* /*unused*/) {
       EXPECT_THAT(regex.answer("a"), AnyOf("match", StartsWith("undecided"))) << backend << open << close;
     }
   }
-  return nullptr;
 }
 
 TEST(RegexLimits, TenThousandNestedGroupsOnASmallStack) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  ASSERT_EQ(pthread_attr_setstacksize(&attributes, 512 << 10), 0);
-  pthread_t thread;
-  ASSERT_EQ(pthread_create(&thread, &attributes, match_nested_groups, nullptr), 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
+  ASSERT_FALSE(run_on_thread(512 << 10, match_nested_groups));
 }
 
 // The pattern has more states than are cached, so the threads race to fill the cache and then outrun it.

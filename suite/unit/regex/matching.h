@@ -48,10 +48,4 @@ class Regex {
   std::optional<regex::Pattern> pattern_;
 };
 
-inline std::string repeated(std::string_view text, std::size_t times) {
-  std::string result;
-  while (times-- > 0) result += text;
-  return result;
-}
-
 }  // namespace assay::test

@@ -1,28 +1,19 @@
 // What cases as data cannot say: problems in detail, callbacks, limits and growth.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <thread>
 
 #include "schema/helpers.h"
+#include "texts.h"
 
 namespace assay::test {
 namespace {
 
 using testing::AllOf, testing::ElementsAre, testing::Field, testing::HasSubstr, testing::Not;
 
-// `count` pieces, joined by commas. In a piece, {0} is its index and {1} the next.
-std::string joined(std::size_t count, std::string_view piece) {
-  std::string text;
-  for (std::size_t i = 0; i < count; ++i)
-    text += (i == 0 ? "" : ",") + fmt::format(fmt::runtime(piece), i, i + 1);
-  return text;
-}
-
 std::string nested_items(std::size_t depth) {
-  std::string text;
-  for (std::size_t i = 0; i < depth; ++i) text += R"({"items":)";
-  return text + "{}" + std::string(depth, '}');
+  return repeat(R"({"items":)", depth) + "{}" + repeat("}", depth);
 }
 
 TEST(Dialects, NamesAndUrisLeadBack) {
@@ -70,7 +61,7 @@ TEST(Problems, AllAreReportedWithTheirPlaces) {
 }
 
 TEST(Problems, StopAtTheErrorCap) {
-  const std::string schema = R"({"allOf": [)" + joined(200, R"({{"type": {0}}})") + "]}";
+  const std::string schema = R"({"allOf": [)" + sequence(200, R"({{"type": {0}}})") + "]}";
   Options options;
   EXPECT_EQ(problems_of(schema, options).size(), 100U);
   options.limits.errors = 0;
@@ -176,7 +167,7 @@ TEST(SchemaLimits, Depth) {
 }
 
 TEST(SchemaLimits, Subschemas) {
-  const auto schema = [](std::size_t count) { return R"({"anyOf": [)" + joined(count - 1, "true") + "]}"; };
+  const auto schema = [](std::size_t count) { return R"({"anyOf": [)" + sequence(count - 1, "true") + "]}"; };
   EXPECT_EQ(refusal_of(schema(2'000), Options::mcp()), "");
   EXPECT_THAT(refusal_of(schema(2'001), Options::mcp()),
               AllOf(HasSubstr("/anyOf"), HasSubstr("limits.subschemas")));
@@ -209,13 +200,13 @@ TEST(SchemaLimits, Deadline) {
     std::this_thread::sleep_for(std::chrono::microseconds{100});
     return KeywordCheck{};
   };
-  EXPECT_THAT(refusal_of(R"({"allOf": [)" + joined(2'000, R"({{"slow": 1}})") + "]}", options),
+  EXPECT_THAT(refusal_of(R"({"allOf": [)" + sequence(2'000, R"({{"slow": 1}})") + "]}", options),
               HasSubstr("limits.deadline"));
 }
 
 TEST(SchemaLimits, LongIdentifiersCannotMultiplyMemory) {
   const std::string schema = fmt::format(R"({{"$id": "https://example.com/{}/", "allOf": [{}]}})",
-                                         std::string(50'000, 'a'), joined(10'000, R"({{"$id": "{0}"}})"));
+                                         std::string(50'000, 'a'), sequence(10'000, R"({{"$id": "{0}"}})"));
   Options options;
   options.limits.work = 10;
   EXPECT_THAT(refusal_of(schema, options), HasSubstr("limits.work"));
@@ -229,11 +220,11 @@ TEST(SchemaLimits, LargeSchemasTakeLinearWork) {
   options.fusing = 0;
   const std::string schemas[] = {
       fmt::format(R"({{"$ref": "#/$defs/0", "$defs": {{{}, "{}": true}}}})",
-                  joined(count, R"("{0}": {{"$ref": "#/$defs/{1}"}})"), count),
-      fmt::format(R"({{"$ref": "#/x/0", "x": [{}, true]}})", joined(count, R"({{"$ref": "#/x/{1}"}})")),
+                  sequence(count, R"("{0}": {{"$ref": "#/$defs/{1}"}})"), count),
+      fmt::format(R"({{"$ref": "#/x/0", "x": [{}, true]}})", sequence(count, R"({{"$ref": "#/x/{1}"}})")),
       fmt::format(R"({{"anyOf": [{}, {{"$anchor": "a{}"}}]}})",
-                  joined(count, R"({{"$anchor": "a{0}", "$ref": "#a{1}"}})"), count),
-      fmt::format(R"({{"required": [{}]}})", joined(count, R"("{0}")")),
+                  sequence(count, R"({{"$anchor": "a{0}", "$ref": "#a{1}"}})"), count),
+      fmt::format(R"({{"required": [{}]}})", sequence(count, R"("{0}")")),
   };
   for (const std::string& schema : schemas)
     EXPECT_EQ(refusal_of(schema, options), "") << schema.substr(0, 40);

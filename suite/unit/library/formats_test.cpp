@@ -1,22 +1,7 @@
-#include <cstdlib>
-#include <new>
-
 #include <gtest/gtest.h>
 
 #include "format/formats.h"
-
-namespace {
-std::size_t allocations = 0;
-}
-
-void* operator new(std::size_t size) {
-  ++allocations;
-  if (void* memory = std::malloc(size)) return memory;
-  throw std::bad_alloc();
-}
-void* operator new(std::size_t size, const std::nothrow_t&) noexcept { return std::malloc(size); }
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
+#include "library/allocations.h"
 
 namespace assay::format {
 namespace {
@@ -35,9 +20,9 @@ TEST(Formats, AllocateNothing) {
       {"uuid", "123e4567-e89b-12d3-a456-426614174000"},
   };
   for (const auto& [name, text] : samples) {
-    const std::size_t before = allocations;
+    const std::size_t before = test::allocations;
     const bool valid = find(name, Dialect::v1, Formats::assert)(text);
-    EXPECT_EQ(allocations - before, 0) << name;
+    EXPECT_EQ(test::allocations - before, 0) << name;
     EXPECT_TRUE(valid) << name;
   }
 }
