@@ -90,6 +90,7 @@ class Validator::State {
     const json::TapeView view =
         json::view_of(*static_cast<const simdjson::dom::element*>(input.data_), tape_);
 
+    view.prefetch();
     json::check_depth(view, compiled_->limits.document_depth);
     return to_value(view);
   }

@@ -24,53 +24,59 @@ double nearest_double(std::string_view literal) {
   return std::copysign(huge ? HUGE_VAL : 0.0, negative ? -1.0 : 1.0);
 }
 
-// The text with each hard literal turned into a real that simdjson takes, and without a byte-order mark.
-void mend(std::string_view text, std::string& mended) {
-  mended.assign(text);
-  if (text.starts_with(byte_order_mark)) std::fill_n(mended.begin(), byte_order_mark.size(), ' ');
+// The text as the one item of an array, with each hard literal turned into a real that simdjson takes, and
+// without a byte-order mark. Padding follows it.
+std::string_view mend(std::string_view text, std::string& mended) {
+  mended.assign(1, '[').append(text).append(1, ']').append(simdjson::SIMDJSON_PADDING, ' ');
+  char* const copy = &mended[1];
+  if (text.starts_with(byte_order_mark)) std::fill_n(copy, byte_order_mark.size(), ' ');
   Lexer lexer(text);
   for (Token token = lexer.next(); token.sort != Token::Sort::end; token = lexer.next()) {
     if (token.sort != Token::Sort::word || !is_hard_literal(token.text)) continue;
-    char* literal = &mended[token.offset];
+    char* literal = copy + token.offset;
     std::fill_n(literal, token.text.size(), ' ');
     std::copy_n("0.0", 3, literal);
   }
-  mended.append(simdjson::SIMDJSON_PADDING, ' ');
+  return {mended.data(), text.size() + 2};
 }
 
 }  // namespace
 
 // simdjson refuses nesting that reaches its maximum, but does not count an empty container. So whatever it
-// takes is within the limit, and `parse_refused` judges the rest.
+// takes is within the limit, and `parse_mended` judges the rest.
 Parser::Parser(std::size_t max_depth) : max_depth_(max_depth) {
   const std::size_t usual_depth = std::clamp<std::size_t>(max_depth, 1, simdjson::DEFAULT_MAX_DEPTH);
   if (parser_.allocate(0, usual_depth) != simdjson::SUCCESS) throw std::bad_alloc();
 }
 
+// simdjson allocates a copy of a document that is a lone number, so that is mended too.
+TapeView Parser::parse_unusual(std::string_view text) {
+  const std::string_view body = text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+  const std::size_t first = body.find_first_not_of(" \t\r\n");
+  const bool may_be_taken = first != std::string_view::npos &&
+                            std::string_view("{[\"tfn").find(body[first]) != std::string_view::npos;
+  if (!may_be_taken || run(parser_, body) != simdjson::SUCCESS) return parse_mended(text);
+  literals_.reset(text, tape_);
+  return TapeView::root(tape_);
+}
+
 // The text is malformed, too deep, or JSON that simdjson does not take: a number past 64 bits or a double.
-void Parser::parse_refused(std::string_view text) {
-  if (text.starts_with(byte_order_mark) &&
-      !text.substr(byte_order_mark.size()).starts_with(byte_order_mark) &&
-      run(parser_, text.substr(byte_order_mark.size())) == simdjson::SUCCESS) {
-    return;
-  }
+TapeView Parser::parse_mended(std::string_view text) {
   const std::size_t depth = check_syntax(text);
   if (depth > max_depth_) throw_too_deep(max_depth_);
-  mend(text, mended_text_);
+  const std::string_view mended = mend(text, mended_text_);
   simdjson::error_code error = simdjson::SUCCESS;
-  if (depth >= spare_parser_.max_depth()) error = spare_parser_.allocate(text.size(), depth + 1);
-  if (error == simdjson::SUCCESS) error = run(spare_parser_, {mended_text_.data(), text.size()});
+  if (depth + 1 >= spare_parser_.max_depth()) error = spare_parser_.allocate(mended.size(), depth + 2);
+  if (error == simdjson::SUCCESS) error = run(spare_parser_, mended);
   if (error != simdjson::SUCCESS) {
     throw LimitReached(fmt::format("a document of {} bytes is more than the parser can hold: {}", text.size(),
                                    simdjson::error_message(error)));
   }
-  mended_ = true;
-}
-
-void Parser::restore_hard_literals() {
+  literals_.reset(text, tape_);
   for (const Literals::Entry& entry : literals_.collect()) {
     TapeView::set_double(document_.tape.get(), entry.index, nearest_double(entry.literal));
   }
+  return TapeView::root(tape_).items().value();
 }
 
 void Parser::finish() {

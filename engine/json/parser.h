@@ -32,11 +32,11 @@ class Parser {
 
   // Needs simdjson's padding after the text. Throws Malformed and LimitReached.
   [[gnu::always_inline]] TapeView parse_padded(std::string_view text) {
-    if (run(parser_, text) != simdjson::SUCCESS) [[unlikely]] {
-      parse_refused(text);
+    const bool opens_a_container = (*text.data() | 0x20) == '{';
+    if (!opens_a_container || run(parser_, text) != simdjson::SUCCESS) [[unlikely]] {
+      return parse_unusual(text);
     }
     literals_.reset(text, tape_);
-    if (mended_) restore_hard_literals();
     return TapeView::root(tape_);
   }
 
@@ -45,13 +45,12 @@ class Parser {
 
  private:
   [[gnu::always_inline]] simdjson::error_code run(simdjson::dom::parser& parser, std::string_view text) {
-    mended_ = false;
     const auto error = parser.parse_into_document(document_, text.data(), text.size(), false).error();
     tape_.point_at(document_.tape.get(), document_.string_buf.get());
     return error;
   }
-  void parse_refused(std::string_view text);
-  void restore_hard_literals();
+  TapeView parse_unusual(std::string_view text);
+  TapeView parse_mended(std::string_view text);
 
   std::size_t max_depth_;
   simdjson::dom::parser parser_;
@@ -59,7 +58,7 @@ class Parser {
   simdjson::dom::document document_;
   std::vector<char> copy_;
   std::string mended_text_;
-  bool mended_ = false;
+
   Literals literals_;
   Tape tape_{nullptr, 0, &literals_};
 };

@@ -40,8 +40,9 @@ struct Tape {
 class TapeView {
  public:
   static constexpr bool names_can_repeat = true;
-  static constexpr bool depth_is_checked = true;    // before validation starts
-  static constexpr bool strings_are_padded = true;  // each has its length before it, and eight bytes can be read
+  static constexpr bool depth_is_checked = true;  // before validation starts
+  static constexpr bool strings_are_padded =
+      true;  // each has its length before it, and eight bytes can be read
 
   TapeView(const std::uint64_t* word, const Tape* tape) : word_(word), tape_(tape) {}
   static TapeView root(const Tape& tape) { return {tape.words + 1, &tape}; }
@@ -72,6 +73,16 @@ class TapeView {
   class Members;
   Items items() const;
   Members members() const;
+
+  // A document that the caller parsed may have left the cache. Asking for the start of its words and strings
+  // together saves waiting for one after the other.
+  [[gnu::always_inline]] void prefetch() const {
+    constexpr std::size_t line = 64;
+    for (std::size_t offset = 0; offset < 4 * line; offset += line) {
+      __builtin_prefetch(reinterpret_cast<const char*>(tape_->strings + string_tag + offset));
+      __builtin_prefetch(reinterpret_cast<const char*>(reinterpret_cast<std::uintptr_t>(word_) + offset));
+    }
+  }
 
   const void* address() const { return word_; }
   const Tape* tape() const { return tape_; }

@@ -79,6 +79,7 @@ TEST(Input, AWarmCheckAllocatesNothing) {
   EXPECT_GT(expect_none(good_order), 0U) << "allocations are not being counted";
   each_form(good_order, expect_none);
   each_form(bad_order, expect_none);
+  for (const char* scalar : {"19.99", " -1e400 ", "true", R"("s")"}) expect_none(scalar);
   expect_none(R"({"id": "a-1", "price": 123456789012345678901234.56})");
 }
 
