@@ -35,8 +35,7 @@ class Validator::State {
 
   Outcome check(const Input& input) {
     try {
-      read(input);
-      return under_budget(input, [this] { return accepts(document_); }) ? Outcome::valid : Outcome::invalid;
+      return accepts(input) ? Outcome::valid : Outcome::invalid;
     } catch (const json::Malformed&) {
       return Outcome::malformed;
     } catch (const LimitReached&) {
@@ -48,8 +47,7 @@ class Validator::State {
     Report report;
     std::optional<bool> verdict;
     try {
-      read(input);
-      return under_budget(input, [&] {
+      return with_document(input, [&] {
         if (!options.plain_walk) verdict = accepts(document_);
         if (verdict == true && !options.annotations && !options.output) return Report();
         return explain(document_, options);
@@ -68,31 +66,46 @@ class Validator::State {
   std::uint64_t steps() const { return budget_.spent(); }
 
  private:
-  [[gnu::always_inline]] void read(const Input& input) {
-    document_ = input.form_ == Input::Form::text ? read_text(input) : read_parsed(input);
+  // The usual two cases are spelt out, since the general way adds a twentieth to the cost of a small
+  // document.
+  [[gnu::always_inline]] bool accepts(const Input& input) {
+    if (input.form_ == Input::Form::text && plan_ != nullptr) [[likely]] {
+      return budget_.run(input.size_, [this, view = read_text(input)] { return accepts(view); });
+    }
+    if (input.form_ == Input::Form::simdjson && plan_ != nullptr) {
+      const json::TapeView view = read_element(input);
+      document_ = to_value(view);
+      return budget_.run(
+          json::least_bytes(view), [this, view] { return accepts(view); }, &document_);
+    }
+    return with_document(input, [this] { return accepts(document_); });
   }
 
+  // Reads the input into `document_`, and does the work under the budget.
   template <class Work>
-  std::invoke_result_t<Work> under_budget(const Input& input, Work work) {
+  [[gnu::noinline]] std::invoke_result_t<Work> with_document(const Input& input, Work work) {
+    switch (input.form_) {
+      case Input::Form::text: document_ = to_value(read_text(input)); break;
+      case Input::Form::simdjson: document_ = to_value(read_element(input)); break;
+      case Input::Form::nlohmann:
+        document_ = json::Access::make(static_cast<const nlohmann::json*>(input.data_));
+    }
     return budget_.run(input.size_, work, input.form_ == Input::Form::text ? nullptr : &document_);
   }
 
-  [[gnu::always_inline]] Value read_text(const Input& input) {
+  [[gnu::always_inline]] json::TapeView read_text(const Input& input) {
     const std::string_view text(static_cast<const char*>(input.data_), input.size_);
     if (text.size() > compiled_->limits.document_size) throw_too_large(text.size());
     const bool is_padded = input.capacity_ >= text.size() + simdjson::SIMDJSON_PADDING;
-    return to_value(parser_.parse_padded(is_padded ? text : parser_.pad(text)));
+    return parser_.parse_padded(is_padded ? text : parser_.pad(text));
   }
 
-  [[gnu::always_inline]] Value read_parsed(const Input& input) {
-    if (input.form_ == Input::Form::nlohmann)
-      return json::Access::make(static_cast<const nlohmann::json*>(input.data_));
+  [[gnu::always_inline]] json::TapeView read_element(const Input& input) {
     const json::TapeView view =
         json::view_of(*static_cast<const simdjson::dom::element*>(input.data_), tape_);
-
     view.prefetch();
     json::check_depth(view, compiled_->limits.document_depth);
-    return to_value(view);
+    return view;
   }
 
   [[noreturn, gnu::noinline]] void throw_too_large(std::size_t size) const {
@@ -101,18 +114,23 @@ class Validator::State {
                        "document_size");
   }
 
-  [[gnu::always_inline]] bool accepts(const Value& document) {
+  bool accepts(const Value& document) {
     if (plan_ == nullptr) [[unlikely]] {
       return repeats_a_name(document) ? accepts_both_readings(document)
                                       : explainer().accepts(document, budget_);
     }
     if (json::Access::is_nlohmann(document)) {
-      return plan::run(*plan_, *static_cast<const nlohmann::json*>(document.address()), scratch_, budget_);
+      return plan::accepts_document(*plan_, *static_cast<const nlohmann::json*>(document.address()), scratch_,
+                                    budget_);
     }
+    return accepts(json::Access::tape(document));
+  }
+
+  [[gnu::always_inline]] bool accepts(json::TapeView document) {
     try {
-      return plan::run(*plan_, json::Access::tape(document), scratch_, budget_);
+      return evaluator_.accepts_document(*plan_, document);
     } catch (const plan::RepeatedName&) {
-      return accepts_both_readings(document);
+      return accepts_both_readings(to_value(document));
     }
   }
 
@@ -169,6 +187,7 @@ class Validator::State {
   json::Tape tape_;
   json::Parser parser_;
   plan::Scratch scratch_;
+  plan::TapeEvaluator evaluator_{scratch_, budget_};
   std::optional<explain::Explainer> explainer_;
 };
 

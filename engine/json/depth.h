@@ -18,6 +18,9 @@ inline void check_depth(TapeView value, std::size_t max_depth) {
   if (value.kind() >= Kind::array && value.span() / 2 > max_depth) check_long_tape_depth(value, max_depth);
 }
 
+// A length that the value's text has at least, known at once.
+inline std::uint64_t least_bytes(TapeView value) { return value.kind() >= Kind::array ? value.span() : 1; }
+
 // About the length of the value as text. It stops counting at `enough`.
 std::uint64_t estimate_bytes(Value value, std::uint64_t enough);
 

@@ -1,8 +1,12 @@
-// Quick proofs that a few strings differ, which spare most small containers a hash table.
+// Quick proofs that a container's items or names differ, which spare most small ones a hash table.
+//
+// Each gets a mark that is cheap to make and the same for equal things. If no two marks are alike, no two
+// things are. An answer of false merely means "not shown".
 #pragma once
 
 #include <array>
 #include <bit>
+#include <optional>
 #include <string_view>
 
 #include "json/kind.h"
@@ -10,18 +14,19 @@
 
 namespace assay::json {
 
-// Strings that differ in length or at either end differ. False merely means "not shown".
-template <bool padded>
-class FewStrings {
+class FewMarks {
  public:
-  static constexpr std::size_t capacity = 12;
+  static constexpr std::size_t capacity = 32;
 
-  bool add_distinct(std::string_view text) {
-    const Ends ends = ends_of<padded>(text);
-    const std::uint64_t mark = ends.first + std::rotl(std::uint64_t{ends.last}, 37) + text.size();
-    for (std::size_t i = 0; i < count_; ++i) {
-      if (marks_[i] == mark) return false;
+  // Whether it is new. The filter spares most marks the search.
+  bool add(std::uint64_t mark) {
+    const std::uint64_t bit = std::uint64_t{1} << ((mark * 0x9E3779B97F4A7C15) >> 58);
+    if ((filter_ & bit) != 0) {
+      for (std::size_t i = 0; i < count_; ++i) {
+        if (marks_[i] == mark) return false;
+      }
     }
+    filter_ |= bit;
     marks_[count_++] = mark;
     return true;
   }
@@ -29,24 +34,55 @@ class FewStrings {
  private:
   std::array<std::uint64_t, capacity> marks_;
   std::size_t count_ = 0;
+  std::uint64_t filter_ = 0;
 };
 
 template <class View>
-bool are_few_distinct_strings(View array) {
-  FewStrings<View::strings_are_padded> strings;
-  if (array.rough_size() > strings.capacity) return false;
+std::uint64_t mark_of_text(std::string_view text) {
+  const Ends ends = ends_of<View::strings_are_padded>(text);
+  return ends.first + std::rotl(std::uint64_t{ends.last}, 37) + text.size();
+}
+
+// Of a container, it says only which kind it is.
+template <class View>
+[[gnu::always_inline]] inline std::uint64_t shallow_mark(View value) {
+  const Kinds kind = value.kind_bit();
+  if (kind == bit(Kind::string)) return mark_of_text<View>(value.string());
+  // Adding zero turns -0.0 into 0.0.
+  return (kind & number_kinds) != 0 ? std::bit_cast<std::uint64_t>(value.number().nearest + 0.0) : kind;
+}
+
+// Records tend to differ in one member, such as a name, so an object is marked by its member of the name that
+// comes first in the first object. It must not be repeated; a repeat anywhere else cannot make two alike.
+template <class View>
+bool has_few_distinct_items(View array) {
+  if (array.rough_size() > FewMarks::capacity) return false;
+  FewMarks marks;
+  std::optional<std::string_view> key;
   for (auto item = array.items(); item.more(); item.next()) {
-    if (item.value().kind_bit() != bit(Kind::string) || !strings.add_distinct(item.value().string())) return false;
+    std::uint64_t mark = shallow_mark(item.value());
+    if (item.value().kind_bit() == bit(Kind::object)) {
+      if (item.value().rough_size() > FewMarks::capacity) return false;
+      bool found = false;
+      for (auto member = item.value().members(); member.more(); member.next()) {
+        if (!key) key = member.name();
+        if (member.name() != *key) continue;
+        if (found) return false;
+        found = true;
+        mark = ~shallow_mark(member.value());
+      }
+    }
+    if (!marks.add(mark)) return false;
   }
   return true;
 }
 
 template <class View>
 bool has_few_distinct_names(View object) {
-  FewStrings<View::strings_are_padded> names;
-  if (object.rough_size() > names.capacity) return false;
+  if (object.rough_size() > FewMarks::capacity) return false;
+  FewMarks marks;
   for (auto member = object.members(); member.more(); member.next()) {
-    if (!names.add_distinct(member.name())) return false;
+    if (!marks.add(mark_of_text<View>(member.name()))) return false;
   }
   return true;
 }

@@ -172,7 +172,7 @@ std::optional<std::pair<std::size_t, std::size_t>> Comparer::find_equal_items(Va
 }
 
 std::optional<Member> Comparer::repeated_name(TapeView object, Budget& budget) {
-  if (has_few_distinct_names(object)) return std::nullopt;
+  if (object.rough_size() < 2 || has_few_distinct_names(object)) return std::nullopt;
   auto member = object.members();
   const auto next_hash = [&](const void*& address) {
     const TapeView key = member.key();

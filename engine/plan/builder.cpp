@@ -150,7 +150,7 @@ const Rule* Builder::dispatch(Decision& decision, const Conjunction& conjunction
 const Rule* Builder::make_rule(const Recipe& recipe) {
   if (recipe.impossible) return &reject;
   if (recipe.members.empty() && recipe.clauses.empty()) return &accept;
-  if (recipe.kind < Kind::integer) return arena_.keep(Rule{Shape::scalar, make_tests(recipe)});
+  if (recipe.kind < Kind::integer) return arena_.keep(Rule{Shape::tests, make_tests(recipe)});
   if (recipe.kind < Kind::string) return make_number_rule(recipe);
   if (recipe.kind == Kind::string) return make_string_rule(recipe);
 

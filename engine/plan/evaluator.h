@@ -27,11 +27,25 @@ class Evaluator {
   static constexpr bool padded = View::strings_are_padded;
 
  public:
-  Evaluator(Scratch& scratch, Budget& budget) : scratch_(scratch), budget_(budget) {
-    scratch.sets.clear();
-    scratch.memo.clear();
+  Evaluator(Scratch& scratch, Budget& budget) : scratch_(scratch), budget_(budget) {}
+
+  // Runs under `Budget::run`, and throws LimitReached and RepeatedName. An ordinary run leaves nothing
+  // behind, so the next needs no setting up.
+  [[gnu::always_inline]] bool accepts_document(const Plan& plan, View document) {
+    try {
+      const bool passed = accepts(plan.entry, document);
+      if (budget_.laborious()) scratch_.memo.clear();
+      return passed;
+    } catch (...) {
+      scratch_.memo.clear();
+      scratch_.sets.clear();
+      depth_ = 0;
+      name_ = nullptr;
+      throw;
+    }
   }
 
+ private:
   [[gnu::always_inline]] bool accepts(const Child& child, View value) {
     if ((child.settled & value.kind_bit()) != 0) [[likely]] {
       return true;
@@ -39,7 +53,6 @@ class Evaluator {
     return accepts_unsettled(child, value);
   }
 
- private:
   // The flags of the names that a pass has seen.
   struct Seen {
     std::uint64_t bits = 0;
@@ -67,6 +80,7 @@ class Evaluator {
     static constexpr std::array handlers = {
         handle<Rule, &Evaluator::run_constant>,
         handle<Rule, &Evaluator::run_constant>,
+        handle<Rule, &Evaluator::run_compound<Rule, &Evaluator::run_tests>>,
         handle<Rule, &Evaluator::run_compound<Rule, &Evaluator::run_scalar>>,
         handle<NumberRule, &Evaluator::run_number>,
         handle<NumberRule, &Evaluator::run_number_range>,
@@ -78,13 +92,13 @@ class Evaluator {
         handle<ArrayRule, &Evaluator::run_compound<
                               ArrayRule, &Evaluator::run_marking<ArrayRule, &Evaluator::run_array>>>,
         handle<ArrayRule, &Evaluator::run_plain_array>,
- handle<ArrayRule, &Evaluator::run_uniform_array>,
- handle<ArrayRule, &Evaluator::run_typed_array>,
+        handle<ArrayRule, &Evaluator::run_uniform_array>,
+        handle<ArrayRule, &Evaluator::run_typed_array>,
         handle<ObjectRule, &Evaluator::run_compound<
                                ObjectRule, &Evaluator::run_marking<ObjectRule, &Evaluator::run_object>>>,
         handle<ObjectRule, &Evaluator::run_compound<ObjectRule, &Evaluator::run_plain_object>>,
- handle<ObjectRule, &Evaluator::run_plain_object>,
- handle<ObjectRule, &Evaluator::run_typed_object>,
+        handle<ObjectRule, &Evaluator::run_plain_object>,
+        handle<ObjectRule, &Evaluator::run_typed_object>,
         handle<ObjectRule, &Evaluator::run_uniform_object>,
         handle<Dispatch, &Evaluator::run_dispatch>,
     };
@@ -143,8 +157,7 @@ class Evaluator {
   template <class Note>
   bool passes_members(const ObjectRule& rule, View object, Marks marks, Note note);
 
-  
- bool passes_noting(const ObjectRule& rule, View object, Marks marks);
+  bool passes_noting(const ObjectRule& rule, View object, Marks marks);
   bool passes_undeclared(const ObjectRule& rule, typename View::Members member, Marks marks,
                          std::size_t index);
   bool passes_names(const Child& child, View object);
@@ -153,7 +166,6 @@ class Evaluator {
   bool has_string_member(const schema::Edge& edge, View object);
   static const void* find_member(const Name& name, View object);
   static bool fail_at(std::string_view name, View object);
- 
 
   // evaluator_tests.h
   template <class Struct, bool (Evaluator::*function)(const Struct&, View, Marks)>
@@ -162,13 +174,14 @@ class Evaluator {
   bool run_memoised(const Struct& rule, View value, Marks marks);
   template <class Struct, bool (Evaluator::*function)(const Struct&, View, Marks)>
   bool run_marking(const Struct& rule, View value, Marks callers_marks);
+  bool run_tests(const Rule& rule, View value, Marks) { return passes_tests(rule, value, 0); }
   bool run_scalar(const Rule& rule, View value, Marks);
   template <class Passes>
   bool passes_test(const Test& test, View value, Passes passes);
   bool passes_keyword_test(const Test& test, View value);
   bool passes_tests(const Rule& rule, View value, std::uint64_t seen);
   bool passes_noted_tests(const Rule& rule, View value, Marks marks, Seen seen);
-  
+
   bool passes_noted_operand(const Operand& operand, View value, Marks marks, Seen seen);
   std::uint32_t find_value(const ValueSet& values, View value);
   void refuse_repeats_within(View value);

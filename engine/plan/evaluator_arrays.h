@@ -30,7 +30,8 @@ template <class View>
 bool Evaluator<View>::run_uniform_array(const ArrayRule& rule, View array, Marks) {
   budget_.spend(1 + array.rough_size());
   const Rule& record = *rule.rest.node->rules[static_cast<std::size_t>(Kind::object)];
-  const bool inlined = View::depth_is_checked && (record.shape == Shape::plain_object || record.shape == Shape::typed_object);
+  const bool inlined =
+      View::depth_is_checked && (record.shape == Shape::plain_object || record.shape == Shape::typed_object);
   for (auto item = array.items(); item.more(); item.next()) {
     const View value = item.value();
     if (inlined && value.kind_bit() == bit(Kind::object)) {
@@ -66,7 +67,7 @@ bool Evaluator<View>::run_array(const ArrayRule& rule, View array, Marks marks) 
 
 template <class View>
 [[gnu::noinline]] bool Evaluator<View>::has_unique_items(View array) {
-  if (json::are_few_distinct_strings(array)) return true;
+  if (json::has_few_distinct_items(array)) return true;
   refuse_repeats_within(array);
   return !scratch_.comparer.find_equal_items(to_value(array), budget_);
 }

@@ -39,7 +39,9 @@ struct Operand {
   std::span<const std::uint32_t> further_flags = {};
   std::uint64_t one_of_bits = 0;  // if not zero, it needs at least one of these too
 
-  bool admits(std::uint64_t seen) const { return (seen & bits) == bits && (one_of_bits == 0 || (seen & one_of_bits) != 0); }
+  bool admits(std::uint64_t seen) const {
+    return (seen & bits) == bits && (one_of_bits == 0 || (seen & one_of_bits) != 0);
+  }
 };
 
 // An in-place applicator, `enumeration` or `custom`. `dependent_*` are `condition`s here.
@@ -56,7 +58,8 @@ struct Test {
 enum class Shape : std::uint8_t {
   accept,
   reject,
-  scalar,  // any rule for a scalar that has tests
+  tests,   // a scalar's, with nothing else
+  scalar,  // any other rule for a scalar that has tests
   number,
   number_range,  // only bounds
   string,
@@ -65,13 +68,13 @@ enum class Shape : std::uint8_t {
   string_pattern,  // only one pattern
   string_format,   // only one built-in format
   array,
-  plain_array,  // no tests, marks or `contains`
+  plain_array,    // no tests, marks or `contains`
   uniform_array,  // a plain one with no prefix and no `uniqueItems`
-  typed_array,  // a plain one that asks only for the kinds of its items
+  typed_array,    // a plain one that asks only for the kinds of its items
   object,
-  tested_object,  // a plain one but for its tests
+  tested_object,   // a plain one but for its tests
   plain_object,    // one child for each member, and tests on up to 64 names alone
-  typed_object,  // a plain one that asks only for required names and the kinds of its members
+  typed_object,    // a plain one that asks only for required names and the kinds of its members
   uniform_object,  // only one child, for every name
   dispatch,
 };

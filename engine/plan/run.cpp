@@ -4,8 +4,8 @@
 
 namespace assay::plan {
 
-bool run(const Plan& plan, const nlohmann::json& document, Scratch& scratch, Budget& budget) {
-  return Evaluator<json::NlohmannView>(scratch, budget).accepts(plan.entry, json::NlohmannView(&document));
+bool accepts_document(const Plan& plan, const nlohmann::json& document, Scratch& scratch, Budget& budget) {
+  return Evaluator<json::NlohmannView>(scratch, budget).accepts_document(plan, json::NlohmannView(&document));
 }
 
 }  // namespace assay::plan

@@ -1,4 +1,4 @@
-// Runs a plan on a document. Both forms run under `Budget::run`, and throw LimitReached.
+// All of the evaluator. The one for nlohmann values is kept out of line, with nlohmann's header.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -10,11 +10,8 @@
 
 namespace assay::plan {
 
-// Throws RepeatedName too. Inline, since a call is a tenth of what a small document costs.
-inline bool run(const Plan& plan, json::TapeView document, Scratch& scratch, Budget& budget) {
-  return Evaluator<json::TapeView>(scratch, budget).accepts(plan.entry, document);
-}
+using TapeEvaluator = Evaluator<json::TapeView>;
 
-bool run(const Plan& plan, const nlohmann::json& document, Scratch& scratch, Budget& budget);
+bool accepts_document(const Plan& plan, const nlohmann::json& document, Scratch& scratch, Budget& budget);
 
 }  // namespace assay::plan

@@ -7,11 +7,12 @@ namespace assay::plan {
 namespace {
 
 Shape string_shape(const StringRule& rule) {
-  if (!rule.tests.empty()) return Shape::scalar;
   const bool has_length = !rule.length.is_unbounded();
   const bool has_values = rule.values != nullptr;
-  if (rule.patterns.size() + rule.formats.size() + (has_length ? 1 : 0) + (has_values ? 1 : 0) != 1)
-    return Shape::string;
+  const std::size_t checks =
+      rule.patterns.size() + rule.formats.size() + (has_length ? 1 : 0) + (has_values ? 1 : 0);
+  if (!rule.tests.empty()) return checks == 0 ? Shape::tests : Shape::scalar;
+  if (checks != 1) return Shape::string;
   if (has_length) return Shape::string_length;
   if (has_values) return Shape::string_set;
   if (!rule.patterns.empty()) return Shape::string_pattern;

@@ -5,7 +5,7 @@
 namespace assay::plan {
 
 // The vectors keep their capacity.
-void Memo::forget() {
+void Memo::clear() {
   entries_.clear();
   marks_.clear();
   count_ = 0;

@@ -62,16 +62,13 @@ class Memo {
     bool passed = false;
   };
 
-  void clear() {
-    if (count_ != 0) forget();
-  }
+  void clear();
 
   const Entry* find(const void* rule, const void* value) const;
   void add(const void* rule, const void* value, bool passed, const std::uint64_t* marks, std::size_t words);
   const std::uint64_t* marks(const Entry& entry) const { return marks_.data() + entry.marks; }
 
  private:
-  void forget();
   std::size_t slot_of(const void* rule, const void* value) const;
 
   std::vector<Entry> entries_;  // a power of two of them, or none

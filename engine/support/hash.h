@@ -42,8 +42,8 @@ inline std::uint64_t load_short(const char* bytes, std::size_t size) {
   return at(0) | at(size / 2) | at(size - 1);
 }
 
-// The first eight and the last four bytes of a string, with zeros where it is too short. With its length, they
-// are all there is to a string of up to twelve bytes.
+// The first eight and the last four bytes of a string, with zeros where it is too short. With its length,
+// they are all there is to a string of up to twelve bytes.
 struct Ends {
   std::uint64_t first = 0;
   std::uint32_t last = 0;
@@ -73,14 +73,16 @@ Ends ends_of(std::string_view text) {
 
 // The same whether or not the string is padded.
 template <bool padded = false>
-std::uint64_t hash_text(std::string_view text) {
+[[gnu::always_inline]] inline std::uint64_t hash_text(std::string_view text) {
   const Ends ends = ends_of<padded>(text);
   const char* bytes = text.data();
   const std::size_t size = text.size();
   std::uint64_t hash = mix(ends.first, ends.last | size << 32);
   if (size <= 12) return hash;
   if (size <= 20) return mix(hash, load<std::uint64_t>(bytes + size - 12));
-  const auto add = [&](std::size_t at) { hash = mix(load<std::uint64_t>(bytes + at), load<std::uint64_t>(bytes + at + 8) ^ hash); };
+  const auto add = [&](std::size_t at) {
+    hash = mix(load<std::uint64_t>(bytes + at), load<std::uint64_t>(bytes + at + 8) ^ hash);
+  };
   for (std::size_t at = 0; at + 20 < size; at += 16) add(at);
   add(size - 20);
   return hash;
