@@ -13,7 +13,8 @@ struct Tail {
 };
 
 Shape array_shape(const ArrayRule& rule) {
-  if (!rule.contains.empty() || !rule.tests.empty() || rule.marking != Marking::none || rule.marks_all) return Shape::array;
+  if (!rule.contains.empty() || !rule.tests.empty() || rule.marking != Marking::none || rule.marks_all)
+    return Shape::array;
   if (!rule.prefix.empty() || rule.rest.is_trivial()) return Shape::plain_array;
   if (rule.rest.is_kinds_only()) return Shape::typed_array;
   return rule.unique ? Shape::plain_array : Shape::uniform_array;

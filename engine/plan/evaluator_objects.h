@@ -49,7 +49,9 @@ template <class View>
 // As for a typed array.
 template <class View>
 bool Evaluator<View>::run_typed_object(const ObjectRule& rule, View object, Marks) {
-  const auto generally = [&] { return handle<ObjectRule, &Evaluator::run_plain_object>(*this, rule, object, {}); };
+  const auto generally = [&] {
+    return handle<ObjectRule, &Evaluator::run_plain_object>(*this, rule, object, {});
+  };
   if (!budget_.try_spend(1 + object.rough_size())) return generally();
   const NameTable<ObjectRule::Property> names = rule.names;
   std::uint64_t seen = 0;
@@ -67,7 +69,8 @@ template <class View>
   if (!rule.size.is_unbounded() && !has_allowed_size(rule, object)) return false;
   if (!rule.each_name.is_trivial() && !passes_names(rule.each_name, object)) return false;
   if (rule.marking != Marking::none || rule.flag_count > 64) return passes_noting(rule, object, marks);
-  if (rule.names.size() != 0 || !rule.groups.empty()) return handle<ObjectRule, &Evaluator::run_plain_object>(*this, rule, object, {});
+  if (rule.names.size() != 0 || !rule.groups.empty())
+    return handle<ObjectRule, &Evaluator::run_plain_object>(*this, rule, object, {});
   if (!rule.undeclared.is_trivial() && !run_uniform_object(rule, object, {})) return false;
   return rule.tests.empty() || passes_tests(rule, object, 0);
 }

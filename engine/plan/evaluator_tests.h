@@ -112,10 +112,12 @@ template <class View>
 }
 
 template <class View>
-[[gnu::noinline]] bool Evaluator<View>::passes_noted_tests(const Rule& rule, View value, Marks marks, Seen seen) {
+[[gnu::noinline]] bool Evaluator<View>::passes_noted_tests(const Rule& rule, View value, Marks marks,
+                                                           Seen seen) {
   for (const Test& test : rule.tests) {
     const auto passes = [&](const Operand& operand) {
-      return operand.admits(seen.bits) && passes_noted_operand(operand, value, test.marks ? marks : Marks(), seen);
+      return operand.admits(seen.bits) &&
+             passes_noted_operand(operand, value, test.marks ? marks : Marks(), seen);
     };
     if (!passes_test(test, value, passes)) return false;
   }

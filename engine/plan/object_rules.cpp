@@ -72,17 +72,19 @@ class ObjectRuleMaker {
     const bool one_child_each =
         rule_.groups.empty() ||
         (rule_.groups.size() == 1 && rule_.groups[0].patterns.size() == 1 && rule_.undeclared.is_trivial());
-    const bool plain = one_child_each &&
-                       rule_.size.is_unbounded() && rule_.each_name.is_trivial() && rule_.flag_count <= 64 &&
-                       rule_.marking == Marking::none && !rule_.marks_all;
+    const bool plain = one_child_each && rule_.size.is_unbounded() && rule_.each_name.is_trivial() &&
+                       rule_.flag_count <= 64 && rule_.marking == Marking::none && !rule_.marks_all;
     if (!plain) return Shape::object;
     if (!std::all_of(rule_.tests.begin(), rule_.tests.end(), needs_no_pass)) {
       return names_.empty() ? Shape::object : Shape::tested_object;
     }
     if (!rule_.groups.empty() || !rule_.tests.empty()) return Shape::plain_object;
     if (names_.empty()) return Shape::uniform_object;
-    const auto is_kinds_only = [](const ObjectRule::Property& property) { return property.child.is_kinds_only(); };
-    return std::all_of(properties_.begin(), properties_.end(), is_kinds_only) ? Shape::typed_object : Shape::plain_object;
+    const auto is_kinds_only = [](const ObjectRule::Property& property) {
+      return property.child.is_kinds_only();
+    };
+    return std::all_of(properties_.begin(), properties_.end(), is_kinds_only) ? Shape::typed_object
+                                                                              : Shape::plain_object;
   }
 
   void read_member(NodeId member) {
@@ -158,8 +160,8 @@ class ObjectRuleMaker {
     const auto properties = inner.names.entries();
     builder_.fuel_.look(properties.size());
     const auto is_trivial = [](const ObjectRule::Property& property) { return property.child.is_trivial(); };
-    const bool only_names = rule->shape == Shape::typed_object &&
-                            std::all_of(properties.begin(), properties.end(), is_trivial);
+    const bool only_names =
+        rule->shape == Shape::typed_object && std::all_of(properties.begin(), properties.end(), is_trivial);
     DraftOperand operand{only_names ? &accept : rule};
     for (std::uint32_t number = 1; number < properties.size(); ++number) {
       const bool wanted = only_names || operand.names.size() < enough_to_tell;
@@ -298,7 +300,8 @@ class ObjectRuleMaker {
     }
     operand.further_flags = arena_.copy(further);
     if (rule_.flag_count + draft.one_of_names.size() <= 64) {
-      for (const std::string_view name : draft.one_of_names) operand.one_of_bits |= std::uint64_t{1} << flag_for(name);
+      for (const std::string_view name : draft.one_of_names)
+        operand.one_of_bits |= std::uint64_t{1} << flag_for(name);
     }
     return operand;
   }

@@ -89,7 +89,7 @@ class Budget {
     slice_ = granted_ = slice_steps;
     input_bytes_ = input_bytes;
     unmeasured_ = unmeasured;
- next_clock_ = 0;
+    next_clock_ = 0;
     laborious_ = false;
     stack_top_ = stack_position();
   }

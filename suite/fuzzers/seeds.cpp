@@ -2,6 +2,8 @@
 #include <filesystem>
 #include <string>
 
+#include <fmt/format.h>
+
 #include "fuzzers/separator.h"
 #include "json/document.h"
 #include "support/files.h"
@@ -42,7 +44,8 @@ class Seeder {
       if (value.type() == Type::string) {
         const std::string text(value.string());
         if (name == "pattern") add_pattern(text);
-        if (name == "$id" || name == "$ref") write("references", base + separator + text + separator + text);
+        if (name == "$id" || name == "$ref")
+          write("references", fmt::format("{0}{1}{2}{1}{2}", base, separator, text));
         if (name == "$id") base = text;
       }
       add_keywords(value, base);
