@@ -44,7 +44,7 @@ std::string_view mend(std::string_view text, std::string& mended) {
 
 // simdjson refuses nesting that reaches its maximum, but does not count an empty container. So whatever it
 // takes is within the limit, and `parse_mended` judges the rest.
-Parser::Parser(std::size_t max_depth) : max_depth_(max_depth) {
+[[gnu::flatten]] Parser::Parser(std::size_t max_depth) : max_depth_(max_depth) {
   const std::size_t usual_depth = std::clamp<std::size_t>(max_depth, 1, simdjson::DEFAULT_MAX_DEPTH);
   if (parser_.allocate(0, usual_depth) != simdjson::SUCCESS) throw std::bad_alloc();
 }
@@ -79,7 +79,11 @@ TapeView Parser::parse_mended(std::string_view text) {
   return TapeView::root(tape_).items().value();
 }
 
-void Parser::finish() {
+// A simdjson parser's layout depends on a macro. Were its destructor called rather than inlined, the linker
+// could pick the copy from a program that was compiled without that macro.
+[[gnu::flatten]] Parser::~Parser() = default;
+
+[[gnu::flatten]] void Parser::finish() {
   literals_.settle();
   parser_ = simdjson::dom::parser();
   spare_parser_ = simdjson::dom::parser();

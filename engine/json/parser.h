@@ -21,6 +21,7 @@ class Parser {
  public:
   explicit Parser(std::size_t max_depth);
   Parser(const Parser&) = delete;
+  ~Parser();
 
   // A padded copy, valid until the next one.
   std::string_view pad(std::string_view text) {

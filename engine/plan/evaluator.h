@@ -10,7 +10,6 @@
 #include "json/depth.h"
 #include "plan/leaves.h"
 #include "plan/plan.h"
-
 #include "plan/scratch.h"
 
 namespace assay::plan {
@@ -75,34 +74,46 @@ class Evaluator {
     return (evaluator.*function)(static_cast<const Struct&>(rule), value, marks);
   }
 
+  using Handler = bool (*)(Evaluator&, const Rule&, View, Marks);
+
+  static constexpr Handler handler_for(Shape shape) {
+    using E = Evaluator;
+    switch (shape) {
+      case Shape::accept:
+      case Shape::reject: return handle<Rule, &E::run_constant>;
+      case Shape::tests: return handle<Rule, &E::run_compound<Rule, &E::run_tests>>;
+      case Shape::scalar: return handle<Rule, &E::run_compound<Rule, &E::run_scalar>>;
+      case Shape::number: return handle<NumberRule, &E::run_number>;
+      case Shape::number_range: return handle<NumberRule, &E::run_number_range>;
+      case Shape::string: return handle<StringRule, &E::run_string>;
+      case Shape::string_set: return handle<StringRule, &E::run_string_set>;
+      case Shape::string_length: return handle<StringRule, &E::run_string_length>;
+      case Shape::string_pattern: return handle<StringRule, &E::run_string_pattern>;
+      case Shape::string_format: return handle<StringRule, &E::run_string_format>;
+      case Shape::array:
+        return handle<ArrayRule, &E::run_compound<ArrayRule, &E::run_marking<ArrayRule, &E::run_array>>>;
+      case Shape::plain_array: return handle<ArrayRule, &E::run_plain_array>;
+      case Shape::uniform_array: return handle<ArrayRule, &E::run_uniform_array>;
+      case Shape::typed_array: return handle<ArrayRule, &E::run_typed_array>;
+      case Shape::object:
+        return handle<ObjectRule, &E::run_compound<ObjectRule, &E::run_marking<ObjectRule, &E::run_object>>>;
+      case Shape::tested_object:
+        return handle<ObjectRule, &E::run_compound<ObjectRule, &E::run_plain_object>>;
+      case Shape::plain_object: return handle<ObjectRule, &E::run_plain_object>;
+      case Shape::typed_object: return handle<ObjectRule, &E::run_typed_object>;
+      case Shape::uniform_object: return handle<ObjectRule, &E::run_uniform_object>;
+      case Shape::dispatch: return handle<Dispatch, &E::run_dispatch>;
+    }
+    return nullptr;
+  }
+
   [[gnu::always_inline]] bool run(const Rule& rule, View value, Marks marks) {
-    // In the order of Shape.
-    static constexpr std::array handlers = {
-        handle<Rule, &Evaluator::run_constant>,
-        handle<Rule, &Evaluator::run_constant>,
-        handle<Rule, &Evaluator::run_compound<Rule, &Evaluator::run_tests>>,
-        handle<Rule, &Evaluator::run_compound<Rule, &Evaluator::run_scalar>>,
-        handle<NumberRule, &Evaluator::run_number>,
-        handle<NumberRule, &Evaluator::run_number_range>,
-        handle<StringRule, &Evaluator::run_string>,
-        handle<StringRule, &Evaluator::run_string_set>,
-        handle<StringRule, &Evaluator::run_string_length>,
-        handle<StringRule, &Evaluator::run_string_pattern>,
-        handle<StringRule, &Evaluator::run_string_format>,
-        handle<ArrayRule, &Evaluator::run_compound<
-                              ArrayRule, &Evaluator::run_marking<ArrayRule, &Evaluator::run_array>>>,
-        handle<ArrayRule, &Evaluator::run_plain_array>,
-        handle<ArrayRule, &Evaluator::run_uniform_array>,
-        handle<ArrayRule, &Evaluator::run_typed_array>,
-        handle<ObjectRule, &Evaluator::run_compound<
-                               ObjectRule, &Evaluator::run_marking<ObjectRule, &Evaluator::run_object>>>,
-        handle<ObjectRule, &Evaluator::run_compound<ObjectRule, &Evaluator::run_plain_object>>,
-        handle<ObjectRule, &Evaluator::run_plain_object>,
-        handle<ObjectRule, &Evaluator::run_typed_object>,
-        handle<ObjectRule, &Evaluator::run_uniform_object>,
-        handle<Dispatch, &Evaluator::run_dispatch>,
-    };
-    static_assert(handlers.size() == static_cast<std::size_t>(Shape::dispatch) + 1);
+    static constexpr auto handlers = [] {
+      std::array<Handler, shape_count> table{};
+      for (std::size_t shape = 0; shape < shape_count; ++shape)
+        table[shape] = handler_for(static_cast<Shape>(shape));
+      return table;
+    }();
     return handlers[static_cast<std::size_t>(rule.shape)](*this, rule, value, marks);
   }
 
@@ -156,7 +167,6 @@ class Evaluator {
   bool run_dispatch(const Dispatch& dispatch, View object, Marks marks);
   template <class Note>
   bool passes_members(const ObjectRule& rule, View object, Marks marks, Note note);
-
   bool passes_noting(const ObjectRule& rule, View object, Marks marks);
   bool passes_undeclared(const ObjectRule& rule, typename View::Members member, Marks marks,
                          std::size_t index);
@@ -181,7 +191,6 @@ class Evaluator {
   bool passes_keyword_test(const Test& test, View value);
   bool passes_tests(const Rule& rule, View value, std::uint64_t seen);
   bool passes_noted_tests(const Rule& rule, View value, Marks marks, Seen seen);
-
   bool passes_noted_operand(const Operand& operand, View value, Marks marks, Seen seen);
   std::uint32_t find_value(const ValueSet& values, View value);
   void refuse_repeats_within(View value);

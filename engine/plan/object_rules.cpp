@@ -151,11 +151,11 @@ class ObjectRuleMaker {
   // once. If it asks for nothing else, it needs no pass of its own.
   DraftOperand guarded(const Rule* rule) {
     constexpr std::size_t enough_to_tell = 4;
+    if (rule == &accept || rule == &reject) return {rule};
     if (rule->shape == Shape::dispatch) {
       const auto& dispatch = static_cast<const Dispatch&>(*rule);
-      if (dispatch.absent == &reject) return {rule, {dispatch.tag.text()}};
+      return dispatch.absent == &reject ? DraftOperand{rule, {dispatch.tag.text()}} : DraftOperand{rule};
     }
-    if (rule->shape < Shape::object || rule->shape > Shape::typed_object) return {rule};
     const auto& inner = static_cast<const ObjectRule&>(*rule);
     const auto properties = inner.names.entries();
     builder_.fuel_.look(properties.size());

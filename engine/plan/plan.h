@@ -78,6 +78,7 @@ enum class Shape : std::uint8_t {
   uniform_object,  // only one child, for every name
   dispatch,
 };
+inline constexpr std::size_t shape_count = static_cast<std::size_t>(Shape::dispatch) + 1;
 
 struct Rule {
   Shape shape = Shape::accept;
