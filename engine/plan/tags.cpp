@@ -57,8 +57,48 @@ std::optional<std::string_view> TagFinder::choose(std::span<const Clause> clause
     total = {mention.name, mention.weight + (mention.name == total.name ? total.weight : 0)};
     if (total.weight > best.weight) best = total;
   }
-  if (best.weight < decisive) return std::nullopt;
-  return best.name;
+  if (best.weight >= decisive) return best.name;
+  for (const Clause& clause : clauses) {
+    if (const auto name = choose_by_presence(clause)) return name;
+  }
+  return std::nullopt;
+}
+
+TagFinder::Outline TagFinder::outline(NodeId node) {
+  Outline result;
+  each_keyword_in_place({&node, 1}, false, [&](const Keyword& keyword) {
+    if (keyword.op == Op::properties || keyword.op == Op::pattern_properties)
+      result.declared += keyword.edges.size();
+    if (keyword.op != Op::required) return;
+    for (const Edge& edge : keyword.edges) {
+      if (judge_.fact_about(edge.name) == nullptr) result.required.push_back(edge.name);
+    }
+  });
+  std::sort(result.required.begin(), result.required.end());
+  return result;
+}
+
+// As in "a reference or the thing itself". Looking for one name is cheaper than the second pass that it
+// saves, but only where both sides need a pass and one has several names. The smaller's is more often absent.
+std::optional<std::string_view> TagFinder::choose_by_presence(const Clause& clause) {
+  constexpr std::size_t several_names = 4;
+  const bool is_pair = (clause.op == Op::any_of || clause.op == Op::one_of) && clause.branches.size() == 2;
+  if (!is_pair && clause.op != Op::condition) return std::nullopt;
+  Outline smaller = outline(clause.branches[is_pair ? 0 : 1]);
+  Outline larger = outline(clause.branches[is_pair ? 1 : 2]);
+  if (smaller.declared > larger.declared) std::swap(smaller, larger);
+  if (smaller.declared == 0 || larger.declared < several_names) return std::nullopt;
+  if (!is_pair) {
+    const Outline condition = outline(clause.branches[0]);
+    return condition.required.size() == 1 ? std::optional(condition.required[0]) : std::nullopt;
+  }
+  std::vector<std::string_view> telling;
+  const auto add_only_in = [&](const auto& own, const auto& other) {
+    std::set_difference(own.begin(), own.end(), other.begin(), other.end(), std::back_inserter(telling));
+  };
+  add_only_in(smaller.required, larger.required);
+  add_only_in(larger.required, smaller.required);
+  return telling.empty() ? std::nullopt : std::optional(telling[0]);
 }
 
 std::vector<const Keyword*> TagFinder::find_constants(std::span<const NodeId> roots, std::string_view name) {

@@ -33,7 +33,8 @@ class TagFinder {
         comparer_(comparer),
         visited_(summaries.node_count()) {}
 
-  // The name that the most clauses and branches compare with constants, leaving out those the judge knows.
+  // The name that the most clauses and branches compare with constants, or else one whose presence picks
+  // between two subschemas. Those that the judge knows are left out.
   std::optional<std::string_view> choose(std::span<const Clause> clauses);
 
   Tag describe(std::span<const NodeId> roots, std::string_view name);
@@ -41,6 +42,12 @@ class TagFinder {
  private:
   template <class Visit>
   void each_keyword_in_place(std::span<const NodeId> roots, bool with_consequences, Visit visit);
+  struct Outline {
+    std::vector<std::string_view> required;
+    std::size_t declared = 0;
+  };
+  Outline outline(NodeId node);
+  std::optional<std::string_view> choose_by_presence(const Clause& clause);
   std::vector<const Keyword*> find_constants(std::span<const NodeId> roots, std::string_view name);
 
   Summaries& summaries_;
