@@ -90,7 +90,12 @@ class Validator::State {
       case Input::Form::nlohmann:
         document_ = json::Access::make(static_cast<const nlohmann::json*>(input.data_));
     }
-    return budget_.run(input.size_, work, input.form_ == Input::Form::text ? nullptr : &document_);
+    const auto checked_work = [&] {
+      if (input.form_ == Input::Form::nlohmann)
+        json::check_depth(*static_cast<const nlohmann::json*>(input.data_), budget_);
+      return work();
+    };
+    return budget_.run(input.size_, checked_work, input.form_ == Input::Form::text ? nullptr : &document_);
   }
 
   [[gnu::always_inline]] json::TapeView read_text(const Input& input) {

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "json/nlohmann_view.h"
+
 namespace assay::json {
 namespace {
 
@@ -13,6 +15,21 @@ std::vector<Cursor>& empty_stack() {
   thread_local std::vector<Cursor> stack;
   stack.clear();
   return stack;
+}
+
+void check_container(NlohmannView container, std::size_t levels_left, Budget& budget) {
+  if (levels_left == 0) throw_too_deep(budget.limits().document_depth);
+  budget.spend();
+  const auto check_children = [&](auto child) {
+    for (; child.more(); child.next()) {
+      if (child.value().kind() >= Kind::array) check_container(child.value(), levels_left - 1, budget);
+    }
+  };
+  if (container.kind() == Kind::array) {
+    check_children(container.items());
+  } else {
+    check_children(container.members());
+  }
 }
 
 }  // namespace
@@ -41,6 +58,11 @@ void check_long_tape_depth(TapeView container, std::size_t max_depth) {
     open.back() = children;
     open.push_back(child.items());
   }
+}
+
+void check_depth(const nlohmann::json& value, Budget& budget) {
+  const NlohmannView view(&value);
+  if (view.kind() >= Kind::array) check_container(view, budget.limits().document_depth, budget);
 }
 
 std::uint64_t estimate_bytes(Value value, std::uint64_t enough) {

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "assay/value.h"
 #include "json/tape.h"
 
@@ -17,6 +19,9 @@ void check_long_tape_depth(TapeView container, std::size_t max_depth);
 inline void check_depth(TapeView value, std::size_t max_depth) {
   if (value.kind() >= Kind::array && value.span() / 2 > max_depth) check_long_tape_depth(value, max_depth);
 }
+
+// Also throws Malformed for what nlohmann can hold and JSON cannot. Runs under `Budget::run`.
+void check_depth(const nlohmann::json& value, Budget& budget);
 
 // A length that the value's text has at least, known at once.
 inline std::uint64_t least_bytes(TapeView value) { return value.kind() >= Kind::array ? value.span() : 1; }

@@ -18,7 +18,6 @@ class NlohmannView {
 
  public:
   static constexpr bool names_can_repeat = false;
-  static constexpr bool depth_is_checked = false;
   static constexpr bool strings_are_padded = false;
 
   explicit NlohmannView(const Json* value) : value_(value) {}

@@ -40,7 +40,6 @@ struct Tape {
 class TapeView {
  public:
   static constexpr bool names_can_repeat = true;
-  static constexpr bool depth_is_checked = true;  // before validation starts
   static constexpr bool strings_are_padded =
       true;  // each has its length before it, and eight bytes can be read
 

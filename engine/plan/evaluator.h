@@ -7,7 +7,6 @@
 #pragma once
 
 #include "json/access.h"
-#include "json/depth.h"
 #include "plan/leaves.h"
 #include "plan/plan.h"
 #include "plan/scratch.h"
@@ -38,7 +37,6 @@ class Evaluator {
     } catch (...) {
       scratch_.memo.clear();
       scratch_.sets.clear();
-      depth_ = 0;
       name_ = nullptr;
       throw;
     }
@@ -59,13 +57,7 @@ class Evaluator {
   };
 
   [[gnu::always_inline]] bool accepts_unsettled(const Child& child, View value) {
-    const Kind kind = value.kind();
-    const Rule& rule = *child.node->rules[static_cast<std::size_t>(kind)];
-    if (View::depth_is_checked || kind < Kind::array) return run(rule, value, {});
-    if (++depth_ > budget_.limits().document_depth) json::throw_too_deep(budget_.limits().document_depth);
-    const bool passed = run(rule, value, {});
-    --depth_;
-    return passed;
+    return run(*child.node->rules[static_cast<std::size_t>(value.kind())], value, {});
   }
 
   // Each shape has a function of its own, which saves only the registers that it needs.
@@ -197,7 +189,6 @@ class Evaluator {
 
   Scratch& scratch_;
   Budget& budget_;
-  std::size_t depth_ = 0;
   const void* name_ = nullptr;  // while a name is checked, its identity: the value may be a passing copy
 };
 

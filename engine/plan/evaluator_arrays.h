@@ -30,8 +30,7 @@ template <class View>
 bool Evaluator<View>::run_uniform_array(const ArrayRule& rule, View array, Marks) {
   budget_.spend(1 + array.rough_size());
   const Rule& record = *rule.rest.node->rules[static_cast<std::size_t>(Kind::object)];
-  const bool inlined =
-      View::depth_is_checked && (record.shape == Shape::plain_object || record.shape == Shape::typed_object);
+  const bool inlined = record.shape == Shape::plain_object || record.shape == Shape::typed_object;
   for (auto item = array.items(); item.more(); item.next()) {
     const View value = item.value();
     if (inlined && value.kind_bit() == bit(Kind::object)) {

@@ -92,7 +92,7 @@ TEST(Input, AStringIsAlwaysText) {
 }
 
 TEST(Input, WhatOnlyNlohmannCanHoldIsMalformed) {
-  Validator validator{compile(R"({"items": {"not": {"type": "string"}}})")};
+  Validator validator{compile("true")};
   for (const nlohmann::json& item :
        {nlohmann::json(NAN), nlohmann::json(HUGE_VAL), nlohmann::json::binary({1})}) {
     const nlohmann::json document = nlohmann::json::array({item});
@@ -105,7 +105,7 @@ TEST(Input, WhatOnlyNlohmannCanHoldIsMalformed) {
 TEST(Input, TheDepthLimitIsTheSameForEveryForm) {
   Options options;
   options.limits.document_depth = 5;
-  Validator validator{compile(R"({"items": {"$ref": "#"}, "type": ["array", "number"]})", options)};
+  Validator validator{compile("true", options)};
   for (const char* innermost : {"", "1"}) {
     each_form(nested_arrays(5, innermost),
               [&](const Input& input) { EXPECT_EQ(validator.check(input), Outcome::valid); });
