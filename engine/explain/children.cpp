@@ -1,24 +1,12 @@
 // The keywords that apply subschemas to items, members and names.
-#include <fmt/format.h>
-
 #include "explain/walk.h"
 
 namespace assay::explain {
 
 using schema::Op;
 
-namespace {
-
-[[noreturn]] void throw_too_deep(std::size_t limit) {
-  throw LimitReached(fmt::format("the document nests deeper than {}", limit), "document_depth");
-}
-
-}  // namespace
-
 inline Instance Walk::child_of(const Frame& frame, const Value& value, Step::To to, std::size_t index,
                                std::string_view name) {
-  const std::size_t limit = budget_->limits().document_depth;
-  if (frame.instance.depth >= limit) throw_too_deep(limit);
   return {value, read_kind(value), frame.instance.depth + 1, {to, index, name}};
 }
 
