@@ -7,6 +7,8 @@ std::string_view version() { return ASSAY_VERSION; }
 const std::string& Schema::meta_schema() const { return compiled_->graph.meta_schema; }
 
 Schema compile(std::string_view schema_text, const Options& options) {
+  if (options.limits.document_depth == 0)
+    throw std::invalid_argument("the limit on document depth must be at least 1");
   Budget budget(options.limits);
   return Schema(budget.run(schema_text.size(), [&] {
     auto compiled = std::make_shared<Schema::Compiled>();

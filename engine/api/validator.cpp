@@ -144,8 +144,10 @@ class Validator::State {
   }
 
   // The document as a reader sees it that keeps the first, or the last, of the members with one name.
-  json::Document reading(const Value& document, json::Keep keep) const {
-    return json::Document(json::write(document, keep), compiled_->limits.document_depth);
+  json::Document reading(const Value& document, json::Keep keep) {
+    const std::string text = json::write(document, keep);
+    budget_.spend(text.size() / 4);
+    return json::Document(text, compiled_->limits.document_depth);
   }
 
   [[gnu::noinline]] bool accepts_both_readings(const Value& document) {

@@ -5,13 +5,15 @@
 #include <map>
 #include <unordered_map>
 
+#include "support/hash.h"
 #include "support/text.h"
 
 namespace assay::cli {
 namespace {
 
 // An object's members by name, listed when it is first searched.
-using MemberIndex = std::map<const Tree::Node*, std::unordered_map<std::string_view, const Tree::Child*>>;
+using MemberIndex =
+    std::map<const Tree::Node*, std::unordered_map<std::string_view, const Tree::Child*, TextHash>>;
 
 const Tree::Child* find_child(const Tree::Node& parent, const std::string& token, MemberIndex& members) {
   if (parent.type == Type::array) {

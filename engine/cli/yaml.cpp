@@ -13,6 +13,7 @@
 
 #include "cli/result.h"
 #include "cli/tree.h"
+#include "support/hash.h"
 #include "support/text.h"
 
 namespace assay::cli {
@@ -166,7 +167,7 @@ class YamlBuilder {
  private:
   struct Collection {
     std::size_t node;
-    std::unordered_set<std::string> names = {};
+    std::unordered_set<std::string, TextHash> names = {};
     std::optional<Tree::Child> key = {};  // waiting for its value
     bool key_is_merge = false;
     std::vector<std::size_t> merged = {};
@@ -307,7 +308,7 @@ class YamlBuilder {
   double& alias_allowance_;
   Tree tree_;
   std::vector<std::size_t> sizes_;  // about the bytes that each node expands to; 0 while it is open
-  std::unordered_map<std::string, std::size_t> anchors_;
+  std::unordered_map<std::string, std::size_t, TextHash> anchors_;
   std::vector<Collection> open_;
   std::size_t at_ = 0;  // where the current event starts
 };

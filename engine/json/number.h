@@ -1,8 +1,8 @@
 // Exact numbers: a number means the digits that were written.
 //
 // Rounding to a double keeps order, so two numbers whose doubles differ compare as their doubles do. Only a
-// tie needs the digits. A literal of up to 15 digits is its double's shortest decimal form; for a longer one
-// the parser is asked.
+// tie needs the digits. A literal of up to 15 digits and a modest exponent is its double's shortest decimal
+// form; for any other the parser is asked.
 #pragma once
 
 #include <compare>
@@ -39,7 +39,7 @@ struct Number {
 
 Number number_of(Value value);
 
-// Reading a long literal costs steps. Work that is done once for a schema need give no budget.
+// Reading a long literal costs steps.
 std::strong_ordering compare_digits(const Number& a, const Number& b, Budget* budget = nullptr);
 
 inline std::strong_ordering compare(const Number& a, const Number& b, Budget* budget = nullptr) {

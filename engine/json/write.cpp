@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "json/number.h"
+#include "support/hash.h"
 #include "support/text.h"
 
 namespace assay {
@@ -79,7 +80,7 @@ class Writer {
     }
     if (keep_ == Keep::all) return members;
     if (keep_ == Keep::last) std::reverse(members.begin(), members.end());
-    std::unordered_set<std::string_view> seen;
+    std::unordered_set<std::string_view, TextHash> seen;
     std::erase_if(members, [&](const Member& member) { return !seen.insert(member.name).second; });
     if (keep_ == Keep::last) std::reverse(members.begin(), members.end());
     return members;

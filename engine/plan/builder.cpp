@@ -12,12 +12,8 @@ namespace {
 constexpr std::size_t independent_cases = 8;
 
 std::size_t schema_size(std::span<const schema::Node> nodes) {
-  std::size_t size = nodes.size();
-  for (const schema::Node& node : nodes) {
-    for (const Keyword& keyword : node.keywords) {
-      size += keyword.op == Op::enumeration ? keyword.value.size() : keyword.edges.size();
-    }
-  }
+  std::size_t size = 0;
+  for (const schema::Node& node : nodes) size += size_of(node);
   return size;
 }
 

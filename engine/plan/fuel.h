@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "schema/graph.h"
 #include "support/budget.h"
 
 namespace assay::plan {
@@ -13,6 +14,15 @@ struct Unplannable {};
 
 // Fusing has used its share. What was being built must be built again, unfused.
 struct FusingStopped {};
+
+// About the number of things that a plan makes of it.
+inline std::size_t size_of(const schema::Node& node) {
+  std::size_t size = 1;
+  for (const schema::Keyword& keyword : node.keywords) {
+    size += keyword.op == schema::Op::enumeration ? keyword.value.size() : keyword.edges.size();
+  }
+  return size;
+}
 
 class Fuel {
  public:

@@ -34,12 +34,6 @@ class Specialiser {
     ScopeId scope;
   };
 
-  static std::size_t size_of(const schema::Node& node) {
-    std::size_t size = 1;
-    for (const schema::Keyword& keyword : node.keywords) size += 1 + keyword.edges.size();
-    return size;
-  }
-
   void use_room(std::size_t amount) {
     budget_.spend(amount);
     if (amount > room_) throw Unplannable{};

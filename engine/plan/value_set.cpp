@@ -28,11 +28,11 @@ ValueSet::ValueSet(std::span<const Value> values, Arena& arena, json::Comparer& 
   strings_ = NameTable<Name>(strings, arena);
   while (count < strings_.size()) add(Value::of_string(strings_.entries()[count + 1].text()));
 
-  const auto less = [](const Numbered& a, const Numbered& b) {
-    return std::is_lt(compare(a.number, b.number));
+  const auto less = [&](const Numbered& a, const Numbered& b) {
+    return std::is_lt(compare(a.number, b.number, &budget));
   };
-  const auto same = [](const Numbered& a, const Numbered& b) {
-    return std::is_eq(compare(a.number, b.number));
+  const auto same = [&](const Numbered& a, const Numbered& b) {
+    return std::is_eq(compare(a.number, b.number, &budget));
   };
   std::sort(numbers.begin(), numbers.end(), less);
   numbers.erase(std::unique(numbers.begin(), numbers.end(), same), numbers.end());

@@ -10,6 +10,7 @@
 
 #include "assay/value.h"
 #include "support/budget.h"
+#include "support/hash.h"
 
 namespace assay::schema {
 
@@ -36,7 +37,7 @@ class PointerWalker {
 
   Budget& budget_;
   std::vector<Stop> stops_;
-  std::pmr::unordered_map<const void*, std::pmr::unordered_map<std::string_view, Value>> objects_;
+  std::pmr::unordered_map<const void*, std::pmr::unordered_map<std::string_view, Value, TextHash>> objects_;
   std::pmr::unordered_map<const void*, std::pmr::vector<Value>> arrays_;
 };
 

@@ -12,6 +12,7 @@
 
 #include "schema/compilation.h"
 #include "schema/keywords.h"
+#include "support/hash.h"
 
 namespace assay::schema {
 
@@ -86,7 +87,7 @@ class Reader {
   std::pmr::vector<Note> notes_;
   std::pmr::vector<Edge> edges_;
   std::string step_;
-  std::pmr::unordered_map<std::string_view, const regex::Pattern*> patterns_;
+  std::pmr::unordered_map<std::string_view, const regex::Pattern*, TextHash> patterns_;
   std::unordered_set<NodeId> detached_;
   std::vector<std::pair<NodeId, Value>> hidden_definitions_;
 };

@@ -18,7 +18,7 @@ Word load(const void* bytes) {
   return word;
 }
 
-// Varies with where the program was loaded, so that input cannot be prepared to collide.
+// Varies from run to run where addresses are randomised, so that input cannot be prepared to collide.
 inline std::uint64_t hash_seed() {
   static const char anchor = 0;
   return reinterpret_cast<std::uintptr_t>(&anchor) * 0x9E3779B97F4A7C15;
@@ -87,5 +87,10 @@ template <bool padded = false>
   add(size - 20);
   return hash;
 }
+
+// For standard containers of users' text, since names that collide under std::hash are easy to make.
+struct TextHash {
+  std::size_t operator()(std::string_view text) const { return hash_text(text); }
+};
 
 }  // namespace assay

@@ -214,6 +214,25 @@ TEST(Limits, ReadingALongNumberCostsSteps) {
   }
 }
 
+// Each copy for a set of bindings would hold the whole enum, so the plain walk, which takes more steps,
+// decides.
+TEST(Limits, DynamicScopesDoNotMultiplyALargeEnum) {
+  const auto steps_with = [](std::size_t levels) {
+    std::string schema = many_scopes(levels);
+    schema.insert(schema.rfind(R"("allOf")"), list(R"("enum":[0,)", R"("v{}")", "],")(5000));
+    Validator validator{compile(schema)};
+    EXPECT_EQ(validator.check(deep(R"({"a":)", "0", "}")(levels)), Outcome::valid);
+    return validator.steps();
+  };
+  EXPECT_GT(steps_with(7), 10 * 7 * steps_with(1));
+}
+
+TEST(Limits, ADepthOfZeroIsRefused) {
+  Options options;
+  options.limits.document_depth = 0;
+  EXPECT_THROW(compile("true", options), std::invalid_argument);
+}
+
 TEST(Limits, ACycleSparesTheDocumentsThatStayOutOfIt) {
   expect_outcome(compile(R"({"anyOf":[{"type":"string"},{"$ref":"#"}]})"), R"("s")", Outcome::valid);
   expect_outcome(compile(R"({"if":{"type":"number"},"then":{"$ref":"#"},"else":false})"), "null",
