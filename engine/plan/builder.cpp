@@ -108,7 +108,7 @@ const Rule* Builder::decide(Decision& decision, Conjunction conjunction, std::si
 // Flattens the roots again for each fact about a tag. Null if no tag decides anything.
 const Rule* Builder::dispatch(Decision& decision, const Conjunction& conjunction, std::size_t room) {
   judge_.assume(decision.facts);
-  const std::optional<std::string_view> name = tag_finder_.choose(conjunction.clauses);
+  const std::optional<std::string_view> name = tag_finder_.choose(conjunction);
   if (!name) return nullptr;
   Tag& tag = decision.tags[*name];
   if (tag.values == nullptr) tag = tag_finder_.describe(decision.roots, *name);

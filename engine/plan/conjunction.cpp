@@ -7,6 +7,7 @@ Conjunction Flattener::flatten(std::span<const NodeId> roots, Kind kind, bool tr
   keep_marks_ = tracked;
   for (const NodeId root : roots) keep_marks_ = keep_marks_ || (summaries_.of(root).reads & kind_) != 0;
   result_ = {};
+  result_.marks_needed = keep_marks_;
   included_.forget();
   for (const NodeId root : roots) include(root, fuel_.fusing() || roots.size() == 1);
   for (std::size_t i = 0; i < result_.members.size() && !result_.impossible; ++i) {

@@ -32,7 +32,8 @@ struct Clause {
 
 struct Conjunction {
   bool impossible = false;
-  Ids members;  // in order
+  bool marks_needed = false;  // something reads which children it evaluates
+  Ids members;                // in order
   std::vector<Clause> clauses;
 
   bool has(const Clause& clause) const {

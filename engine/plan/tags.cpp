@@ -27,7 +27,7 @@ void TagFinder::each_keyword_in_place(std::span<const NodeId> roots, bool with_c
   }
 }
 
-std::optional<std::string_view> TagFinder::choose(std::span<const Clause> clauses) {
+std::optional<std::string_view> TagFinder::choose(const Conjunction& conjunction) {
   struct Mention {
     std::string_view name;
     std::size_t weight;
@@ -35,7 +35,7 @@ std::optional<std::string_view> TagFinder::choose(std::span<const Clause> clause
   // One mention decides a condition. In a union it takes two to tell branches apart.
   constexpr std::size_t decisive = 2;
   std::vector<Mention> mentions;
-  for (const Clause& clause : clauses) {
+  for (const Clause& clause : conjunction.clauses) {
     if (clause.op != Op::any_of && clause.op != Op::one_of && clause.op != Op::condition) continue;
     const bool is_condition = clause.op == Op::condition;
     const auto deciding = std::span(clause.branches).first(is_condition ? 1 : clause.branches.size());
@@ -58,8 +58,8 @@ std::optional<std::string_view> TagFinder::choose(std::span<const Clause> clause
     if (total.weight > best.weight) best = total;
   }
   if (best.weight >= decisive) return best.name;
-  for (const Clause& clause : clauses) {
-    if (const auto name = choose_by_presence(clause)) return name;
+  for (const Clause& clause : conjunction.clauses) {
+    if (const auto name = choose_by_presence(clause, conjunction.marks_needed)) return name;
   }
   return std::nullopt;
 }
@@ -79,15 +79,16 @@ TagFinder::Outline TagFinder::outline(NodeId node) {
 }
 
 // As in "a reference or the thing itself". Looking for one name is cheaper than the second pass that it
-// saves, but only where both sides need a pass and one has several names. The smaller's is more often absent.
-std::optional<std::string_view> TagFinder::choose_by_presence(const Clause& clause) {
+// saves, but only where both sides need a pass, and one has several names or must mark them. The smaller
+// side's name is the one more often absent.
+std::optional<std::string_view> TagFinder::choose_by_presence(const Clause& clause, bool marks_needed) {
   constexpr std::size_t several_names = 4;
   const bool is_pair = (clause.op == Op::any_of || clause.op == Op::one_of) && clause.branches.size() == 2;
   if (!is_pair && clause.op != Op::condition) return std::nullopt;
   Outline smaller = outline(clause.branches[is_pair ? 0 : 1]);
   Outline larger = outline(clause.branches[is_pair ? 1 : 2]);
   if (smaller.declared > larger.declared) std::swap(smaller, larger);
-  if (smaller.declared == 0 || larger.declared < several_names) return std::nullopt;
+  if (smaller.declared == 0 || (larger.declared < several_names && !marks_needed)) return std::nullopt;
   if (!is_pair) {
     const Outline condition = outline(clause.branches[0]);
     return condition.required.size() == 1 ? std::optional(condition.required[0]) : std::nullopt;

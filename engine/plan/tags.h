@@ -35,7 +35,7 @@ class TagFinder {
 
   // The name that the most clauses and branches compare with constants, or else one whose presence picks
   // between two subschemas. Those that the judge knows are left out.
-  std::optional<std::string_view> choose(std::span<const Clause> clauses);
+  std::optional<std::string_view> choose(const Conjunction& conjunction);
 
   Tag describe(std::span<const NodeId> roots, std::string_view name);
 
@@ -47,7 +47,7 @@ class TagFinder {
     std::size_t declared = 0;
   };
   Outline outline(NodeId node);
-  std::optional<std::string_view> choose_by_presence(const Clause& clause);
+  std::optional<std::string_view> choose_by_presence(const Clause& clause, bool marks_needed);
   std::vector<const Keyword*> find_constants(std::span<const NodeId> roots, std::string_view name);
 
   Summaries& summaries_;
