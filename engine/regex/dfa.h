@@ -60,10 +60,10 @@ class Dfa {
     for (const char* at = subject.data(); at != end; ++at) {
       Target next = after(at);
       // While the state stays the same, no step has to wait for the one before it.
-      while (next == row) {
-        if (++at == end) return read(row, end_column) == match;
-        next = after(at);
-      }
+      while (next == row) [[unlikely]] {
+          if (++at == end) return read(row, end_column) == match;
+          next = after(at);
+        }
       if (next <= match) {
         if (next == unknown) return search_slowly(row, {at, end}, budget);
         return next == match;
