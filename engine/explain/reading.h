@@ -18,11 +18,6 @@ inline std::string_view read_string(const Value& value) {
   return json::Access::is_tape(value) ? json::Access::tape(value).string() : value.string();
 }
 
-inline bool same_text(std::string_view a, std::string_view b) {
-  if (a.size() != b.size()) return false;
-  return a.size() <= 8 ? load_short(a.data(), a.size()) == load_short(b.data(), b.size()) : a == b;
-}
-
 inline bool same_value(const Value& a, const Value& b, json::Comparer& comparer, Budget& budget) {
   if (read_kind(a) != json::Kind::string) return comparer.equal(a, b, budget);
   const std::string_view text = read_string(a);

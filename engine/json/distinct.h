@@ -40,7 +40,7 @@ class FewMarks {
 template <class View>
 std::uint64_t mark_of_text(std::string_view text) {
   const Ends ends = ends_of<View::strings_are_padded>(text);
-  return ends.first + std::rotl(std::uint64_t{ends.last}, 37) + text.size();
+  return ends.head + std::rotl(ends.tail, 29);
 }
 
 // Of a container, it says only which kind it is.
@@ -55,24 +55,35 @@ template <class View>
 // Records tend to differ in one member, such as a name, so an object is marked by its member of the name that
 // comes first in the first object. It must not be repeated; a repeat anywhere else cannot make two alike.
 template <class View>
+class ItemMarker {
+ public:
+  [[gnu::always_inline]] std::optional<std::uint64_t> mark(View item) {
+    std::uint64_t result = shallow_mark(item);
+    if (item.kind_bit() != bit(Kind::object)) return result;
+    if (item.rough_size() > FewMarks::capacity) return std::nullopt;
+    bool found = false;
+    for (auto member = item.members(); member.more(); member.next()) {
+      if (key_.data() == nullptr) key_ = member.name();
+      if (!same_text<View::strings_are_padded>(member.name(), key_)) continue;
+      if (found) return std::nullopt;
+      found = true;
+      result = ~shallow_mark(member.value());
+    }
+    return result;
+  }
+
+ private:
+  std::string_view key_;
+};
+
+template <class View>
 bool has_few_distinct_items(View array) {
   if (array.rough_size() > FewMarks::capacity) return false;
   FewMarks marks;
-  std::optional<std::string_view> key;
+  ItemMarker<View> marker;
   for (auto item = array.items(); item.more(); item.next()) {
-    std::uint64_t mark = shallow_mark(item.value());
-    if (item.value().kind_bit() == bit(Kind::object)) {
-      if (item.value().rough_size() > FewMarks::capacity) return false;
-      bool found = false;
-      for (auto member = item.value().members(); member.more(); member.next()) {
-        if (!key) key = member.name();
-        if (member.name() != *key) continue;
-        if (found) return false;
-        found = true;
-        mark = ~shallow_mark(member.value());
-      }
-    }
-    if (!marks.add(mark)) return false;
+    const std::optional<std::uint64_t> mark = marker.mark(item.value());
+    if (!mark || !marks.add(*mark)) return false;
   }
   return true;
 }

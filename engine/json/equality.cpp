@@ -67,20 +67,24 @@ bool Comparer::equal(Value a, Value b, Budget& budget) {
 }
 
 template <class A, class B>
-bool Comparer::equal_views(A a, B b, Budget& budget) {
-  const Kind kind = a.kind();
-  if ((bit(kind) & number_kinds) != 0) {
+[[gnu::always_inline]] inline bool Comparer::equal_views(A a, B b, Budget& budget) {
+  const Kinds kind = a.kind_bit();
+  if ((kind & number_kinds) != 0) {
     return (b.kind_bit() & number_kinds) != 0 && std::is_eq(compare(a.number(), b.number(), &budget));
   }
-  if (kind != b.kind()) return false;
-  if (kind == Kind::string) {
-    budget.spend(std::min(a.string().size(), b.string().size()) / 64);
-    return a.string() == b.string();
+  if (kind != b.kind_bit()) return false;
+  if (kind == bit(Kind::string)) {
+    if (a.string().size() >= 64) budget.spend(std::min(a.string().size(), b.string().size()) / 64);
+    return same_text < A::strings_are_padded && B::strings_are_padded > (a.string(), b.string());
   }
-  if (kind < Kind::array) return true;
+  if (kind == bit(Kind::array)) return equal_arrays(a, b, budget);
+  return kind != bit(Kind::object) || equal_objects(a, b, budget);
+}
+
+template <class A, class B>
+bool Comparer::equal_arrays(A a, B b, Budget& budget) {
   if (a.size() != b.size()) return false;
   budget.spend(1 + a.rough_size());
-  if (kind == Kind::object) return equal_objects(a, b, budget);
   auto other = b.items();
   for (auto item = a.items(); item.more(); item.next(), other.next()) {
     if (!equal_views(item.value(), other.value(), budget)) return false;
@@ -90,10 +94,13 @@ bool Comparer::equal_views(A a, B b, Budget& budget) {
 
 template <class A, class B>
 bool Comparer::equal_objects(A a, B b, Budget& budget) {
+  constexpr bool padded = A::strings_are_padded && B::strings_are_padded;
+  if (a.size() != b.size()) return false;
+  budget.spend(1 + a.rough_size());
   if (a.rough_size() > few_members) return equal_when_sorted(to_value(a), to_value(b), budget);
   for (auto member = a.members(); member.more(); member.next()) {
     auto other = b.members();
-    while (other.more() && other.name() != member.name()) other.next();
+    while (other.more() && !same_text<padded>(other.name(), member.name())) other.next();
     if (!other.more() || !equal_views(member.value(), other.value(), budget)) return false;
   }
   return true;
@@ -169,6 +176,24 @@ std::optional<std::pair<std::size_t, std::size_t>> Comparer::equal_items(View ar
 
 std::optional<std::pair<std::size_t, std::size_t>> Comparer::find_equal_items(Value array, Budget& budget) {
   return visit(array, [&](auto view) { return equal_items(view, budget); });
+}
+
+// An item with no mark counts as a repeat.
+bool Comparer::has_distinct_records(Value array, Budget& budget) {
+  return visit(array, [&]<class View>(View view) {
+    auto item = view.items();
+    if (!item.more() || item.value().kind() != Kind::object) return false;
+    ItemMarker<View> marker;
+    bool all_marked = true;
+    const auto next_hash = [&](const void*&) {
+      const std::optional<std::uint64_t> mark = marker.mark(item.value());
+      item.next();
+      all_marked = all_marked && mark;
+      return mix(mark.value_or(0), 0);
+    };
+    return !first_repeat(view.size(), budget, next_hash, [](const void*, const void*) { return true; }) &&
+           all_marked;
+  });
 }
 
 std::optional<Member> Comparer::repeated_name(TapeView object, Budget& budget) {

@@ -27,6 +27,9 @@ class Comparer {
   // The indices of the first item that equals an earlier one, and of that one: {earlier, later}.
   std::optional<std::pair<std::size_t, std::size_t>> find_equal_items(Value array, Budget& budget);
 
+  // A quick proof, for a long array of objects, that no two are equal. False merely means "not shown".
+  bool has_distinct_records(Value array, Budget& budget);
+
   // The second member with a name that this object has twice.
   std::optional<Member> find_repeated_name(Value object, Budget& budget);
   // The same for any object in the value, at any depth.
@@ -41,6 +44,8 @@ class Comparer {
 
   template <class A, class B>
   bool equal_views(A a, B b, Budget& budget);
+  template <class A, class B>
+  bool equal_arrays(A a, B b, Budget& budget);
   template <class A, class B>
   bool equal_objects(A a, B b, Budget& budget);
   bool equal_when_sorted(Value a, Value b, Budget& budget);

@@ -61,8 +61,10 @@ class NlohmannView {
     explicit Items(const Json::array_t& array) : at_(array.data()), end_(at_ + array.size()) {}
     bool more() const { return at_ != end_; }
     void next() { ++at_; }
+    void next_after_word() { next(); }
+    void next_after_number() { next(); }
+    void next_after_container() { next(); }
     NlohmannView value() const { return NlohmannView(at_); }
-    const void* end() const { return end_; }
 
    private:
     const Json* at_;
@@ -77,6 +79,9 @@ class NlohmannView {
     void next() {
       if (--left_ != 0) ++at_;
     }
+    void next_after_word() { next(); }
+    void next_after_number() { next(); }
+    void next_after_container() { next(); }
     std::string_view name() const { return at_->first; }
     // nlohmann's names are not values, so this is a copy, which lasts until the next call on this thread.
     NlohmannView key() const {
@@ -93,6 +98,8 @@ class NlohmannView {
 
   Items items() const { return Items(as<Json::array_t>()); }
   Members members() const { return Members(as<Json::object_t>()); }
+
+  const void* items_end() const { return as<Json::array_t>().data() + size(); }
 
   const void* address() const { return value_; }
   static NlohmannView at(const void* address) { return NlohmannView(static_cast<const Json*>(address)); }

@@ -102,6 +102,7 @@ Divisor::Divisor(const Number& value) : value_(value) {
 }
 
 bool Divisor::divides(const Number& number, Budget& budget) const {
+  if (units_ != 0 && scale_ == 1 && number.form == Number::Form::int64) return number.int64() % units_ == 0;
   if (units_ != 0 && std::abs(number.nearest) * scale_ < few_digits) {
     const std::optional<std::int64_t> units = in_units(number.nearest, scale_);
     if (!units || *units % units_ != 0) return false;

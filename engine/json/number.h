@@ -63,6 +63,9 @@ class Divisor {
  public:
   explicit Divisor(const Number& value);
   bool divides(const Number& number, Budget& budget) const;
+  bool surely_divides_one() const {
+    return units_ != 0 && scale_ < 1e15 && static_cast<std::int64_t>(scale_) % units_ == 0;
+  }
 
  private:
   Number value_;

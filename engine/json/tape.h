@@ -46,8 +46,8 @@ class TapeView {
   TapeView(const std::uint64_t* word, const Tape* tape) : word_(word), tape_(tape) {}
   static TapeView root(const Tape& tape) { return {tape.words + 1, &tape}; }
 
-  Kind kind() const { return kinds[tag()]; }
-  Kinds kind_bit() const { return kind_bits[tag()]; }
+  Kind kind() const { return tables.kinds[tag()]; }
+  Kinds kind_bit() const { return tables.kind_bits[tag()]; }
 
   std::string_view string() const {
     const auto* start = reinterpret_cast<const char*>(tape_->strings + *word_);
@@ -63,10 +63,15 @@ class TapeView {
 
   std::size_t size() const { return rough_size() < saturated_size ? rough_size() : count_children(); }
   // Too small for a container of over 16 million.
-  std::size_t rough_size() const { return (*word_ >> 32) & saturated_size; }
+  std::size_t rough_size() const {
+    return load<std::uint32_t>(reinterpret_cast<const char*>(word_) + 4) & saturated_size;
+  }
 
   // The words that a container takes, its brackets included.
   std::size_t span() const { return static_cast<std::size_t>(past_container() - word_); }
+
+  // The address that follows a container's last child.
+  const void* items_end() const { return past_container() - 1; }
 
   class Items;
   class Members;
@@ -113,22 +118,27 @@ class TapeView {
 
  private:
   static constexpr std::size_t saturated_size = 0xFFFFFF;
-  static constexpr std::array<Kind, 256> kinds = [] {
-    std::array<Kind, 256> table{};
-    table['f'] = Kind::false_value;
-    table['t'] = Kind::true_value;
-    table['l'] = table['u'] = Kind::integer;
-    table['d'] = Kind::real;
-    table['"'] = Kind::string;
-    table['['] = Kind::array;
-    table['{'] = Kind::object;
-    return table;
-  }();
-
-  static constexpr std::array<Kinds, 256> kind_bits = [] {
-    std::array<Kinds, 256> table{};
-    for (std::size_t tag = 0; tag < table.size(); ++tag) table[tag] = bit(kinds[tag]);
-    return table;
+  // By tag. They share an address, and so a register.
+  struct Tables {
+    std::array<Kinds, 128> kind_bits;
+    std::array<Kind, 128> kinds;
+  };
+  static constexpr Tables tables = [] {
+    Tables made{};
+    const auto add = [&](char tag, Kind kind) {
+      made.kinds[tag] = kind;
+      made.kind_bits[tag] = bit(kind);
+    };
+    add('n', Kind::null);
+    add('f', Kind::false_value);
+    add('t', Kind::true_value);
+    add('l', Kind::integer);
+    add('u', Kind::integer);
+    add('d', Kind::real);
+    add('"', Kind::string);
+    add('[', Kind::array);
+    add('{', Kind::object);
+    return made;
   }();
 
   std::uint8_t tag() const { return reinterpret_cast<const std::uint8_t*>(word_)[7]; }
@@ -139,25 +149,29 @@ class TapeView {
   const Tape* tape_;
 };
 
+// A cursor is one pointer, and stops at the closing bracket.
 class TapeView::Items {
  public:
-  explicit Items(TapeView array) : at_(array.word_ + 1, array.tape_), end_(array.past_container() - 1) {}
-  bool more() const { return at_.word_ != end_; }
+  explicit Items(TapeView container) : at_(container.word_ + 1, container.tape_) {}
+  bool more() const { return at_.kind_bit() != 0; }
   void next() { at_.word_ = at_.past_end(); }
+  void next_after_word() { at_.word_ += 1; }
+  void next_after_number() { at_.word_ += 2; }
+  void next_after_container() { at_.word_ = at_.past_container(); }
   TapeView value() const { return at_; }
-  const void* end() const { return end_; }
 
  private:
   TapeView at_;
-  const std::uint64_t* end_;
 };
 
 class TapeView::Members {
  public:
-  explicit Members(TapeView object)
-      : key_(object.word_ + 1, object.tape_), end_(object.past_container() - 1) {}
-  bool more() const { return key_.word_ != end_; }
+  explicit Members(TapeView object) : key_(object.word_ + 1, object.tape_) {}
+  bool more() const { return key_.tag() == '"'; }
   void next() { key_.word_ = value().past_end(); }
+  void next_after_word() { key_.word_ += 2; }
+  void next_after_number() { key_.word_ += 3; }
+  void next_after_container() { key_.word_ = value().past_container(); }
   TapeView key() const { return key_; }
   std::string_view name() const { return key_.string(); }
   TapeView value() const { return value_after(key_); }
@@ -165,7 +179,6 @@ class TapeView::Members {
 
  private:
   TapeView key_;
-  const std::uint64_t* end_;
 };
 
 inline TapeView::Items TapeView::items() const { return Items(*this); }

@@ -69,15 +69,17 @@ std::size_t Value::size() const {
 
 Value::Range<Value> Value::items() const {
   assert(type() == Type::array);
-  const auto range = [](auto items) { return Range<Value>(to_value(items.value()), items.end()); };
-  return source_ == Source::tape ? range(Access::tape(*this).items()) : range(NlohmannView::at(at_).items());
+  const auto range = [](auto array) {
+    return Range<Value>(to_value(array.items().value()), array.items_end());
+  };
+  return source_ == Source::tape ? range(Access::tape(*this)) : range(NlohmannView::at(at_));
 }
 
 Value::Range<Member> Value::members() const {
   assert(type() == Type::object);
   if (source_ == Source::tape) {
-    const auto names_and_values = Access::tape(*this).items();
-    return {to_value(names_and_values.value()), names_and_values.end()};
+    const json::TapeView object = Access::tape(*this);
+    return {to_value(object.members().key()), object.items_end()};
   }
   const auto& object = NlohmannView::at(at_).as<nlohmann::json::object_t>();
   Value cursor = *this;

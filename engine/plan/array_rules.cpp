@@ -62,11 +62,12 @@ const Rule* Builder::make_array_rule(const Recipe& recipe) {
     }
     return child_for(schemas);
   };
-  const auto prefix = arena_.array<Child>(longest_prefix(recipe.members));
+  const auto prefix = arena_.array<LinkedChild>(longest_prefix(recipe.members));
   const std::size_t marked = longest_prefix(recipe.marking_members);
   for (std::size_t i = 0; i < prefix.size(); ++i) {
     prefix[i] = child_at(i);
     prefix[i].marks = i < marked;
+    unlinked_.push_back(&prefix[i]);
   }
   rule.prefix = prefix;
   rule.rest = child_at(prefix.size());
@@ -74,7 +75,9 @@ const Rule* Builder::make_array_rule(const Recipe& recipe) {
   rule.tests = make_tests(recipe);
 
   rule.shape = array_shape(rule);
-  return arena_.keep(rule);
+  ArrayRule* kept = arena_.keep(rule);
+  unlinked_.push_back(&kept->rest);
+  return kept;
 }
 
 }  // namespace assay::plan

@@ -38,6 +38,7 @@ Child Builder::build(NodeId entry) {
       finish(unfinished_[i]);
     }
   }
+  for (LinkedChild* unlinked : unlinked_) unlinked->link();
   return child;
 }
 
@@ -137,10 +138,23 @@ const Rule* Builder::dispatch(Decision& decision, const Conjunction& conjunction
     decision.facts.pop_back();
   }
 
-  fuel_.make(1 + tag.fact_of.size() / 4);
+  return make_dispatch(*name, tag, rules);
+}
+
+// There is a rule for each of the tag's facts.
+const Rule* Builder::make_dispatch(std::string_view name, const Tag& tag,
+                                   std::span<const Rule* const> rules) {
+  fuel_.make(1 + tag.fact_of.size());
   const auto cases = arena_.array<const Rule*>(tag.fact_of.size());
   for (std::size_t number = 0; number < cases.size(); ++number) cases[number] = rules[tag.fact_of[number]];
-  return arena_.keep(Dispatch{{Shape::dispatch}, Name(*name), tag.values, cases.data(), rules[Tag::absent]});
+
+  std::vector<std::string_view> strings;
+  for (const Name& string : tag.values->strings().entries().subspan(1)) strings.push_back(string.text());
+  const NameTable<Dispatch::Case> string_cases(strings, arena_);
+  for (std::size_t number = 0; number <= strings.size(); ++number)
+    string_cases.entries()[number].link = Link(*cases[number]);
+  return arena_.keep(
+      Dispatch{{Shape::dispatch}, Name(name), string_cases, tag.values, cases.data(), rules[Tag::absent]});
 }
 
 const Rule* Builder::make_rule(const Recipe& recipe) {
@@ -168,6 +182,7 @@ std::unique_ptr<const Plan> build_plan(const schema::Graph& graph, std::size_t f
     const std::vector<schema::Node>& nodes = is_dynamic ? specialised : graph.nodes;
     Fuel fuel(fusing, schema_size(nodes), budget);
     plan->entry = Builder(nodes, plan->arena, fuel).build(is_dynamic ? 0 : graph.entry);
+    plan->entry.link();
   } catch (const Unplannable&) {
     return nullptr;
   } catch (const LimitReached&) {

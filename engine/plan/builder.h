@@ -60,6 +60,7 @@ class Builder {
   const Rule* operand_rule(NodeId schema, Kind kind, bool tracked);
   const Rule* decide(Decision& decision, Conjunction conjunction, std::size_t room);
   const Rule* dispatch(Decision& decision, const Conjunction& conjunction, std::size_t room);
+  const Rule* make_dispatch(std::string_view name, const Tag& tag, std::span<const Rule* const> rules);
   const Rule* make_rule(const Recipe& recipe);
 
   // common_rules.cpp
@@ -85,6 +86,7 @@ class Builder {
   TagFinder tag_finder_;
 
   std::vector<Unfinished> unfinished_;
+  std::vector<LinkedChild*> unlinked_;
   std::vector<Child> single_children_;  // by node; trivial until made
   std::unordered_map<Ids, Child, HashWords> fused_children_;
   std::unordered_map<std::uint64_t, const Rule*> operand_rules_;

@@ -31,7 +31,8 @@ class Evaluator {
   // behind, so the next needs no setting up.
   [[gnu::always_inline]] bool accepts_document(const Plan& plan, View document) {
     try {
-      const bool passed = accepts(plan.entry, document);
+      const bool is_object = document.kind_bit() == bit(Kind::object);
+      const bool passed = is_object ? run(plan.entry.object, document) : accepts(plan.entry, document);
       if (budget_.laborious()) scratch_.memo.clear();
       return passed;
     } catch (...) {
@@ -53,11 +54,63 @@ class Evaluator {
   // The flags of the names that a pass has seen.
   struct Seen {
     std::uint64_t bits = 0;
-    BitSets::Set all = {};  // only if there are more than 64
+    BitSets::Set all = {};  // only if the word is too small
   };
 
   [[gnu::always_inline]] bool accepts_unsettled(const Child& child, View value) {
-    return run(*child.node->rules[static_cast<std::size_t>(value.kind())], value, {});
+    return run(child.rule(value.kind()), value, {});
+  }
+
+  // Checks the child that a cursor is at and, if it passes, moves on. Knowing the kind makes both cheaper.
+  template <class Cursor>
+  [[gnu::always_inline]] bool takes(const LinkedChild& child, Cursor& cursor) {
+    const View value = cursor.value();
+    if ((child.bits & value.kind_bit()) != 0) [[likely]] {
+      cursor.next_after_word();
+      return true;
+    }
+    return takes_otherwise(child, cursor);
+  }
+
+  template <class Cursor>
+  [[gnu::always_inline]] bool takes_otherwise(const LinkedChild& child, Cursor& cursor) {
+    const View value = cursor.value();
+    const json::Kinds kind = value.kind_bit();
+    if (kind == bit(Kind::string)) {
+      if (!passes_string(child.string, value)) return false;
+      cursor.next_after_word();
+    } else if (kind == bit(Kind::object)) {
+      if (child.object.shape() != Shape::accept && !run(child.object, value)) return false;
+      cursor.next_after_container();
+    } else if (kind == bit(Kind::array)) {
+      if (child.array.shape() != Shape::accept && !run(child.array, value)) return false;
+      cursor.next_after_container();
+    } else if (kind == bit(Kind::integer)) {
+      if (!passes_number(child.integer, value)) return false;
+      cursor.next_after_number();
+    } else if (kind == bit(Kind::real)) {
+      if ((child.settled & kind) == 0 && !passes_number(Link(child.rule(Kind::real)), value)) return false;
+      cursor.next_after_number();
+    } else {
+      if (!accepts_unsettled(child, value)) return false;
+      cursor.next_after_word();
+    }
+    return true;
+  }
+
+  [[gnu::always_inline]] bool passes_string(Link link, View value) {
+    if (link.shape() == Shape::string_set)
+      return run_string_set(static_cast<const StringRule&>(link.rule()), value, {});
+    if (link.shape() == Shape::string_length)
+      return has_length(static_cast<const StringRule&>(link.rule()), value.string(), budget_);
+    return run(link, value);
+  }
+
+  [[gnu::always_inline]] bool passes_number(Link link, View value) {
+    if (link.shape() == Shape::accept) return true;
+    if (link.shape() == Shape::number_range)
+      return run_number_range(static_cast<const NumberRule&>(link.rule()), value, {});
+    return run(link, value);
   }
 
   // Each shape has a function of its own, which saves only the registers that it needs.
@@ -100,13 +153,19 @@ class Evaluator {
   }
 
   [[gnu::always_inline]] bool run(const Rule& rule, View value, Marks marks) {
+    return run(rule.shape, rule, value, marks);
+  }
+  [[gnu::always_inline]] bool run(Link link, View value, Marks marks = {}) {
+    return run(link.shape(), link.rule(), value, marks);
+  }
+  [[gnu::always_inline]] bool run(Shape which, const Rule& rule, View value, Marks marks) {
     static constexpr auto handlers = [] {
       std::array<Handler, shape_count> table{};
       for (std::size_t shape = 0; shape < shape_count; ++shape)
         table[shape] = handler_for(static_cast<Shape>(shape));
       return table;
     }();
-    return handlers[static_cast<std::size_t>(rule.shape)](*this, rule, value, marks);
+    return handlers[static_cast<std::size_t>(which)](*this, rule, value, marks);
   }
 
   bool run_constant(const Rule& rule, View, Marks) { return rule.shape == Shape::accept; }
@@ -115,7 +174,7 @@ class Evaluator {
     return passes(rule, value.number(), budget_);
   }
 
-  bool run_number_range(const NumberRule& rule, View value, Marks) {
+  [[gnu::always_inline]] bool run_number_range(const NumberRule& rule, View value, Marks) {
     return is_well_within(rule, value.number()) || run_number(rule, value, {});
   }
 
@@ -123,7 +182,7 @@ class Evaluator {
     return passes<padded>(rule, value.string(), budget_);
   }
 
-  bool run_string_set(const StringRule& rule, View value, Marks) {
+  [[gnu::always_inline]] bool run_string_set(const StringRule& rule, View value, Marks) {
     const Name* name = rule.strings.template find_quickly<padded>(value.string());
     return name != nullptr ? name != &rule.strings.missing() : run_string(rule, value, {});
   }

@@ -12,14 +12,13 @@ template <class View>
   if (!rule.size.holds(size)) return false;
   budget_.spend(1 + size);
   auto item = array.items();
-  for (const Child& child : rule.prefix) {
+  for (const LinkedChild& child : rule.prefix) {
     if (!item.more()) break;
-    if (!accepts(child, item.value())) return false;
-    item.next();
+    if (!takes(child, item)) return false;
   }
   if (!rule.rest.is_trivial()) {
-    for (; item.more(); item.next()) {
-      if (!accepts(rule.rest, item.value())) return false;
+    while (item.more()) {
+      if (!takes(rule.rest, item)) return false;
     }
   }
   return !rule.unique || size < 2 || has_unique_items(array);
@@ -29,13 +28,15 @@ template <class View>
 template <class View>
 bool Evaluator<View>::run_uniform_array(const ArrayRule& rule, View array, Marks) {
   budget_.spend(1 + array.rough_size());
-  const Rule& record = *rule.rest.node->rules[static_cast<std::size_t>(Kind::object)];
-  const bool inlined = record.shape == Shape::plain_object || record.shape == Shape::typed_object;
-  for (auto item = array.items(); item.more(); item.next()) {
+  const Link link = rule.rest.object;
+  const Rule& record = link.rule();
+  const bool inlined = link.shape() == Shape::plain_object || link.shape() == Shape::typed_object;
+  for (auto item = array.items(); item.more();) {
     const View value = item.value();
-    if (inlined && value.kind_bit() == bit(Kind::object)) {
+    if (value.kind_bit() == bit(Kind::object) && inlined) {
       if (!run_plain_object(static_cast<const ObjectRule&>(record), value, {})) return false;
-    } else if (!accepts(rule.rest, value)) {
+      item.next_after_container();
+    } else if (!takes(rule.rest, item)) {
       return false;
     }
   }
@@ -66,7 +67,10 @@ bool Evaluator<View>::run_array(const ArrayRule& rule, View array, Marks marks) 
 
 template <class View>
 [[gnu::noinline]] bool Evaluator<View>::has_unique_items(View array) {
-  if (json::has_few_distinct_items(array)) return true;
+  const bool is_short = array.rough_size() <= json::FewMarks::capacity;
+  if (is_short ? json::has_few_distinct_items(array)
+               : scratch_.comparer.has_distinct_records(to_value(array), budget_))
+    return true;
   refuse_repeats_within(array);
   return !scratch_.comparer.find_equal_items(to_value(array), budget_);
 }

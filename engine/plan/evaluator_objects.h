@@ -8,8 +8,8 @@ namespace assay::plan {
 template <class View>
 bool Evaluator<View>::run_uniform_object(const ObjectRule& rule, View object, Marks) {
   budget_.spend(1 + object.rough_size());
-  for (auto member = object.members(); member.more(); member.next()) {
-    if (!accepts(rule.undeclared, member.value())) return fail_at(member.name(), object);
+  for (auto member = object.members(); member.more();) {
+    if (!takes(rule.undeclared, member)) return fail_at(member.name(), object);
   }
   return true;
 }
@@ -19,16 +19,16 @@ template <class View>
 template <class Note>
 [[gnu::always_inline]] inline bool Evaluator<View>::passes_members(const ObjectRule& rule, View object,
                                                                    Marks marks, Note note) {
-  for (auto member = object.members(); member.more(); member.next()) {
+  for (auto member = object.members(); member.more();) {
     const ObjectRule::Property& property = rule.names.template find<padded>(member.name());
     const std::size_t index = note(property);
-    if ((property.child.settled & member.value().kind_bit()) != 0) [[likely]] {
+    if (takes(property.child, member)) [[likely]] {
       continue;
     }
-    const bool passed = !rule.groups.empty() && &property == &rule.names.missing()
-                            ? passes_undeclared(rule, member, marks, index)
-                            : accepts_unsettled(property.child, member.value());
-    if (!passed) return fail_at(member.name(), object);
+    const bool has_patterns = !rule.groups.empty() && &property == &rule.names.missing();
+    if (!has_patterns || !passes_undeclared(rule, member, marks, index))
+      return fail_at(member.name(), object);
+    member.next();
   }
   return true;
 }
@@ -37,13 +37,13 @@ template <class View>
 [[gnu::always_inline]] inline bool Evaluator<View>::run_plain_object(const ObjectRule& rule, View object,
                                                                      Marks) {
   budget_.spend(1 + object.rough_size());
-  std::uint64_t seen = 0;
+  std::uint64_t seen = always_seen;
   const auto note = [&](const ObjectRule::Property& property) {
-    seen |= property.bit;
+    seen |= property.child.bits;
     return 0;
   };
   if (!passes_members(rule, object, {}, note) || (~seen & rule.required_bits) != 0) return false;
-  return rule.tests.empty() || passes_tests(rule, object, seen);
+  return (seen & rule.test_bits) == 0 || passes_tests(rule, object, seen);
 }
 
 // As for a typed array.
@@ -58,7 +58,7 @@ bool Evaluator<View>::run_typed_object(const ObjectRule& rule, View object, Mark
   for (auto member = object.members(); member.more(); member.next()) {
     const ObjectRule::Property* property = names.template find_quickly<padded>(member.name());
     if (property == nullptr || (property->child.settled & member.value().kind_bit()) == 0) return generally();
-    seen |= property->bit;
+    seen |= property->child.bits;
   }
   return (~seen & rule.required_bits) == 0;
 }
@@ -68,7 +68,8 @@ template <class View>
                                                                Marks marks) {
   if (!rule.size.is_unbounded() && !has_allowed_size(rule, object)) return false;
   if (!rule.each_name.is_trivial() && !passes_names(rule.each_name, object)) return false;
-  if (rule.marking != Marking::none || rule.flag_count > 64) return passes_noting(rule, object, marks);
+  if (rule.marking != Marking::none || rule.flag_count > word_flags)
+    return passes_noting(rule, object, marks);
   if (rule.names.size() != 0 || !rule.groups.empty())
     return handle<ObjectRule, &Evaluator::run_plain_object>(*this, rule, object, {});
   if (!rule.undeclared.is_trivial() && !run_uniform_object(rule, object, {})) return false;
@@ -79,12 +80,12 @@ template <class View>
 template <class View>
 [[gnu::noinline]] bool Evaluator<View>::passes_noting(const ObjectRule& rule, View object, Marks marks) {
   BitSets& sets = scratch_.sets;
-  const bool is_wide = rule.flag_count > 64;
+  const bool is_wide = rule.flag_count > word_flags;
   budget_.spend(1 + object.rough_size() + rule.flag_count / 256);
   Seen seen{0, sets.push(is_wide ? rule.flag_count : 0)};
   std::size_t index = 0;
   const auto note = [&](const ObjectRule::Property& property) {
-    seen.bits |= property.bit;
+    seen.bits |= property.child.bits;
     if (is_wide && property.flag != ObjectRule::no_flag) sets.add(seen.all, property.flag);
     if (property.child.marks) sets.add(marks, index);
     return index++;
@@ -158,7 +159,7 @@ template <class View>
   const void* found = nullptr;
   for (auto member = object.members(); member.more(); member.next()) {
     const std::string_view text = member.name();
-    if (text.size() != name.size || !name.is(text, ends_of<padded>(text))) continue;
+    if (text.size() != name.size() || !name.is(text, ends_of<padded>(text))) continue;
     if (found != nullptr) throw RepeatedName{};
     found = member.value().address();
     if (!View::names_can_repeat) break;
@@ -186,10 +187,9 @@ bool Evaluator<View>::run_dispatch(const Dispatch& dispatch, View object, Marks 
   const void* address = find_member(dispatch.tag, object);
   if (address == nullptr) return run(*dispatch.absent, object, marks);
   const View tag = object.at(address);
-  const std::uint32_t number = tag.kind() == Kind::string
-                                   ? dispatch.values->template find_string<padded>(tag.string())
-                                   : find_value(*dispatch.values, tag);
-  return run(*dispatch.cases[number], object, marks);
+  if (tag.kind() != Kind::string)
+    return run(*dispatch.cases[find_value(*dispatch.values, tag)], object, marks);
+  return run(dispatch.string_cases.template find<padded>(tag.string()).link, object, marks);
 }
 
 }  // namespace assay::plan

@@ -99,7 +99,7 @@ template <class View>
   return (*test.custom)(to_value(value));
 }
 
-// For a rule with no marks to make and no more than 64 flags.
+// For a rule with no marks to make and no flags beyond the word.
 template <class View>
 [[gnu::noinline]] bool Evaluator<View>::passes_tests(const Rule& rule, View value, std::uint64_t seen) {
   const auto passes = [=, this](const Operand& operand) {

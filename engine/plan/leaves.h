@@ -41,7 +41,7 @@ inline constexpr std::size_t text_bytes_per_step = 16;
 }
 
 // A code point takes one to four bytes, which often settles the length without counting.
-inline bool has_length(const StringRule& rule, std::string_view text, Budget& budget) {
+[[gnu::always_inline]] inline bool has_length(const StringRule& rule, std::string_view text, Budget& budget) {
   const bool surely = (text.size() + 3) / 4 >= rule.length.min && text.size() <= rule.length.max;
   return surely || has_counted_length(rule, text, budget);
 }

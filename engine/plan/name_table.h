@@ -18,38 +18,34 @@ namespace assay::plan {
 
 struct Name {
   Name() = default;
-  explicit Name(std::string_view text) : bytes(text.data()), size(static_cast<std::uint32_t>(text.size())) {
-    const Ends ends = ends_of<false>(text);
-    first = ends.first;
-    last = ends.last;
-    if (size > 12) before_last = load<std::uint64_t>(bytes + size - 12);
+  explicit Name(std::string_view text) : ends(ends_of<false>(text)), bytes(text.data()) {
+    if (text.size() > 12) middle = load<std::uint64_t>(bytes + 4);
   }
 
-  std::string_view text() const { return {bytes, size}; }
-  Ends ends() const { return {first, last}; }
+  std::size_t size() const { return static_cast<std::uint32_t>(ends.head); }
+  std::string_view text() const { return {bytes, size()}; }
 
   [[gnu::always_inline]] bool is(std::string_view other, Ends other_ends) const {
-    if (size != static_cast<std::uint32_t>(other.size())) return false;
-    if (first != other_ends.first || last != other_ends.last) return false;
+    if (ends.head != other_ends.head || ends.tail != other_ends.tail) [[unlikely]] {
+      return false;
+    }
     if (other.size() <= 12) [[likely]] {
       return true;
     }
-    if (before_last != load<std::uint64_t>(other.data() + other.size() - 12)) return false;
+    if (middle != load<std::uint64_t>(other.data() + 4)) return false;
     if (other.size() <= 20) [[likely]] {
       return true;
     }
-    for (std::size_t at = 0; at + 12 < other.size(); at += 8) {
+    for (std::size_t at = 12; at + 8 < other.size(); at += 8) {
       if (load<std::uint64_t>(bytes + at) != load<std::uint64_t>(other.data() + at)) return false;
     }
     return true;
   }
 
+  Ends ends = {0, 1};  // no string's
+  std::uint64_t middle = 0;
   const char* bytes = nullptr;
-  std::uint64_t first = 0;
-  std::uint64_t before_last = 0;
-  std::uint32_t last = 0;
-  std::uint32_t size = UINT32_MAX;  // no string's
-  bool crowds_out = false;          // another string wanted this one's slot
+  bool crowds_out = false;  // another string wanted this one's slot
 };
 
 // An Entry is a Name with whatever belongs to it. Entry 0 stands for every string that is not in the table.
@@ -83,7 +79,7 @@ class NameTable {
   template <bool padded>
   [[gnu::always_inline]] Entry* find_quickly(std::string_view text) const {
     const Ends ends = ends_of<padded>(text);
-    Entry* entry = slots_[slot_of(ends, text.size())];
+    Entry* entry = slots_[slot_of(ends)];
     if (!entry->is(text, ends)) {
       if (entry->crowds_out) return nullptr;
       entry = entries_;
@@ -93,9 +89,7 @@ class NameTable {
   }
 
  private:
-  std::size_t slot_of(Ends ends, std::size_t size) const {
-    return ((ends.first + 8 * std::uint64_t{ends.last} + size) * multiplier_) >> shift_;
-  }
+  std::size_t slot_of(Ends ends) const { return ((ends.head + ends.tail) * multiplier_) >> shift_; }
 
   // Where the string is in the second table, or would be.
   [[gnu::noinline, gnu::pure]] Entry*& crowded_slot(const char* bytes, std::size_t size) const {
@@ -116,12 +110,11 @@ class NameTable {
       for (std::size_t i = 0; i < texts.size(); ++i) {
         Entry& entry = entries_[i + 1];
         if (attempt == 0) static_cast<Name&>(entry) = Name(texts[i]);
-        Entry*& slot = slots_[slot_of(entry.ends(), entry.size)];
-        collisions += slot != entries_ && !slot->is(texts[i], entry.ends()) ? 1 : 0;
+        Entry*& slot = slots_[slot_of(entry.ends)];
+        collisions += slot != entries_ && !slot->is(texts[i], entry.ends) ? 1 : 0;
         slot = &entry;
       }
-      for (std::size_t i = 1; i <= texts.size(); ++i)
-        slots_[slot_of(entries_[i].ends(), entries_[i].size)] = entries_;
+      for (std::size_t i = 1; i <= texts.size(); ++i) slots_[slot_of(entries_[i].ends)] = entries_;
       if (collisions < fewest) best = multiplier_;
       fewest = std::min(fewest, collisions);
     }
@@ -130,9 +123,9 @@ class NameTable {
 
   void add(std::string_view text, std::size_t capacity, Arena& arena) {
     const Name name(text);
-    longest_ = std::max(longest_, name.size);
-    Entry** slot = &slots_[slot_of(name.ends(), name.size)];
-    if (*slot != entries_ && !(*slot)->is(text, name.ends())) {
+    longest_ = std::max(longest_, static_cast<std::uint32_t>(text.size()));
+    Entry** slot = &slots_[slot_of(name.ends)];
+    if (*slot != entries_ && !(*slot)->is(text, name.ends)) {
       (*slot)->crowds_out = true;
       if (crowded_ == nullptr) {
         crowded_mask_ = static_cast<std::uint32_t>(std::bit_ceil(2 * capacity) - 1);

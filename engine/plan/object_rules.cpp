@@ -29,7 +29,10 @@ class ObjectRuleMaker {
     make_flags_and_tests();
 
     rule_.shape = shape();
-    return arena_.keep(rule_);
+    ObjectRule* kept = arena_.keep(rule_);
+    builder_.unlinked_.push_back(&kept->undeclared);
+    for (ObjectRule::Property& property : properties_) builder_.unlinked_.push_back(&property.child);
+    return kept;
   }
 
  private:
@@ -73,7 +76,7 @@ class ObjectRuleMaker {
         rule_.groups.empty() ||
         (rule_.groups.size() == 1 && rule_.groups[0].patterns.size() == 1 && rule_.undeclared.is_trivial());
     const bool plain = one_child_each && rule_.size.is_unbounded() && rule_.each_name.is_trivial() &&
-                       rule_.flag_count <= 64 && rule_.marking == Marking::none && !rule_.marks_all;
+                       rule_.flag_count <= word_flags && rule_.marking == Marking::none && !rule_.marks_all;
     if (!plain) return Shape::object;
     if (!std::all_of(rule_.tests.begin(), rule_.tests.end(), needs_no_pass)) {
       return names_.empty() ? Shape::object : Shape::tested_object;
@@ -182,7 +185,7 @@ class ObjectRuleMaker {
       std::uint64_t bits = 0;
       for (const Operand& operand : test.operands) bits |= operand.bits | operand.one_of_bits;
       for (const ObjectRule::Property& property : rule.names.entries()) {
-        if ((property.bit & bits) != 0) names.push_back(property.text());
+        if ((property.child.bits & bits) != 0) names.push_back(property.text());
       }
       break;
     }
@@ -270,6 +273,7 @@ class ObjectRuleMaker {
     rule_.groups = arena_.copy(groups);
     rule_.undeclared = builder_.child_for(unconditional);
     Child& shortcut = rule_.names.missing().child = rule_.undeclared;
+    if (!groups.empty()) shortcut.node = &rejecting_node;
     for (const ObjectRule::PatternGroup& group : groups) {
       shortcut.settled &= group.otherwise.settled;
       for (const ObjectRule::PatternProperty& property : group.patterns) {
@@ -282,7 +286,7 @@ class ObjectRuleMaker {
     ObjectRule::Property& property = rule_.names.find(name);
     if (property.flag == ObjectRule::no_flag) {
       property.flag = rule_.flag_count++;
-      if (property.flag < 64) property.bit = std::uint64_t{1} << property.flag;
+      property.child.bits = bit_of_flag(property.flag);
     }
     return property.flag;
   }
@@ -292,27 +296,22 @@ class ObjectRuleMaker {
     std::vector<std::uint32_t> further;
     for (const std::string_view name : draft.names) {
       const std::uint32_t flag = flag_for(name);
-      if (flag < 64) {
-        operand.bits |= std::uint64_t{1} << flag;
-      } else {
-        further.push_back(flag);
-      }
+      operand.bits |= bit_of_flag(flag);
+      if (flag >= word_flags) further.push_back(flag);
     }
     operand.further_flags = arena_.copy(further);
-    if (rule_.flag_count + draft.one_of_names.size() <= 64) {
+    if (rule_.flag_count + draft.one_of_names.size() <= word_flags) {
       for (const std::string_view name : draft.one_of_names)
-        operand.one_of_bits |= std::uint64_t{1} << flag_for(name);
+        operand.one_of_bits |= bit_of_flag(flag_for(name));
     }
     return operand;
   }
 
   void make_flags_and_tests() {
     for (const auto edges : required_) {
-      for (const Edge& edge : edges) flag_for(edge.name);
+      for (const Edge& edge : edges) rule_.required_bits |= bit_of_flag(flag_for(edge.name));
     }
     rule_.required_count = rule_.flag_count;
-    rule_.required_bits =
-        rule_.flag_count < 64 ? (std::uint64_t{1} << rule_.flag_count) - 1 : ~std::uint64_t{0};
 
     std::vector<Test> tests = builder_.keyword_tests(recipe_);
     for (DraftTest& draft : drafts_) {
@@ -323,7 +322,15 @@ class ObjectRuleMaker {
       draft.test.operands = operands;
       tests.push_back(draft.test);
     }
+    for (const Test& test : tests) rule_.test_bits |= bits_that_start(test);
     rule_.tests = arena_.copy(tests);
+  }
+
+  // A negation passes, and a condition takes its `else`, while the first operand lacks a name that it needs.
+  static std::uint64_t bits_that_start(const Test& test) {
+    const bool rests = test.op == Op::negation || (test.op == Op::condition && test.operands[2].is_trivial());
+    if (!rests || test.operands[0].bits == 0) return always_seen;
+    return std::bit_floor(test.operands[0].bits);
   }
 
   Builder& builder_;

@@ -31,14 +31,23 @@ namespace assay::plan {
 
 struct Rule;
 
+// A pass over an object notes the names that it sees as flags. The first of them are bits of one word, above
+// a byte that `LinkedChild::bits` has another use for.
+inline constexpr std::uint32_t word_flags = 56;
+inline constexpr std::uint64_t always_seen = 1;
+constexpr std::uint64_t bit_of_flag(std::uint32_t flag) {
+  return flag < word_flags ? std::uint64_t{0x100} << flag : 0;
+}
+
 // One of the rules that a test combines.
 struct Operand {
   const Rule* rule = nullptr;
   // Names that an object needs to pass, as flags that the pass over it has already set or not.
-  std::uint64_t bits = 0;  // those among the first 64
+  std::uint64_t bits = 0;  // those in the word
   std::span<const std::uint32_t> further_flags = {};
   std::uint64_t one_of_bits = 0;  // if not zero, it needs at least one of these too
 
+  bool is_trivial() const;
   bool admits(std::uint64_t seen) const {
     return (seen & bits) == bits && (one_of_bits == 0 || (seen & one_of_bits) != 0);
   }
@@ -61,7 +70,7 @@ enum class Shape : std::uint8_t {
   tests,   // a scalar's, with nothing else
   scalar,  // any other rule for a scalar that has tests
   number,
-  number_range,  // only bounds
+  number_range,  // surely passes between `above` and `below`
   string,
   string_set,      // only values
   string_length,   // only length
@@ -73,20 +82,22 @@ enum class Shape : std::uint8_t {
   typed_array,    // a plain one that asks only for the kinds of its items
   object,
   tested_object,   // a plain one but for its tests
-  plain_object,    // one child for each member, and tests on up to 64 names alone
+  plain_object,    // one child for each member, and tests on the word of flags alone
   typed_object,    // a plain one that asks only for required names and the kinds of its members
   uniform_object,  // only one child, for every name
   dispatch,
 };
 inline constexpr std::size_t shape_count = static_cast<std::size_t>(Shape::dispatch) + 1;
 
-struct Rule {
+struct alignas(32) Rule {
   Shape shape = Shape::accept;
   std::span<const Test> tests = {};
 };
 
 inline constexpr Rule accept{Shape::accept};
 inline constexpr Rule reject{Shape::reject};
+
+inline bool Operand::is_trivial() const { return rule == &accept && admits(0) && further_flags.empty(); }
 
 struct Node {
   std::array<const Rule*, json::kind_count> rules = {&reject, &reject, &reject, &reject,
@@ -101,8 +112,43 @@ struct Child {
   json::Kinds settled = json::all_kinds;  // kinds that pass without a look at the node
   bool marks = false;                     // a child that this applies to counts as evaluated
 
+  const Rule& rule(json::Kind kind) const { return *node->rules[static_cast<std::size_t>(kind)]; }
   bool is_trivial() const { return settled == json::all_kinds; }
   bool is_kinds_only() const { return node == &rejecting_node; }
+};
+
+// A rule's address, with its shape in the bits that alignment leaves free.
+class Link {
+ public:
+  Link() = default;
+  explicit Link(const Rule& rule)
+      : bits_(reinterpret_cast<std::uintptr_t>(&rule) + static_cast<std::uintptr_t>(rule.shape)) {}
+
+  Shape shape() const { return static_cast<Shape>(bits_ % alignof(Rule)); }
+  const Rule& rule() const { return *reinterpret_cast<const Rule*>(bits_ & ~(alignof(Rule) - 1)); }
+
+ private:
+  static_assert(shape_count <= alignof(Rule));
+  std::uintptr_t bits_ = 0;
+};
+
+// A child of the loops over members and items. What limits those is the loads that must wait for a name to be
+// found, so once its node is finished, the child takes a copy of what they need from it.
+struct LinkedChild : Child {
+  LinkedChild(Child child = {}) : Child(child) {}
+
+  void link() {
+    const auto to = [&](json::Kind kind) { return Link((settled & bit(kind)) != 0 ? accept : rule(kind)); };
+    integer = to(json::Kind::integer);
+    string = to(json::Kind::string);
+    array = to(json::Kind::array);
+    object = to(json::Kind::object);
+    bits |= settled & ~(json::number_kinds | json::container_kinds);
+  }
+
+  // In the low byte, the settled kinds but for numbers and containers. Above it, a property's flag.
+  std::uint64_t bits = 0;
+  Link integer, string, array, object;
 };
 
 struct Range {
@@ -156,8 +202,8 @@ struct ArrayRule : ContainerRule {
     Child child;
     Range matches;
   };
-  std::span<const Child> prefix;
-  Child rest;
+  std::span<const LinkedChild> prefix;
+  LinkedChild rest;
   std::span<const Contains> contains;
   bool unique = false;
 };
@@ -167,8 +213,7 @@ struct ObjectRule : ContainerRule {
 
   struct Property : Name {
     std::uint32_t flag = no_flag;  // set once the name is seen
-    Child child;
-    std::uint64_t bit = 0;  // its flag, if that is one of the first 64
+    LinkedChild child;
   };
   struct PatternProperty {
     const regex::Pattern* pattern;
@@ -180,20 +225,26 @@ struct ObjectRule : ContainerRule {
     Child otherwise;
   };
 
-  // The entry for undeclared names has the child that they all get. It is settled only for the kinds that
-  // `groups` leaves alone too.
+  // The entry for undeclared names has the child that they all get. If there are `groups`, it refuses every
+  // kind that they do not all leave alone, and they have the last word.
   NameTable<Property> names;
   std::span<const PatternGroup> groups;
-  Child undeclared;  // that child as it is
+  LinkedChild undeclared;  // that child as it is
   Child each_name;
   std::uint32_t flag_count = 0;
   std::uint32_t required_count = 0;  // the first flags are those of the required names
-  std::uint64_t required_bits = 0;   // as far as they are among the first 64
+  std::uint64_t required_bits = 0;   // as far as they are in the word
+  // Unless the pass sees one of these, every test passes.
+  std::uint64_t test_bits = 0;
 };
 
 // Picks an object's rule by the value of one member.
 struct Dispatch : Rule {
+  struct Case : Name {
+    Link link;
+  };
   Name tag;
+  NameTable<Case> string_cases;  // the same as below, for the usual kind of tag
   const ValueSet* values = nullptr;
   const Rule* const* cases = nullptr;  // by number; that of `missing` is for any other value
   const Rule* absent = nullptr;
@@ -202,7 +253,7 @@ struct Dispatch : Rule {
 struct Plan {
   explicit Plan(std::size_t expected_bytes) : arena(expected_bytes) {}
   Arena arena;
-  Child entry;
+  LinkedChild entry;
 };
 
 // The plan refers to the graph. There is none where validation could loop on one value, a dynamic reference

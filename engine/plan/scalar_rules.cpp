@@ -19,6 +19,23 @@ Shape string_shape(const StringRule& rule) {
   return rule.built_in_format != nullptr ? Shape::string_format : Shape::string;
 }
 
+bool is_small_integer(const json::Number& number) {
+  return number.form == json::Number::Form::int64 && std::abs(number.nearest) < 1e15;
+}
+
+// To an integer, the values 1, 2, 3 are a range. False unless they are all in a row.
+bool narrow_to_values(NumberRule& rule) {
+  const std::span<const Value> values = rule.values->values().subspan(1);  // distinct and in order
+  const auto is_small = [](Value value) { return is_small_integer(json::number_of(value)); };
+  if (values.empty() || !std::all_of(values.begin(), values.end(), is_small)) return false;
+  const double first = values.front().number();
+  const double last = values.back().number();
+  if (last - first + 1 != static_cast<double>(values.size())) return false;
+  rule.above = std::max(rule.above, first - 0.5);
+  rule.below = std::min(rule.below, last + 0.5);
+  return true;
+}
+
 }  // namespace
 
 const Rule* Builder::make_number_rule(const Recipe& recipe) {
@@ -28,14 +45,17 @@ const Rule* Builder::make_number_rule(const Recipe& recipe) {
   // For an integer, "at least 3" is "above 2.5", which spares the bound itself the exact comparison.
   const auto slack = [&](const NumberRule::Bound& bound) {
     const bool inclusive = bound.op == Op::minimum || bound.op == Op::maximum;
-    const bool small_integer =
-        bound.number.form == json::Number::Form::int64 && std::abs(bound.number.nearest) < 1e15;
-    return inclusive && small_integer && recipe.kind == Kind::integer ? 0.5 : 0.0;
+    return inclusive && is_small_integer(bound.number) && recipe.kind == Kind::integer ? 0.5 : 0.0;
   };
   each_keyword(recipe.members, [&](const Keyword& keyword) {
     switch (keyword.op) {
       case Op::type: rule.integers = std::max(rule.integers, keyword.integers); break;
-      case Op::multiple_of: divisors.emplace_back(json::number_of(keyword.value)); break;
+      case Op::multiple_of: {
+        // Every integer is a multiple of what divides 1, such as 0.01.
+        const json::Divisor divisor(json::number_of(keyword.value));
+        if (recipe.kind != Kind::integer || !divisor.surely_divides_one()) divisors.push_back(divisor);
+        break;
+      }
       case Op::minimum:
       case Op::exclusive_minimum:
         bounds.push_back({keyword.op, json::number_of(keyword.value)});
@@ -54,9 +74,10 @@ const Rule* Builder::make_number_rule(const Recipe& recipe) {
   rule.divisors = arena_.copy(divisors);
   rule.values = allowed_values(recipe);
   rule.tests = make_tests(recipe);
-  const bool only_bounds =
-      divisors.empty() && rule.values == nullptr && rule.integers == json::Integers::not_required;
-  rule.shape = !rule.tests.empty() ? Shape::scalar : only_bounds ? Shape::number_range : Shape::number;
+  const bool has_sure_range =
+      divisors.empty() && rule.integers == json::Integers::not_required &&
+      (rule.values == nullptr || (recipe.kind == Kind::integer && narrow_to_values(rule)));
+  rule.shape = !rule.tests.empty() ? Shape::scalar : has_sure_range ? Shape::number_range : Shape::number;
   return arena_.keep(rule);
 }
 

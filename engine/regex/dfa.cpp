@@ -1,5 +1,6 @@
 #include "regex/dfa.h"
 
+#include <bitset>
 #include <set>
 
 namespace assay::regex {
@@ -105,7 +106,21 @@ Dfa::Target Dfa::fill(Target row, std::size_t column, char32_t c, Budget& budget
   Target next = match;
   if (!nfa_.advance(state, c, budget)) next = state.is_dead() ? no_match : row_for(std::move(state), budget);
   cells(row)[column].store(next, std::memory_order_release);
+  if (next == row && read(row, rests_column) == unknown)
+    cells(row)[rests_column].store(rests(state_of(row), budget) ? match : no_match,
+                                   std::memory_order_release);
   return next;
+}
+
+bool Dfa::rests(const NfaState& state, Budget& budget) const {
+  std::bitset<256> tried;
+  for (char32_t c = ' '; c < 0x80; ++c) {
+    if (tried[column_of_byte_[c]]) continue;
+    tried.set(column_of_byte_[c]);
+    NfaState next = state;
+    if (nfa_.advance(next, c, budget) || next != state) return false;
+  }
+  return true;
 }
 
 Dfa::Target Dfa::row_for(NfaState state, Budget& budget) const {

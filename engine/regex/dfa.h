@@ -1,7 +1,7 @@
 // A cache of the NFA's steps. Each NFA state that a subject reaches gets a row, with a cell for each class of
 // code points that the pattern cannot tell apart:
 //
-//   row:  | state | at the end | (unknown) | [a-z] | [0-9] | the rest |
+//   row:  | state | at the end | rests | (unknown) | [a-z] | [0-9] | the rest |
 //   cell: a row, a verdict or unknown
 //
 // Only making a row takes a lock; a cell, once known, never changes. When the rows have used up their memory,
@@ -14,6 +14,7 @@
 #include <mutex>
 
 #include "regex/nfa.h"
+#include "support/hash.h"
 
 namespace assay::regex {
 
@@ -39,8 +40,10 @@ class Dfa {
 
   static constexpr std::size_t state_column = 0;
   static constexpr std::size_t end_column = 1;
-  static constexpr std::size_t multibyte_column = 2;  // stays unknown, to leave the loop over bytes
-  static constexpr std::size_t first_class_column = 3;
+  static constexpr std::size_t rests_column =
+      2;  // `match` if no printable ASCII changes the state, as in ".*"
+  static constexpr std::size_t multibyte_column = 3;  // stays unknown, to leave the loop over bytes
+  static constexpr std::size_t first_class_column = 4;
 
   struct Lookahead {
     Target start;
@@ -59,11 +62,14 @@ class Dfa {
     };
     for (const char* at = subject.data(); at != end; ++at) {
       Target next = after(at);
-      // While the state stays the same, no step has to wait for the one before it.
-      while (next == row) [[unlikely]] {
+      if (next == row) [[unlikely]] {
+        if (read(row, rests_column) == match) at = last_printable(subject, at);
+        // While the state stays the same, no step has to wait for the one before it.
+        do {
           if (++at == end) return read(row, end_column) == match;
           next = after(at);
-        }
+        } while (next == row);
+      }
       if (next <= match) {
         if (next == unknown) return search_slowly(row, {at, end}, budget);
         return next == match;
@@ -73,7 +79,23 @@ class Dfa {
     return read(row, end_column) == match;
   }
 
+  // Moves on from a byte by whole words of printable ASCII. The last word may overlap the one before it.
+  static const char* last_printable(std::string_view subject, const char* at) {
+    const auto is_printable = [](const char* eight) {
+      constexpr std::uint64_t each = 0x0101010101010101;
+      const auto word = load<std::uint64_t>(eight);
+      return ((word | (word - ' ' * each)) & 0x80 * each) == 0;
+    };
+    if (subject.size() < 8) return at;
+    const char* const last_word = subject.data() + subject.size() - 8;
+    for (; at + 1 < last_word; at += 8) {
+      if (!is_printable(at + 1)) return at;
+    }
+    return is_printable(last_word) ? last_word + 7 : at;
+  }
+
   bool matches_generally(std::string_view subject, Budget& budget) const;
+  bool rests(const NfaState& state, Budget& budget) const;
   bool search_slowly(Target row, std::string_view rest, Budget& budget) const;
   bool search_uncached(Target row, std::string_view rest, Budget& budget) const;
   Target fill(Target row, std::size_t column, char32_t c, Budget& budget) const;

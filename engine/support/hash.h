@@ -42,33 +42,39 @@ inline std::uint64_t load_short(const char* bytes, std::size_t size) {
   return at(0) | at(size / 2) | at(size - 1);
 }
 
-// The first eight and the last four bytes of a string, with zeros where it is too short. With its length,
-// they are all there is to a string of up to twelve bytes.
+// A string's ends, as they lie in a parser's buffer, where its 32-bit length comes first. They are all there
+// is to a string of up to twelve bytes.
+//
+//   buffer   06 00 00 00  s  c  h  e  m  a
+//   head     |---------------------|
+//   tail           |---------------------|      zero for a string of under four bytes
 struct Ends {
-  std::uint64_t first = 0;
-  std::uint32_t last = 0;
+  std::uint64_t head = 0;
+  std::uint64_t tail = 0;
+
+  bool operator==(const Ends&) const = default;
 };
 
-// By length modulo 256, which saves a comparison. So some longer strings lose some of their first bytes.
-inline constexpr std::array<std::uint64_t, 256> first_bytes = [] {
-  std::array<std::uint64_t, 256> masks{};
-  for (std::size_t size = 0; size < masks.size(); ++size) {
-    masks[size] = size < 8 ? (std::uint64_t{1} << (8 * size)) - 1 : ~std::uint64_t{0};
-  }
-  return masks;
-}();
-
-// A padded string follows its 32-bit length and can be read for eight bytes from its start, so it needs no
-// branches. Where it is shorter than four, the upper bytes of its length supply the zeros.
+// A padded string lies in such a buffer, and can be read for four bytes from its start.
 template <bool padded>
-Ends ends_of(std::string_view text) {
+[[gnu::always_inline]] inline Ends ends_of(std::string_view text) {
   const char* bytes = text.data();
   const std::size_t size = text.size();
-  if (padded || size >= 8) {
-    return {load<std::uint64_t>(bytes) & first_bytes[size & 0xFF], load<std::uint32_t>(bytes + size - 4)};
+  if (size < 4) [[unlikely]] {
+    if (padded) return {load<std::uint64_t>(bytes - 4) & UINT64_MAX >> (32 - 8 * size), 0};
+    return {size | load_short(bytes, size) << 32, 0};
   }
-  const std::uint64_t word = load_short(bytes, size);
-  return {word, static_cast<std::uint32_t>(size >= 4 ? word >> (8 * size - 32) : word << (32 - 8 * size))};
+  if (padded) return {load<std::uint64_t>(bytes - 4), load<std::uint64_t>(bytes + size - 8)};
+  const std::uint64_t head = size | std::uint64_t{load<std::uint32_t>(bytes)} << 32;
+  if (size >= 8) return {head, load<std::uint64_t>(bytes + size - 8)};
+  return {head, head >> (8 * size - 32) | std::uint64_t{load<std::uint32_t>(bytes + size - 4)} << 32};
+}
+
+// Most strings are short, and their ends settle it without a call.
+template <bool padded = false>
+[[gnu::always_inline]] inline bool same_text(std::string_view a, std::string_view b) {
+  if (a.size() != b.size()) return false;
+  return a.size() <= 12 ? ends_of<padded>(a) == ends_of<padded>(b) : a == b;
 }
 
 // The same whether or not the string is padded.
@@ -77,13 +83,13 @@ template <bool padded = false>
   const Ends ends = ends_of<padded>(text);
   const char* bytes = text.data();
   const std::size_t size = text.size();
-  std::uint64_t hash = mix(ends.first, ends.last | size << 32);
+  std::uint64_t hash = mix(ends.head, ends.tail);
   if (size <= 12) return hash;
-  if (size <= 20) return mix(hash, load<std::uint64_t>(bytes + size - 12));
+  if (size <= 20) return mix(hash, load<std::uint64_t>(bytes + 4));
   const auto add = [&](std::size_t at) {
     hash = mix(load<std::uint64_t>(bytes + at), load<std::uint64_t>(bytes + at + 8) ^ hash);
   };
-  for (std::size_t at = 0; at + 20 < size; at += 16) add(at);
+  for (std::size_t at = 4; at + 20 < size; at += 16) add(at);
   add(size - 20);
   return hash;
 }
