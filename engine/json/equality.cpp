@@ -51,15 +51,15 @@ std::uint64_t hash_other(View value, Budget& budget) {
 
 // For a value that a parser made.
 template <class Visit>
-auto visit(Value value, Visit visit) {
+auto visit(const Value& value, Visit visit) {
   return Access::is_tape(value) ? visit(Access::tape(value)) : visit(NlohmannView::at(value.address()));
 }
 
-bool is_parsed(Value value) { return Access::is_tape(value) || Access::is_nlohmann(value); }
+bool is_parsed(const Value& value) { return Access::is_tape(value) || Access::is_nlohmann(value); }
 
 }  // namespace
 
-bool Comparer::equal(Value a, Value b, Budget& budget) {
+bool Comparer::equal(const Value& a, const Value& b, Budget& budget) {
   if (!is_parsed(a) || !is_parsed(b)) {
     return a.type() == b.type() && (a.type() == Type::null || a.string() == b.string());
   }

@@ -19,7 +19,7 @@ class Comparer {
  public:
   // If `a` repeats no name in any object, a match shows that `b` does not either. A mismatch means nothing
   // where either does.
-  bool equal(Value a, Value b, Budget& budget);
+  bool equal(const Value& a, const Value& b, Budget& budget);
 
   // The same for values that are equal.
   static std::uint64_t hash(Value value, Budget& budget);

@@ -13,8 +13,10 @@ struct Tail {
 };
 
 Shape array_shape(const ArrayRule& rule) {
-  if (!rule.contains.empty() || !rule.tests.empty() || rule.marking != Marking::none || rule.marks_all)
-    return Shape::array;
+  if (!rule.contains.empty() || rule.marking != Marking::none || rule.marks_all) return Shape::array;
+  if (rule.prefix.empty() && rule.rest.is_trivial() && rule.size.is_unbounded() && !rule.unique)
+    return Shape::tests;
+  if (!rule.tests.empty()) return Shape::array;
   if (!rule.prefix.empty() || rule.rest.is_trivial()) return Shape::plain_array;
   if (rule.rest.is_kinds_only()) return Shape::typed_array;
   return rule.unique ? Shape::plain_array : Shape::uniform_array;

@@ -65,49 +65,41 @@ class Evaluator {
   template <class Cursor>
   [[gnu::always_inline]] bool takes(const LinkedChild& child, Cursor& cursor) {
     const View value = cursor.value();
-    if ((child.bits & value.kind_bit()) != 0) [[likely]] {
-      cursor.next_after_word();
-      return true;
-    }
-    return takes_otherwise(child, cursor);
-  }
-
-  template <class Cursor>
-  [[gnu::always_inline]] bool takes_otherwise(const LinkedChild& child, Cursor& cursor) {
-    const View value = cursor.value();
     const json::Kinds kind = value.kind_bit();
-    if (kind == bit(Kind::string)) {
-      if (!passes_string(child.string, value)) return false;
+    const bool settled = (child.bits & kind) != 0;
+    if ((kind & (json::number_kinds | json::container_kinds)) == 0) [[likely]] {
+      if (!settled) {
+        if (kind != bit(Kind::string)) [[unlikely]] {
+          if (!accepts_unsettled(child, value)) return false;
+        } else if (!passes_string(child.string, value)) {
+          return false;
+        }
+      }
       cursor.next_after_word();
-    } else if (kind == bit(Kind::object)) {
-      if (child.object.shape() != Shape::accept && !run(child.object, value)) return false;
+    } else if ((kind & json::container_kinds) != 0) {
+      if (!settled && !run(kind == bit(Kind::object) ? child.object : child.array, value)) return false;
       cursor.next_after_container();
-    } else if (kind == bit(Kind::array)) {
-      if (child.array.shape() != Shape::accept && !run(child.array, value)) return false;
-      cursor.next_after_container();
-    } else if (kind == bit(Kind::integer)) {
-      if (!passes_number(child.integer, value)) return false;
-      cursor.next_after_number();
-    } else if (kind == bit(Kind::real)) {
-      if ((child.settled & kind) == 0 && !passes_number(Link(child.rule(Kind::real)), value)) return false;
-      cursor.next_after_number();
     } else {
-      if (!accepts_unsettled(child, value)) return false;
-      cursor.next_after_word();
+      if (!settled &&
+          !passes_number(kind == bit(Kind::integer) ? child.integer : Link(child.rule(Kind::real)), value))
+        return false;
+      cursor.next_after_number();
     }
     return true;
   }
 
   [[gnu::always_inline]] bool passes_string(Link link, View value) {
-    if (link.shape() == Shape::string_set)
+    if (link.shape() == Shape::string_set) [[likely]] {
       return run_string_set(static_cast<const StringRule&>(link.rule()), value, {});
+    }
     if (link.shape() == Shape::string_length)
-      return has_length(static_cast<const StringRule&>(link.rule()), value.string(), budget_);
+      return has_length<padded>(static_cast<const StringRule&>(link.rule()), value.string(), budget_);
+    if (link.shape() == Shape::string_format)
+      return run_string_format(static_cast<const StringRule&>(link.rule()), value, {});
     return run(link, value);
   }
 
   [[gnu::always_inline]] bool passes_number(Link link, View value) {
-    if (link.shape() == Shape::accept) return true;
     if (link.shape() == Shape::number_range)
       return run_number_range(static_cast<const NumberRule&>(link.rule()), value, {});
     return run(link, value);
@@ -142,8 +134,9 @@ class Evaluator {
       case Shape::typed_array: return handle<ArrayRule, &E::run_typed_array>;
       case Shape::object:
         return handle<ObjectRule, &E::run_compound<ObjectRule, &E::run_marking<ObjectRule, &E::run_object>>>;
-      case Shape::tested_object:
-        return handle<ObjectRule, &E::run_compound<ObjectRule, &E::run_plain_object>>;
+      case Shape::checked_object:
+        return handle<ObjectRule, &E::run_compound<ObjectRule, &E::run_checked_object>>;
+      case Shape::sparse_object: return handle<ObjectRule, &E::run_sparse_object>;
       case Shape::plain_object: return handle<ObjectRule, &E::run_plain_object>;
       case Shape::typed_object: return handle<ObjectRule, &E::run_typed_object>;
       case Shape::uniform_object: return handle<ObjectRule, &E::run_uniform_object>;
@@ -183,12 +176,11 @@ class Evaluator {
   }
 
   [[gnu::always_inline]] bool run_string_set(const StringRule& rule, View value, Marks) {
-    const Name* name = rule.strings.template find_quickly<padded>(value.string());
-    return name != nullptr ? name != &rule.strings.missing() : run_string(rule, value, {});
+    return rule.strings.template contains<padded>(value.string());
   }
 
   bool run_string_length(const StringRule& rule, View value, Marks) {
-    return has_length(rule, value.string(), budget_);
+    return has_length<padded>(rule, value.string(), budget_);
   }
 
   bool run_string_pattern(const StringRule& rule, View value, Marks) {
@@ -196,7 +188,7 @@ class Evaluator {
   }
 
   // The container has paid for a short string.
-  bool run_string_format(const StringRule& rule, View value, Marks) {
+  [[gnu::always_inline]] bool run_string_format(const StringRule& rule, View value, Marks) {
     const std::string_view text = value.string();
     return text.size() <= 4 * text_bytes_per_step ? rule.built_in_format(text) : run_string(rule, value, {});
   }
@@ -213,11 +205,15 @@ class Evaluator {
   // evaluator_objects.h
   bool run_uniform_object(const ObjectRule& rule, View object, Marks);
   bool run_plain_object(const ObjectRule& rule, View object, Marks);
+  bool run_sparse_object(const ObjectRule& rule, View object, Marks);
+  bool run_checked_object(const ObjectRule& rule, View object, Marks);
+  bool passes_whole(const ObjectRule& rule, View object);
+  bool passes_seen(const ObjectRule& rule, View object, std::uint64_t seen);
   bool run_typed_object(const ObjectRule& rule, View object, Marks);
   bool run_object(const ObjectRule& rule, View object, Marks marks);
   bool run_dispatch(const Dispatch& dispatch, View object, Marks marks);
   template <class Note>
-  bool passes_members(const ObjectRule& rule, View object, Marks marks, Note note);
+  bool takes_member(const ObjectRule& rule, typename View::Members& member, Marks marks, Note note);
   bool passes_noting(const ObjectRule& rule, View object, Marks marks);
   bool passes_undeclared(const ObjectRule& rule, typename View::Members member, Marks marks,
                          std::size_t index);
@@ -235,7 +231,7 @@ class Evaluator {
   bool run_memoised(const Struct& rule, View value, Marks marks);
   template <class Struct, bool (Evaluator::*function)(const Struct&, View, Marks)>
   bool run_marking(const Struct& rule, View value, Marks callers_marks);
-  bool run_tests(const Rule& rule, View value, Marks) { return passes_tests(rule, value, 0); }
+  bool run_tests(const Rule& rule, View value, Marks);
   bool run_scalar(const Rule& rule, View value, Marks);
   template <class Passes>
   bool passes_test(const Test& test, View value, Passes passes);

@@ -30,7 +30,8 @@ bool Evaluator<View>::run_uniform_array(const ArrayRule& rule, View array, Marks
   budget_.spend(1 + array.rough_size());
   const Link link = rule.rest.object;
   const Rule& record = link.rule();
-  const bool inlined = link.shape() == Shape::plain_object || link.shape() == Shape::typed_object;
+  const bool inlined = link.shape() == Shape::plain_object || link.shape() == Shape::typed_object ||
+                       link.shape() == Shape::sparse_object;
   for (auto item = array.items(); item.more();) {
     const View value = item.value();
     if (value.kind_bit() == bit(Kind::object) && inlined) {

@@ -5,31 +5,44 @@
 
 namespace assay::plan {
 
+// What is asked of the object's size, and of its names as strings.
+template <class View>
+[[gnu::always_inline]] inline bool Evaluator<View>::passes_whole(const ObjectRule& rule, View object) {
+  return (rule.size.is_unbounded() || has_allowed_size(rule, object)) &&
+         (rule.each_name.is_trivial() || passes_names(rule.each_name, object));
+}
+
+// The end of a pass.
+template <class View>
+[[gnu::always_inline]] inline bool Evaluator<View>::passes_seen(const ObjectRule& rule, View object,
+                                                                std::uint64_t seen) {
+  if ((~seen & rule.required_bits) != 0) return false;
+  return ((seen | always_seen) & rule.test_bits) == 0 || passes_tests(rule, object, seen);
+}
+
 template <class View>
 bool Evaluator<View>::run_uniform_object(const ObjectRule& rule, View object, Marks) {
   budget_.spend(1 + object.rough_size());
   for (auto member = object.members(); member.more();) {
     if (!takes(rule.undeclared, member)) return fail_at(member.name(), object);
   }
-  return true;
+  return passes_seen(rule, object, 0);
 }
 
-// The one pass. `note` is told of each member's property, and returns the member's index if marks need it.
+// One step of the pass. `note` is told of the member's property, and returns its index if marks need it.
 template <class View>
 template <class Note>
-[[gnu::always_inline]] inline bool Evaluator<View>::passes_members(const ObjectRule& rule, View object,
-                                                                   Marks marks, Note note) {
-  for (auto member = object.members(); member.more();) {
-    const ObjectRule::Property& property = rule.names.template find<padded>(member.name());
-    const std::size_t index = note(property);
-    if (takes(property.child, member)) [[likely]] {
-      continue;
-    }
-    const bool has_patterns = !rule.groups.empty() && &property == &rule.names.missing();
-    if (!has_patterns || !passes_undeclared(rule, member, marks, index))
-      return fail_at(member.name(), object);
-    member.next();
+[[gnu::always_inline]] inline bool Evaluator<View>::takes_member(const ObjectRule& rule,
+                                                                 typename View::Members& member, Marks marks,
+                                                                 Note note) {
+  const ObjectRule::Property& property = rule.names.template find<padded>(member.name());
+  const std::size_t index = note(property);
+  if (takes(property.child, member)) [[likely]] {
+    return true;
   }
+  const bool has_patterns = !rule.groups.empty() && &property == &rule.names.missing();
+  if (!has_patterns || !passes_undeclared(rule, member, marks, index)) return false;
+  member.next();
   return true;
 }
 
@@ -37,13 +50,32 @@ template <class View>
 [[gnu::always_inline]] inline bool Evaluator<View>::run_plain_object(const ObjectRule& rule, View object,
                                                                      Marks) {
   budget_.spend(1 + object.rough_size());
-  std::uint64_t seen = always_seen;
+  std::uint64_t seen = 0;
   const auto note = [&](const ObjectRule::Property& property) {
     seen |= property.child.bits;
     return 0;
   };
-  if (!passes_members(rule, object, {}, note) || (~seen & rule.required_bits) != 0) return false;
-  return (seen & rule.test_bits) == 0 || passes_tests(rule, object, seen);
+  for (auto member = object.members(); member.more();) {
+    if (!takes_member(rule, member, {}, note)) return fail_at(member.name(), object);
+  }
+  return passes_seen(rule, object, seen);
+}
+
+// A name of another length than the declared ones is undeclared, and may hold anything.
+template <class View>
+bool Evaluator<View>::run_sparse_object(const ObjectRule& rule, View object, Marks) {
+  budget_.spend(1 + object.rough_size());
+  std::uint64_t seen = 0;
+  for (auto member = object.members(); member.more();) {
+    if ((rule.name_lengths >> member.name().size() % 64 & 1) == 0) {
+      member.next();
+      continue;
+    }
+    const LinkedChild& child = rule.names.template find<padded>(member.name()).child;
+    seen |= child.bits;
+    if (!takes(child, member)) return fail_at(member.name(), object);
+  }
+  return passes_seen(rule, object, seen);
 }
 
 // As for a typed array.
@@ -57,23 +89,25 @@ bool Evaluator<View>::run_typed_object(const ObjectRule& rule, View object, Mark
   std::uint64_t seen = 0;
   for (auto member = object.members(); member.more(); member.next()) {
     const ObjectRule::Property* property = names.template find_quickly<padded>(member.name());
-    if (property == nullptr || (property->child.settled & member.value().kind_bit()) == 0) return generally();
+    if (property == nullptr || (property->child.bits & member.value().kind_bit()) == 0) return generally();
     seen |= property->child.bits;
   }
-  return (~seen & rule.required_bits) == 0;
+  return passes_seen(rule, object, seen);
+}
+
+template <class View>
+[[gnu::always_inline]] inline bool Evaluator<View>::run_checked_object(const ObjectRule& rule, View object,
+                                                                       Marks) {
+  if (!passes_whole(rule, object)) return false;
+  return rule.pass == Shape::tests ? passes_seen(rule, object, 0) : run(rule.pass, rule, object, {});
 }
 
 template <class View>
 [[gnu::always_inline]] inline bool Evaluator<View>::run_object(const ObjectRule& rule, View object,
                                                                Marks marks) {
-  if (!rule.size.is_unbounded() && !has_allowed_size(rule, object)) return false;
-  if (!rule.each_name.is_trivial() && !passes_names(rule.each_name, object)) return false;
-  if (rule.marking != Marking::none || rule.flag_count > word_flags)
-    return passes_noting(rule, object, marks);
-  if (rule.names.size() != 0 || !rule.groups.empty())
-    return handle<ObjectRule, &Evaluator::run_plain_object>(*this, rule, object, {});
-  if (!rule.undeclared.is_trivial() && !run_uniform_object(rule, object, {})) return false;
-  return rule.tests.empty() || passes_tests(rule, object, 0);
+  if (rule.marking == Marking::none && rule.flag_count <= word_flags)
+    return run_checked_object(rule, object, {});
+  return passes_whole(rule, object) && passes_noting(rule, object, marks);
 }
 
 // The same, where what the pass sees does not fit a register.
@@ -90,8 +124,11 @@ template <class View>
     if (property.child.marks) sets.add(marks, index);
     return index++;
   };
-  const bool passed =
-      passes_members(rule, object, marks, note) &&
+  bool passed = true;
+  for (auto member = object.members(); passed && member.more();)
+    passed = takes_member(rule, member, marks, note) || fail_at(member.name(), object);
+  passed =
+      passed &&
       (is_wide ? sets.has_first(seen.all, rule.required_count) : (~seen.bits & rule.required_bits) == 0) &&
       (rule.tests.empty() || passes_noted_tests(rule, object, marks, seen));
   sets.pop(seen.all);
@@ -127,7 +164,8 @@ template <class View>
   bool passed = true;
   for (auto member = object.members(); passed && member.more(); member.next()) {
     name_ = member.name().data();
-    passed = accepts(child, member.key());
+    passed = (child.settled & bit(Kind::string)) != 0 ||
+             passes_string(Link(child.rule(Kind::string)), member.key());
   }
   name_ = nullptr;
   return passed;

@@ -61,6 +61,20 @@ template <class Struct, bool (Evaluator<View>::*function)(const Struct&, View, B
   return passed;
 }
 
+// A lone negation or constant is too little work to be worth the general loop.
+template <class View>
+[[gnu::always_inline]] inline bool Evaluator<View>::run_tests(const Rule& rule, View value, Marks) {
+  if (rule.tests.size() == 1) {
+    const Test& test = rule.tests[0];
+    if (test.op == Op::enumeration) return find_value(*test.values, value) != ValueSet::missing;
+    if (test.op == Op::negation) {
+      budget_.spend();
+      return !run(*test.operands[0].rule, value, {});
+    }
+  }
+  return passes_tests(rule, value, 0);
+}
+
 template <class View>
 bool Evaluator<View>::run_scalar(const Rule& rule, View value, Marks) {
   const json::Kinds kind = value.kind_bit();
@@ -141,8 +155,10 @@ template <class View>
 // A value that equals a constant has no more members than it, and so no repeats.
 template <class View>
 [[gnu::noinline]] std::uint32_t Evaluator<View>::find_value(const ValueSet& values, View value) {
-  if ((value.kind_bit() & json::number_kinds) != 0) return values.find(value.number(), budget_);
-  const std::uint32_t number = values.find(to_value(value), scratch_.comparer, budget_);
+  const json::Kinds kind = value.kind_bit();
+  if ((kind & json::number_kinds) != 0) return values.find(value.number(), budget_);
+  if ((kind & json::container_kinds) == 0) return values.find(to_value(value), scratch_.comparer, budget_);
+  const std::uint32_t number = values.find_container(to_value(value), scratch_.comparer, budget_);
   if (number == ValueSet::missing) refuse_repeats_within(value);
   return number;
 }

@@ -40,16 +40,22 @@ inline constexpr std::size_t text_bytes_per_step = 16;
   return rule.length.holds(count_code_points(text));
 }
 
-// A code point takes one to four bytes, which often settles the length without counting.
+// A code point takes one to four bytes, which often settles the length without counting. So does seeing from
+// its ends that a short string is ASCII.
+template <bool padded>
 [[gnu::always_inline]] inline bool has_length(const StringRule& rule, std::string_view text, Budget& budget) {
-  const bool surely = (text.size() + 3) / 4 >= rule.length.min && text.size() <= rule.length.max;
-  return surely || has_counted_length(rule, text, budget);
+  if ((text.size() + 3) / 4 >= rule.length.min && text.size() <= rule.length.max) [[likely]] {
+    return true;
+  }
+  const Ends ends = ends_of<padded>(text);
+  const bool is_short_ascii = text.size() <= 12 && ((ends.head | ends.tail) & 0x8080808080808080) == 0;
+  return is_short_ascii ? rule.length.holds(text.size()) : has_counted_length(rule, text, budget);
 }
 
 template <bool padded>
 bool passes(const StringRule& rule, std::string_view text, Budget& budget) {
   if (rule.values != nullptr && rule.values->find_string<padded>(text) == ValueSet::missing) return false;
-  if (!has_length(rule, text, budget)) return false;
+  if (!has_length<padded>(rule, text, budget)) return false;
   for (const regex::Pattern* pattern : rule.patterns) {
     if (!pattern->matches(text, budget)) return false;
   }

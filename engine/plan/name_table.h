@@ -75,6 +75,16 @@ class NameTable {
     return entry != nullptr ? *entry : *crowded_slot(text.data(), text.size());
   }
 
+  template <bool padded>
+  [[gnu::always_inline]] bool contains(std::string_view text) const {
+    const Ends ends = ends_of<padded>(text);
+    const Entry& entry = *slots_[slot_of(ends)];
+    if (entry.is(text, ends)) [[likely]] {
+      return true;
+    }
+    return entry.crowds_out && crowded_slot(text.data(), text.size()) != entries_;
+  }
+
   // Null if the second table would have to be asked.
   template <bool padded>
   [[gnu::always_inline]] Entry* find_quickly(std::string_view text) const {

@@ -28,6 +28,8 @@ class ObjectRuleMaker {
     make_undeclared();
     make_flags_and_tests();
 
+    for (const std::string_view name : names_) rule_.name_lengths |= std::uint64_t{1} << name.size() % 64;
+    rule_.pass = pass();
     rule_.shape = shape();
     ObjectRule* kept = arena_.keep(rule_);
     builder_.unlinked_.push_back(&kept->undeclared);
@@ -66,7 +68,12 @@ class ObjectRuleMaker {
     std::vector<DraftOperand> operands;
   };
 
+  // Only a rule that can apply several others to one value needs the memo, and so is not plain.
   Shape shape() const {
+    if (rule_.flag_count > word_flags || rule_.marking != Marking::none || rule_.marks_all)
+      return Shape::object;
+    if (!rule_.size.is_unbounded() || !rule_.each_name.is_trivial()) return Shape::checked_object;
+    if (rule_.pass == Shape::tests) return Shape::tests;
     const auto needs_no_pass = [](const Test& test) {
       const auto is_flags_only = [](const Operand& operand) { return operand.rule == &accept; };
       return !test.operands.empty() && test.edge == nullptr &&
@@ -75,14 +82,15 @@ class ObjectRuleMaker {
     const bool one_child_each =
         rule_.groups.empty() ||
         (rule_.groups.size() == 1 && rule_.groups[0].patterns.size() == 1 && rule_.undeclared.is_trivial());
-    const bool plain = one_child_each && rule_.size.is_unbounded() && rule_.each_name.is_trivial() &&
-                       rule_.flag_count <= word_flags && rule_.marking == Marking::none && !rule_.marks_all;
-    if (!plain) return Shape::object;
-    if (!std::all_of(rule_.tests.begin(), rule_.tests.end(), needs_no_pass)) {
-      return names_.empty() ? Shape::object : Shape::tested_object;
-    }
-    if (!rule_.groups.empty() || !rule_.tests.empty()) return Shape::plain_object;
-    if (names_.empty()) return Shape::uniform_object;
+    const bool plain = one_child_each && std::all_of(rule_.tests.begin(), rule_.tests.end(), needs_no_pass);
+    return plain ? rule_.pass : Shape::checked_object;
+  }
+
+  Shape pass() const {
+    constexpr std::size_t few_names = 2;
+    if (!rule_.groups.empty()) return Shape::plain_object;
+    if (names_.empty()) return rule_.undeclared.is_trivial() ? Shape::tests : Shape::uniform_object;
+    if (rule_.names.size() <= few_names && rule_.undeclared.is_trivial()) return Shape::sparse_object;
     const auto is_kinds_only = [](const ObjectRule::Property& property) {
       return property.child.is_kinds_only();
     };
@@ -163,8 +171,8 @@ class ObjectRuleMaker {
     const auto properties = inner.names.entries();
     builder_.fuel_.look(properties.size());
     const auto is_trivial = [](const ObjectRule::Property& property) { return property.child.is_trivial(); };
-    const bool only_names =
-        rule->shape == Shape::typed_object && std::all_of(properties.begin(), properties.end(), is_trivial);
+    const bool only_names = rule->shape == inner.pass && inner.tests.empty() &&
+                            std::all_of(properties.begin(), properties.end(), is_trivial);
     DraftOperand operand{only_names ? &accept : rule};
     for (std::uint32_t number = 1; number < properties.size(); ++number) {
       const bool wanted = only_names || operand.names.size() < enough_to_tell;

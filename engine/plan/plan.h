@@ -67,7 +67,7 @@ struct Test {
 enum class Shape : std::uint8_t {
   accept,
   reject,
-  tests,   // a scalar's, with nothing else
+  tests,   // and nothing else
   scalar,  // any other rule for a scalar that has tests
   number,
   number_range,  // surely passes between `above` and `below`
@@ -81,10 +81,11 @@ enum class Shape : std::uint8_t {
   uniform_array,  // a plain one with no prefix and no `uniqueItems`
   typed_array,    // a plain one that asks only for the kinds of its items
   object,
-  tested_object,   // a plain one but for its tests
-  plain_object,    // one child for each member, and tests on the word of flags alone
-  typed_object,    // a plain one that asks only for required names and the kinds of its members
-  uniform_object,  // only one child, for every name
+  checked_object,  // no marks, and no flags beyond the word
+  plain_object,    // only one child for each member, and tests on the flags alone
+  typed_object,    // a plain one that asks only for the kinds of its members
+  sparse_object,   // a plain one that asks nothing but of a few names
+  uniform_object,  // a plain one that has no names
   dispatch,
 };
 inline constexpr std::size_t shape_count = static_cast<std::size_t>(Shape::dispatch) + 1;
@@ -143,7 +144,7 @@ struct LinkedChild : Child {
     string = to(json::Kind::string);
     array = to(json::Kind::array);
     object = to(json::Kind::object);
-    bits |= settled & ~(json::number_kinds | json::container_kinds);
+    bits |= settled;
   }
 
   // In the low byte, the settled kinds but for numbers and containers. Above it, a property's flag.
@@ -236,6 +237,8 @@ struct ObjectRule : ContainerRule {
   std::uint64_t required_bits = 0;   // as far as they are in the word
   // Unless the pass sees one of these, every test passes.
   std::uint64_t test_bits = 0;
+  std::uint64_t name_lengths = 0;    // a bit for each, modulo 64
+  Shape pass = Shape::plain_object;  // the plain shape that does the rest of a `checked_object`
 };
 
 // Picks an object's rule by the value of one member.

@@ -74,19 +74,21 @@ std::uint32_t ValueSet::search(const json::Number& number, Budget& budget) const
   return missing;
 }
 
-std::uint32_t ValueSet::find(Value value, json::Comparer& comparer, Budget& budget) const {
+std::uint32_t ValueSet::find(const Value& value, json::Comparer& comparer, Budget& budget) const {
   const json::Kind kind = json::kind_of(value);
   if (kind < json::Kind::integer) return literals_[static_cast<std::size_t>(kind)];
   if (kind < json::Kind::string) return find(json::number_of(value), budget);
   if (kind == json::Kind::string) return find_string(value.string());
+  return find_container(value, comparer, budget);
+}
 
-  // A single comparison can stop at the first difference, where a hash reads everything.
-  const std::uint64_t hash = containers_.size() > 1 ? json::Comparer::hash(value, budget) : 0;
+std::uint32_t ValueSet::search(const Value& container, json::Comparer& comparer, Budget& budget) const {
+  if (containers_.empty()) return missing;
+  const std::uint64_t hash = json::Comparer::hash(container, budget);
   auto candidate = std::partition_point(containers_.begin(), containers_.end(),
-                                        [&](const Hashed& container) { return container.hash < hash; });
-  for (; candidate != containers_.end() && (containers_.size() == 1 || candidate->hash == hash);
-       ++candidate) {
-    if (comparer.equal(values_[candidate->index], value, budget)) return candidate->index;
+                                        [&](const Hashed& known) { return known.hash < hash; });
+  for (; candidate != containers_.end() && candidate->hash == hash; ++candidate) {
+    if (comparer.equal(values_[candidate->index], container, budget)) return candidate->index;
   }
   return missing;
 }

@@ -33,10 +33,17 @@ class ValueSet {
     return is_small ? small_integers_[number.bits] : search(number, budget);
   }
   // A miss means nothing if an object in the value repeats a name.
-  std::uint32_t find(Value value, json::Comparer& comparer, Budget& budget) const;
+  std::uint32_t find(const Value& value, json::Comparer& comparer, Budget& budget) const;
+  std::uint32_t find_container(const Value& value, json::Comparer& comparer, Budget& budget) const {
+    if (containers_.size() != 1) return search(value, comparer, budget);
+    // A single comparison can stop at the first difference, where a hash reads everything.
+    const std::uint32_t only = containers_[0].index;
+    return comparer.equal(values_[only], value, budget) ? only : missing;
+  }
 
  private:
   std::uint32_t search(const json::Number& number, Budget& budget) const;
+  std::uint32_t search(const Value& container, json::Comparer& comparer, Budget& budget) const;
 
   struct Numbered {
     json::Number number;

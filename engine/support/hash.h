@@ -61,7 +61,9 @@ template <bool padded>
   const char* bytes = text.data();
   const std::size_t size = text.size();
   if (size < 4) [[unlikely]] {
-    if (padded) return {load<std::uint64_t>(bytes - 4) & UINT64_MAX >> (32 - 8 * size), 0};
+    static constexpr std::array<std::uint64_t, 4> masks = {UINT64_MAX >> 32, UINT64_MAX >> 24,
+                                                           UINT64_MAX >> 16, UINT64_MAX >> 8};
+    if (padded) return {load<std::uint64_t>(bytes - 4) & masks[size], 0};
     return {size | load_short(bytes, size) << 32, 0};
   }
   if (padded) return {load<std::uint64_t>(bytes - 4), load<std::uint64_t>(bytes + size - 8)};
@@ -74,7 +76,7 @@ template <bool padded>
 template <bool padded = false>
 [[gnu::always_inline]] inline bool same_text(std::string_view a, std::string_view b) {
   if (a.size() != b.size()) return false;
-  return a.size() <= 12 ? ends_of<padded>(a) == ends_of<padded>(b) : a == b;
+  return a.size() <= 12 ? ends_of<padded>(a) == ends_of<padded>({b.data(), a.size()}) : a == b;
 }
 
 // The same whether or not the string is padded.
