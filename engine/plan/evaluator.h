@@ -94,6 +94,8 @@ class Evaluator {
     }
     if (link.shape() == Shape::string_length)
       return has_length<padded>(static_cast<const StringRule&>(link.rule()), value.string(), budget_);
+    if (link.shape() == Shape::string_pattern)
+      return run_string_pattern(static_cast<const StringRule&>(link.rule()), value, {});
     if (link.shape() == Shape::string_format)
       return run_string_format(static_cast<const StringRule&>(link.rule()), value, {});
     return run(link, value);
@@ -184,7 +186,7 @@ class Evaluator {
   }
 
   bool run_string_pattern(const StringRule& rule, View value, Marks) {
-    return rule.patterns[0]->matches(value.string(), budget_);
+    return rule.first_pattern->matches(value.string(), budget_);
   }
 
   // The container has paid for a short string.

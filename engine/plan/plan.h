@@ -180,6 +180,7 @@ struct StringRule : Rule {
   Range length;
   std::span<const regex::Pattern* const> patterns;
   std::span<const FormatCheck* const> formats;
+  const regex::Pattern* first_pattern = nullptr;
   format::Check built_in_format = nullptr;  // the first of those, called directly
 };
 

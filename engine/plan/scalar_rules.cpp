@@ -117,6 +117,7 @@ const Rule* Builder::make_string_rule(const Recipe& recipe) {
     }
   });
   rule.patterns = arena_.copy(patterns);
+  if (!patterns.empty()) rule.first_pattern = patterns[0];
   rule.formats = arena_.copy(formats);
   rule.values = allowed_values(recipe);
   rule.tests = make_tests(recipe);

@@ -21,6 +21,7 @@ Dfa::Dfa(const RegexTree& tree, Budget& budget)
     if (node.kind != Kind::lookahead) continue;
     lookaheads_.push_back({row_for({.entry = node.first_child}, budget), node.negated});
   }
+  if (lookaheads_.empty()) direct_below_ = short_below_;
   short_start_ = row_for({.is_short = true, .entry = tree.root()}, budget);
   if (short_below_ != unbounded) long_start_ = row_for({.entry = tree.root()}, budget);
 }

@@ -23,8 +23,8 @@ class Dfa {
   // The tree must be regular.
   Dfa(const RegexTree& tree, Budget& budget);
 
-  bool matches(std::string_view subject, Budget& budget) const {
-    if (subject.size() < short_below_ && lookaheads_.empty()) [[likely]] {
+  [[gnu::always_inline]] bool matches(std::string_view subject, Budget& budget) const {
+    if (subject.size() < direct_below_) [[likely]] {
       return search(short_start_, subject, budget);
     }
     return matches_generally(subject, budget);
@@ -55,7 +55,7 @@ class Dfa {
     return cells(row)[column].load(std::memory_order_acquire);
   }
 
-  bool search(Target row, std::string_view subject, Budget& budget) const {
+  [[gnu::always_inline]] bool search(Target row, std::string_view subject, Budget& budget) const {
     const char* const end = subject.data() + subject.size();
     const auto after = [&](const char* at) {
       return read(row, column_of_byte_[static_cast<unsigned char>(*at)]);
@@ -71,7 +71,7 @@ class Dfa {
         } while (next == row);
       }
       if (next <= match) {
-        if (next == unknown) return search_slowly(row, {at, end}, budget);
+        if (next == unknown) return search_slowly(row, {at, static_cast<std::size_t>(end - at)}, budget);
         return next == match;
       }
       row = next;
@@ -106,6 +106,7 @@ class Dfa {
   std::size_t interval_of(char32_t c) const;
 
   std::uint64_t short_below_ = unbounded;  // the lowest high bound
+  std::uint64_t direct_below_ = 0;         // the same, or zero if there are lookaheads
   Target short_start_ = unknown;
   Target long_start_ = unknown;
   std::vector<Lookahead> lookaheads_;

@@ -30,8 +30,6 @@ class MadeOnce {
   mutable std::atomic<const T*> value_ = nullptr;
 };
 
-namespace {}  // namespace
-
 const RegexBackend* chosen_backend(const Options& options) {
   if (options.regex == std::string_view("auto")) return nullptr;
   if (const RegexBackend* backend = find_regex_backend(options.regex, options)) return backend;
@@ -48,10 +46,11 @@ bool is_too_long(std::string_view source, std::size_t limit) {
 struct Pattern::Compiled {
   explicit Compiled(std::string_view source) : tree(parse(source)) {}
 
-  bool matches(std::string_view subject, Budget& budget) const {
-    if (const Dfa* automaton = dfa.get()) [[likely]] {
-      return automaton->matches(subject, budget);
-    }
+  static std::uint64_t steps_for(std::string_view subject) { return 1 + subject.size() / 4; }
+
+  [[gnu::noinline]] bool matches(std::string_view subject, Budget& budget) const {
+    budget.spend(steps_for(subject));
+    if (const Dfa* automaton = dfa.get()) return automaton->matches(subject, budget);
     if (matcher.get() == nullptr) return build_and_match(subject, budget);
     RegexBudget allowance(budget, subject.size());
     return matcher.get()->matches(subject, allowance);
@@ -100,9 +99,13 @@ Pattern::~Pattern() = default;
 
 std::string_view Pattern::source() const { return compiled_->tree.source; }
 
+// The usual way calls nothing until it is done, and so saves no registers.
 bool Pattern::matches(std::string_view subject, Budget& budget) const {
-  budget.spend(1 + subject.size() / 4);
-  return compiled_->matches(subject, budget);
+  const Dfa* automaton = compiled_->dfa.get();
+  if (automaton == nullptr || !budget.try_spend(Compiled::steps_for(subject))) [[unlikely]] {
+    return compiled_->matches(subject, budget);
+  }
+  return automaton->matches(subject, budget);
 }
 
 bool is_ecma_pattern(std::string_view source) {
