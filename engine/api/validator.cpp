@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "api/compiled.h"
+#include "api/plan_guide.h"
 #include "explain/explain.h"
 #include "json/access.h"
 #include "json/depth.h"
@@ -125,8 +126,8 @@ class Validator::State {
                                       : explainer().accepts(document, budget_);
     }
     if (json::Access::is_nlohmann(document)) {
-      return plan::accepts_document(*plan_, *static_cast<const nlohmann::json*>(document.address()), scratch_,
-                                    budget_);
+      return plan::accepts_part(plan_->entry, *static_cast<const nlohmann::json*>(document.address()),
+                                scratch_, budget_);
     }
     return accepts(json::Access::tape(document));
   }
@@ -157,16 +158,23 @@ class Validator::State {
 
   Report explain(const Value& document, const ExplainOptions& options) {
     const std::optional<Member> repeat = scratch_.comparer.find_repeated_name_within(document, budget_);
-    if (!repeat) return explainer().explain(document, options, budget_);
+    if (!repeat) return explain_reading(document, options);
 
-    Report last = explainer().explain(reading(document, json::Keep::last).root(), options, budget_);
+    Report last = explain_reading(reading(document, json::Keep::last).root(), options);
     if (last.outcome != Outcome::valid) return last;
-    Report first = explainer().explain(reading(document, json::Keep::first).root(), options, budget_);
+    Report first = explain_reading(reading(document, json::Keep::first).root(), options);
     for (Error& error : first.errors) {
       error.message += fmt::format(" (for a reader that keeps the first of repeated names, such as {})",
                                    quote(clip(repeat->name)));
     }
     return first.outcome == Outcome::valid ? last : first;
+  }
+
+  Report explain_reading(const Value& document, const ExplainOptions& options) {
+    if (plan_ == nullptr || options.plain_walk)
+      return explainer().explain(document, options, nullptr, budget_);
+    PlanGuide guide(*plan_, scratch_, budget_);
+    return explainer().explain(document, options, &guide, budget_);
   }
 
   // The plan reached a verdict, but a limit stopped the walk that would say why. The verdict stands.

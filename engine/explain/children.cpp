@@ -15,6 +15,7 @@ inline bool Walk::apply_to_child(Frame& frame, NodeId subschema, const Instance&
   if (child.step.to != Step::To::name) {
     if (frame.tracked) frame.evaluated.add(child.step.index);
     if (frame.annotates()) applied_.push_back(child.step);
+    if (guide_ != nullptr && guide_->surely_passes(subschema, child.value)) return true;
   }
   return test(frame, subschema, child, frame.mode);
 }

@@ -11,9 +11,9 @@ struct Explainer::State {
   explicit State(const schema::Graph& graph) : walk(graph), brief(graph), full(graph) {}
 
   // A limit that is reached after an error is found cuts the list short, and leaves the verdict as it is.
-  bool find_errors(Value document, Mode mode, Budget& budget) {
+  bool find_errors(Value document, Mode mode, Guide* guide, Budget& budget) {
     try {
-      return walk.run(document, mode, brief, budget);
+      return walk.run(document, mode, brief, budget, guide);
     } catch (const LimitReached&) {
       if (brief.error_count() == 0) throw;
       brief.truncate();
@@ -45,10 +45,10 @@ bool Explainer::accepts(Value document, Budget& budget) {
   return state_->walk.run(document, Mode::verdict, state_->brief, budget);
 }
 
-Report Explainer::explain(Value document, const ExplainOptions& options, Budget& budget) {
+Report Explainer::explain(Value document, const ExplainOptions& options, Guide* guide, Budget& budget) {
   State& state = *state_;
   const bool valid =
-      state.find_errors(document, options.all_errors ? Mode::all_errors : Mode::errors, budget);
+      state.find_errors(document, options.all_errors ? Mode::all_errors : Mode::errors, guide, budget);
   if (valid && options.annotations) state.walk_again(document, Mode::annotations, state.brief, budget);
 
   Report report;

@@ -5,6 +5,7 @@
 
 #include "assay/report.h"
 #include "assay/value.h"
+#include "explain/guide.h"
 #include "schema/graph.h"
 #include "support/budget.h"
 
@@ -21,7 +22,8 @@ class Explainer {
   bool accepts(Value document, Budget& budget);
 
   // A report whose outcome is valid or invalid. It keeps at most `budget.limits().errors` errors.
-  Report explain(Value document, const ExplainOptions& options, Budget& budget);
+  // The guide may be null.
+  Report explain(Value document, const ExplainOptions& options, Guide* guide, Budget& budget);
 
  private:
   struct State;

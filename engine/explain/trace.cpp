@@ -175,17 +175,18 @@ void Trace::charge(const Unit& unit) {
 }
 
 Trace::Spelling& Trace::spelling(schema::NodeId node) {
-  Spelling& spelling = spellings_[node];
-  if (spelling.location.empty()) {
-    spelling.location = explain::absolute_location(graph_, node);
-    spelt_bytes_ += spelling.location.size();
+  if (spellings_.empty()) spellings_.resize(graph_.nodes.size());
+  std::unique_ptr<Spelling>& spelling = spellings_[node];
+  if (spelling == nullptr) {
+    spelling = std::make_unique<Spelling>(Spelling{explain::absolute_location(graph_, node), {}});
+    spelt_bytes_ += spelling->location.size();
   }
-  return spelling;
+  return *spelling;
 }
 
 Trace::Locations Trace::locate_next(UnitId id) {
   Unit& unit = units_[id];
-  instance_location_.resize(id == 0 ? 0 : units_[unit.parent].instance_end);
+  instance_location_.erase(id == 0 ? 0 : units_[unit.parent].instance_end);
   if (unit.step.to == Step::To::item) {
     append_pointer_token(instance_location_, std::to_string(unit.step.index));
   } else if (unit.step.to != Step::To::root) {
@@ -196,7 +197,7 @@ Trace::Locations Trace::locate_next(UnitId id) {
   // A node's step begins with its applicator's name, so it takes that name's place.
   const bool takes_step = id != 0 && !unit.is_keyword && !unit.is_referenced;
   const UnitId base = takes_step ? units_[unit.parent].parent : unit.parent;
-  keyword_location_.resize(id == 0 ? 0 : units_[base].keyword_end);
+  keyword_location_.erase(id == 0 ? 0 : units_[base].keyword_end);
   if (takes_step) keyword_location_ += graph_.nodes[unit.node].step;
   if (unit.within_property != nullptr) {
     append_pointer_token(keyword_location_ += "/properties", unit.within_property->name);

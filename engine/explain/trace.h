@@ -6,10 +6,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -111,7 +111,7 @@ class Trace {
   std::pair<const void*, std::string_view> last_told_;    // an instance and a keyword
   std::vector<Frame*> pending_;
 
-  std::unordered_map<schema::NodeId, Spelling> spellings_;
+  std::vector<std::unique_ptr<Spelling>> spellings_;  // by node
   std::size_t spelt_bytes_ = 0;
   std::string instance_location_;
   std::string keyword_location_;

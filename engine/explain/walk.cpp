@@ -23,8 +23,9 @@ Walk::Walk(const schema::Graph& graph)
       advisor_(graph),
       entered_(graph.nodes.size()) {}
 
-bool Walk::run(Value document, Mode mode, Trace& trace, Budget& budget) {
+bool Walk::run(Value document, Mode mode, Trace& trace, Budget& budget, Guide* guide) {
   budget_ = &budget;
+  guide_ = guide;
   trace_ = &trace;
   if (mode != Mode::verdict) trace.start(mode, budget.limits());
   lookup_.forget_document();

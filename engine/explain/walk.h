@@ -10,6 +10,7 @@
 
 #include "explain/advisor.h"
 #include "explain/frame.h"
+#include "explain/guide.h"
 #include "explain/lookup.h"
 #include "explain/memo.h"
 #include "explain/scope.h"
@@ -23,7 +24,8 @@ class Walk {
   explicit Walk(const schema::Graph& graph);
 
   // One pass over a document. It starts the trace afresh, unless the mode is `verdict`.
-  bool run(Value document, Mode mode, Trace& trace, Budget& budget);
+  // A guide is only for the modes that write nothing of what passes.
+  bool run(Value document, Mode mode, Trace& trace, Budget& budget, Guide* guide = nullptr);
 
  private:
   using Keyword = schema::Keyword;
@@ -93,6 +95,7 @@ class Walk {
   const schema::Graph& graph_;
   Budget* budget_ = nullptr;
   Trace* trace_ = nullptr;
+  Guide* guide_ = nullptr;
   Lookup lookup_;
   Scopes scopes_;
   Memo memo_;

@@ -17,6 +17,16 @@ std::size_t schema_size(std::span<const schema::Node> nodes) {
   return size;
 }
 
+// A node with one copy means the same on every path to it.
+std::span<const Child> of_originals(std::span<const Child> stand_ins, const Specialised& copies,
+                                    Arena& arena) {
+  const auto originals = arena.array<Child>(copies.only_copy.size(), rejecting_child);
+  for (std::size_t node = 0; node < originals.size(); ++node) {
+    if (copies.only_copy[node] != no_node) originals[node] = stand_ins[copies.only_copy[node]];
+  }
+  return originals;
+}
+
 }  // namespace
 
 Builder::Builder(std::span<const schema::Node> nodes, Arena& arena, Fuel& fuel)
@@ -26,7 +36,8 @@ Builder::Builder(std::span<const schema::Node> nodes, Arena& arena, Fuel& fuel)
       judge_(summaries_, fuel),
       flattener_(summaries_, judge_, fuel),
       tag_finder_(summaries_, judge_, fuel, arena, comparer_),
-      single_children_(nodes.size()) {}
+      single_children_(nodes.size()),
+      stand_ins_(arena.array<Child>(nodes.size(), rejecting_child)) {}
 
 Child Builder::build(NodeId entry) {
   const Child child = child_for(entry);
@@ -48,11 +59,19 @@ Child Builder::child_for(std::span<const NodeId> schemas) {
     if (summaries_.of(schema).truth.sure != json::all_kinds)
       set_.push_back(summaries_.behind_references(schema));
   }
-  if (set_.empty()) return {};
   if (set_.size() > 1) {
     std::sort(set_.begin(), set_.end());
     set_.erase(std::unique(set_.begin(), set_.end()), set_.end());
   }
+  const Child child = set_.empty() ? Child() : child_for_set();
+  // What passes a set passes each of its subschemas, but one's own child is the better stand-in.
+  for (const NodeId schema : schemas) {
+    if (set_.size() <= 1 || stand_ins_[schema].is_rejecting()) stand_ins_[schema] = child;
+  }
+  return child;
+}
+
+Child Builder::child_for_set() {
   Child& child = set_.size() == 1 ? single_children_[set_[0]] : fused_children_[set_];
   if (child.is_trivial()) child = new_child(set_);
   return child;
@@ -177,12 +196,14 @@ std::unique_ptr<const Plan> build_plan(const schema::Graph& graph, std::size_t f
   auto plan = std::make_unique<Plan>(1024 + bytes_per_node * graph.nodes.size());
   try {
     const bool is_dynamic = graph.anchor_count > 0;
-    std::vector<schema::Node> specialised;
-    if (is_dynamic) specialised = specialise(graph, plan->arena, budget);
-    const std::vector<schema::Node>& nodes = is_dynamic ? specialised : graph.nodes;
+    const Specialised copies = is_dynamic ? specialise(graph, plan->arena, budget) : Specialised();
+    const std::vector<schema::Node>& nodes = is_dynamic ? copies.nodes : graph.nodes;
     Fuel fuel(fusing, schema_size(nodes), budget);
-    plan->entry = Builder(nodes, plan->arena, fuel).build(is_dynamic ? 0 : graph.entry);
+    Builder builder(nodes, plan->arena, fuel);
+    plan->entry = builder.build(is_dynamic ? 0 : graph.entry);
     plan->entry.link();
+    plan->stand_ins =
+        is_dynamic ? of_originals(builder.stand_ins(), copies, plan->arena) : builder.stand_ins();
   } catch (const Unplannable&) {
     return nullptr;
   } catch (const LimitReached&) {

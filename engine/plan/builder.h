@@ -18,6 +18,7 @@ class Builder {
   Builder(std::span<const schema::Node> nodes, Arena& arena, Fuel& fuel);
 
   Child build(NodeId entry);
+  std::span<const Child> stand_ins() const { return stand_ins_; }
 
  private:
   friend class ObjectRuleMaker;
@@ -54,6 +55,7 @@ class Builder {
   // builder.cpp
   Child child_for(std::span<const NodeId> schemas);
   Child child_for(NodeId schema) { return child_for({&schema, 1}); }
+  Child child_for_set();
   Child new_child(std::span<const NodeId> schemas);
   void finish(Unfinished unfinished);
   const Rule* rule_for(std::span<const NodeId> schemas, Kind kind, bool tracked);
@@ -88,6 +90,7 @@ class Builder {
   std::vector<Unfinished> unfinished_;
   std::vector<LinkedChild*> unlinked_;
   std::vector<Child> single_children_;  // by node; trivial until made
+  std::span<Child> stand_ins_;
   std::unordered_map<Ids, Child, HashWords> fused_children_;
   std::unordered_map<std::uint64_t, const Rule*> operand_rules_;
   std::unordered_map<std::vector<std::uint64_t>, const Rule*, HashWords> container_rules_;

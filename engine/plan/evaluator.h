@@ -30,9 +30,21 @@ class Evaluator {
   // Runs under `Budget::run`, and throws LimitReached and RepeatedName. An ordinary run leaves nothing
   // behind, so the next needs no setting up.
   [[gnu::always_inline]] bool accepts_document(const Plan& plan, View document) {
-    try {
+    return cleanly([&] {
       const bool is_object = document.kind_bit() == bit(Kind::object);
-      const bool passed = is_object ? run(plan.entry.object, document) : accepts(plan.entry, document);
+      return is_object ? run(plan.entry.object, document) : accepts(plan.entry, document);
+    });
+  }
+
+  bool accepts_part(const Child& child, View value) {
+    return cleanly([&] { return accepts(child, value); });
+  }
+
+ private:
+  template <class Work>
+  [[gnu::always_inline]] bool cleanly(Work work) {
+    try {
+      const bool passed = work();
       if (budget_.laborious()) scratch_.memo.clear();
       return passed;
     } catch (...) {
@@ -43,7 +55,6 @@ class Evaluator {
     }
   }
 
- private:
   [[gnu::always_inline]] bool accepts(const Child& child, View value) {
     if ((child.settled & value.kind_bit()) != 0) [[likely]] {
       return true;

@@ -116,6 +116,7 @@ struct Child {
   const Rule& rule(json::Kind kind) const { return *node->rules[static_cast<std::size_t>(kind)]; }
   bool is_trivial() const { return settled == json::all_kinds; }
   bool is_kinds_only() const { return node == &rejecting_node; }
+  bool is_rejecting() const { return is_kinds_only() && settled == 0; }
 };
 
 // A rule's address, with its shape in the bits that alignment leaves free.
@@ -151,6 +152,8 @@ struct LinkedChild : Child {
   std::uint64_t bits = 0;
   Link integer, string, array, object;
 };
+
+inline constexpr Child rejecting_child{&rejecting_node, 0};
 
 struct Range {
   std::uint64_t min = 0;
@@ -258,6 +261,8 @@ struct Plan {
   explicit Plan(std::size_t expected_bytes) : arena(expected_bytes) {}
   Arena arena;
   LinkedChild entry;
+  // For each node of the graph, a child that accepts only what the node does, and most often all of that.
+  std::span<const Child> stand_ins;
 };
 
 // The plan refers to the graph. There is none where validation could loop on one value, a dynamic reference

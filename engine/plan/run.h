@@ -12,6 +12,6 @@ namespace assay::plan {
 
 using TapeEvaluator = Evaluator<json::TapeView>;
 
-bool accepts_document(const Plan& plan, const nlohmann::json& document, Scratch& scratch, Budget& budget);
+bool accepts_part(const Child& child, const nlohmann::json& value, Scratch& scratch, Budget& budget);
 
 }  // namespace assay::plan

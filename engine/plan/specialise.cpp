@@ -18,11 +18,18 @@ class Specialiser {
     for (const schema::Node& node : graph.nodes) room_ += copies_per_node * size_of(node);
   }
 
-  std::vector<schema::Node> run() {
+  Specialised run() {
     copy_of(graph_.entry, intern(Bindings(graph_.anchor_count, no_node)));
     std::vector<schema::Node> nodes;
     while (nodes.size() < copies_.size()) nodes.push_back(make(copies_[nodes.size()]));
-    return nodes;
+    std::vector<NodeId> only_copy(graph_.nodes.size(), no_node);
+    std::vector<bool> copied(graph_.nodes.size());
+    for (NodeId copy = 0; copy < copies_.size(); ++copy) {
+      const NodeId original = copies_[copy].original;
+      only_copy[original] = copied[original] ? no_node : copy;
+      copied[original] = true;
+    }
+    return {std::move(nodes), std::move(only_copy)};
   }
 
  private:
@@ -102,7 +109,7 @@ class Specialiser {
 
 }  // namespace
 
-std::vector<schema::Node> specialise(const schema::Graph& graph, Arena& arena, Budget& budget) {
+Specialised specialise(const schema::Graph& graph, Arena& arena, Budget& budget) {
   return Specialiser(graph, arena, budget).run();
 }
 

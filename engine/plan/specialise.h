@@ -11,7 +11,12 @@
 
 namespace assay::plan {
 
-// The entry point is node 0. Throws Unplannable if the copies grow too many or a reference has no target.
-std::vector<schema::Node> specialise(const schema::Graph& graph, Arena& arena, Budget& budget);
+struct Specialised {
+  std::vector<schema::Node> nodes;        // the entry point is the first
+  std::vector<schema::NodeId> only_copy;  // by node of the graph; `no_node` if it has none or several
+};
+
+// Throws Unplannable if the copies grow too many or a reference has no target.
+Specialised specialise(const schema::Graph& graph, Arena& arena, Budget& budget);
 
 }  // namespace assay::plan

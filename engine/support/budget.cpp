@@ -18,10 +18,6 @@ constexpr std::size_t stack_margin = std::size_t{1} << 20;
 constexpr std::int64_t steps_between_clock_reads = 2048;
 constexpr std::uint64_t free_bytes = 10'000;
 
-// Ordinary validation takes far less than a step for each byte.
-constexpr std::uint64_t ordinary_steps = 2'000;
-constexpr std::uint64_t ordinary_steps_per_byte = 2;
-
 std::string limit_message(std::string_view what, std::string_view field) {
   std::string flag(field);
   std::replace(flag.begin(), flag.end(), '_', '-');
@@ -70,7 +66,7 @@ void Budget::check_deadline() {
 }
 
 void Budget::check_steps() {
-  const auto is_laborious = [&] { return spent() > ordinary_steps + ordinary_steps_per_byte * input_bytes_; };
+  const auto is_laborious = [&] { return !is_ordinary(spent()); };
   const auto bytes = [&] { return schema_bytes_ + input_bytes_ + free_bytes; };
   const auto is_over = [&] {
     std::uint64_t allowed = 0;

@@ -78,6 +78,9 @@ class Budget {
   // True once the work is out of proportion to the input, which is when memoising starts to pay.
   bool laborious() const { return laborious_; }
 
+  // Whether this many steps are in proportion to the input. Validation takes far less than one for each byte.
+  bool is_ordinary(std::uint64_t steps) const { return steps <= 2'000 + 2 * input_bytes_; }
+
  private:
   static constexpr std::int64_t slice_steps = 128;
 

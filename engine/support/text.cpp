@@ -46,15 +46,13 @@ std::string quote(std::string_view text) {
 
 void append_pointer_token(std::string& pointer, std::string_view token) {
   pointer += '/';
-  for (const char c : token) {
-    if (c == '~') {
-      pointer += "~0";
-    } else if (c == '/') {
-      pointer += "~1";
-    } else {
-      pointer += c;
-    }
+  std::size_t copied = 0;
+  for (std::size_t i = 0; i < token.size(); ++i) {
+    if (token[i] != '~' && token[i] != '/') continue;
+    pointer.append(token, copied, i - copied) += token[i] == '~' ? "~0" : "~1";
+    copied = i + 1;
   }
+  pointer += token.substr(copied);
 }
 
 std::string unescape_pointer_token(std::string_view token) {

@@ -49,10 +49,31 @@ Walks::Judgement Walks::judge(const std::string& document) {
                                            to_string(expected), to_string(outcome), form.name, plan.fusing);
     }
   });
+  if (judgement.disagreement.empty() && expected == Outcome::invalid)
+    judgement.disagreement = check_guided_errors(document);
   if (judgement.disagreement.empty() && may_repeat_names && expected == Outcome::valid) {
     judgement.disagreement = check_repeated_names(document);
   }
   return judgement;
+}
+
+// The search for errors skips what the plan accepts, which must lose none of them.
+std::string Walks::check_guided_errors(const std::string& document) {
+  const auto errors_of = [&](Validator& validator, bool plain_walk) {
+    std::string text;
+    for (const Error& error : validator.explain(document, {.plain_walk = plain_walk}).errors) {
+      text += fmt::format("[{} {}: {}]", error.instanceLocation, error.keywordLocation, error.message);
+    }
+    return text;
+  };
+  const std::string plain = errors_of(plans_[0].validator, true);
+  for (Plan* plan : {&plans_[0], &plans_[2]}) {
+    const std::string guided = errors_of(plan->validator, false);
+    if (guided != plain)
+      return fmt::format("the plain walk finds {}, but with the plan {} (fusing {})", plain, guided,
+                         plan->fusing);
+  }
+  return {};
 }
 
 // Both walks share the handling of repeated names, so their agreement would not show a fault in it.

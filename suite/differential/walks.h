@@ -29,6 +29,7 @@ class Walks {
     Validator validator;
   };
 
+  std::string check_guided_errors(const std::string& document);
   std::string check_repeated_names(const std::string& document);
 
   std::vector<Plan> plans_;
