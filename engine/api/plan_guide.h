@@ -20,9 +20,9 @@ class PlanGuide final : public explain::Guide {
     const std::uint64_t before = budget_.spent();
     const bool passed =
         json::Access::is_tape(value)
-            ? plan::TapeEvaluator(scratch_, budget_).accepts_part(child, json::Access::tape(value))
-            : plan::accepts_part(child, *static_cast<const nlohmann::json*>(value.address()), scratch_,
-                                 budget_);
+            ? plan::TapeEvaluator(scratch_, budget_).accepts_value(child, json::Access::tape(value))
+            : plan::accepts_value(child, *static_cast<const nlohmann::json*>(value.address()), scratch_,
+                                  budget_);
     steps_ += budget_.spent() - before;
     return passed;
   }

@@ -34,7 +34,7 @@ class Validator::State {
         budget_(compiled_->limits, compiled_->graph.text_bytes, json::estimate_bytes),
         parser_(compiled_->limits.document_depth) {}
 
-  Outcome check(const Input& input) {
+  [[gnu::always_inline]] Outcome check(const Input& input) {
     try {
       return accepts(input) ? Outcome::valid : Outcome::invalid;
     } catch (const json::Malformed&) {
@@ -71,13 +71,16 @@ class Validator::State {
   // document.
   [[gnu::always_inline]] bool accepts(const Input& input) {
     if (input.form_ == Input::Form::text && plan_ != nullptr) [[likely]] {
-      return budget_.run(input.size_, [this, view = read_text(input)] { return accepts(view); });
+      return budget_.run(
+          input.size_,
+          [ this, view = read_text(input) ]() __attribute__((always_inline)) { return accepts(view); });
     }
     if (input.form_ == Input::Form::simdjson && plan_ != nullptr) {
       const json::TapeView view = read_element(input);
       document_ = to_value(view);
       return budget_.run(
-          json::least_bytes(view), [this, view] { return accepts(view); }, &document_);
+          json::least_bytes(view), [ this, view ]() __attribute__((always_inline)) { return accepts(view); },
+          &document_);
     }
     return with_document(input, [this] { return accepts(document_); });
   }
@@ -126,8 +129,8 @@ class Validator::State {
                                       : explainer().accepts(document, budget_);
     }
     if (json::Access::is_nlohmann(document)) {
-      return plan::accepts_part(plan_->entry, *static_cast<const nlohmann::json*>(document.address()),
-                                scratch_, budget_);
+      return plan::accepts_value(plan_->entry, *static_cast<const nlohmann::json*>(document.address()),
+                                 scratch_, budget_);
     }
     return accepts(json::Access::tape(document));
   }

@@ -60,10 +60,7 @@ class NlohmannView {
    public:
     explicit Items(const Json::array_t& array) : at_(array.data()), end_(at_ + array.size()) {}
     bool more() const { return at_ != end_; }
-    void next() { ++at_; }
-    void next_after_word() { next(); }
-    void next_after_number() { next(); }
-    void next_after_container() { next(); }
+    void next(Kinds = 0) { ++at_; }
     NlohmannView value() const { return NlohmannView(at_); }
 
    private:
@@ -76,12 +73,9 @@ class NlohmannView {
     explicit Members(const Json::object_t& object) : at_(object.begin()), left_(object.size()) {}
     bool more() const { return left_ != 0; }
     // Stepping off the last member would climb the whole tree for nothing.
-    void next() {
+    void next(Kinds = 0) {
       if (--left_ != 0) ++at_;
     }
-    void next_after_word() { next(); }
-    void next_after_number() { next(); }
-    void next_after_container() { next(); }
     std::string_view name() const { return at_->first; }
     // nlohmann's names are not values, so this is a copy, which lasts until the next call on this thread.
     NlohmannView key() const {

@@ -101,6 +101,10 @@ Divisor::Divisor(const Number& value) : value_(value) {
   }
 }
 
+bool Divisor::surely_divides_one() const {
+  return units_ != 0 && scale_ < few_digits && static_cast<std::int64_t>(scale_) % units_ == 0;
+}
+
 bool Divisor::divides(const Number& number, Budget& budget) const {
   if (units_ != 0 && scale_ == 1 && number.form == Number::Form::int64) return number.int64() % units_ == 0;
   if (units_ != 0 && std::abs(number.nearest) * scale_ < few_digits) {

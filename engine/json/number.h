@@ -63,9 +63,7 @@ class Divisor {
  public:
   explicit Divisor(const Number& value);
   bool divides(const Number& number, Budget& budget) const;
-  bool surely_divides_one() const {
-    return units_ != 0 && scale_ < 1e15 && static_cast<std::int64_t>(scale_) % units_ == 0;
-  }
+  bool surely_divides_one() const;
 
  private:
   Number value_;

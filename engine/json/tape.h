@@ -93,8 +93,8 @@ class TapeView {
   TapeView at(const void* address) const { return {static_cast<const std::uint64_t*>(address), tape_}; }
 
   // Branches on the kind, so that the processor can run ahead without waiting for the word.
-  const std::uint64_t* past_end() const {
-    const Kinds kind = kind_bit();
+  const std::uint64_t* past_end() const { return past_end(kind_bit()); }
+  const std::uint64_t* past_end(Kinds kind) const {
     if ((kind & (number_kinds | container_kinds)) == 0) [[likely]] {
       return word_ + 1;
     }
@@ -149,15 +149,14 @@ class TapeView {
   const Tape* tape_;
 };
 
-// A cursor is one pointer, and stops at the closing bracket.
+// A cursor stops at the closing bracket. A caller that knows a kind which lies on the tape like the value's
+// can tell `next`.
 class TapeView::Items {
  public:
   explicit Items(TapeView container) : at_(container.word_ + 1, container.tape_) {}
   bool more() const { return at_.kind_bit() != 0; }
-  void next() { at_.word_ = at_.past_end(); }
-  void next_after_word() { at_.word_ += 1; }
-  void next_after_number() { at_.word_ += 2; }
-  void next_after_container() { at_.word_ = at_.past_container(); }
+  void next() { next(at_.kind_bit()); }
+  void next(Kinds like) { at_.word_ = at_.past_end(like); }
   TapeView value() const { return at_; }
 
  private:
@@ -168,10 +167,8 @@ class TapeView::Members {
  public:
   explicit Members(TapeView object) : key_(object.word_ + 1, object.tape_) {}
   bool more() const { return key_.tag() == '"'; }
-  void next() { key_.word_ = value().past_end(); }
-  void next_after_word() { key_.word_ += 2; }
-  void next_after_number() { key_.word_ += 3; }
-  void next_after_container() { key_.word_ = value().past_container(); }
+  void next() { next(value().kind_bit()); }
+  void next(Kinds like) { key_.word_ = value().past_end(like); }
   TapeView key() const { return key_; }
   std::string_view name() const { return key_.string(); }
   TapeView value() const { return value_after(key_); }

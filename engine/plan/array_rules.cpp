@@ -17,9 +17,11 @@ Shape array_shape(const ArrayRule& rule) {
   if (rule.prefix.empty() && rule.rest.is_trivial() && rule.size.is_unbounded() && !rule.unique)
     return Shape::tests;
   if (!rule.tests.empty()) return Shape::array;
-  if (!rule.prefix.empty() || rule.rest.is_trivial()) return Shape::plain_array;
-  if (rule.rest.is_kinds_only()) return Shape::typed_array;
-  return rule.unique ? Shape::plain_array : Shape::uniform_array;
+  const auto is_typed = [](const Child& child) { return child.is_typed(); };
+  if (rule.rest.is_trivial()) return Shape::plain_array;
+  if (is_typed(rule.rest) && std::all_of(rule.prefix.begin(), rule.prefix.end(), is_typed))
+    return rule.prefix.empty() ? Shape::typed_array : Shape::typed_tuple;
+  return rule.unique || !rule.prefix.empty() ? Shape::plain_array : Shape::uniform_array;
 }
 
 }  // namespace

@@ -56,24 +56,25 @@ Child Builder::build(NodeId entry) {
 Child Builder::child_for(std::span<const NodeId> schemas) {
   set_.clear();
   for (const NodeId schema : schemas) {
-    if (summaries_.of(schema).truth.sure != json::all_kinds)
+    if (summaries_.of(schema).truth.sure == json::all_kinds) {
+      stand_ins_[schema] = {};
+    } else {
       set_.push_back(summaries_.behind_references(schema));
+    }
   }
+  if (set_.empty()) return {};
   if (set_.size() > 1) {
     std::sort(set_.begin(), set_.end());
     set_.erase(std::unique(set_.begin(), set_.end()), set_.end());
   }
-  const Child child = set_.empty() ? Child() : child_for_set();
-  // What passes a set passes each of its subschemas, but one's own child is the better stand-in.
-  for (const NodeId schema : schemas) {
-    if (set_.size() <= 1 || stand_ins_[schema].is_rejecting()) stand_ins_[schema] = child;
-  }
-  return child;
-}
-
-Child Builder::child_for_set() {
   Child& child = set_.size() == 1 ? single_children_[set_[0]] : fused_children_[set_];
   if (child.is_trivial()) child = new_child(set_);
+  // What passes a set passes each of its subschemas, but a subschema's own child is the better stand-in.
+  for (const NodeId schema : schemas) {
+    Child& stand_in = stand_ins_[schema];
+    if (!stand_in.may_accept(json::all_kinds) || (set_.size() == 1 && !stand_in.is_trivial()))
+      stand_in = child;
+  }
   return child;
 }
 
@@ -82,8 +83,9 @@ Child Builder::new_child(std::span<const NodeId> schemas) {
   for (const NodeId schema : schemas) truth = truth & summaries_.of(schema).truth;
   if (truth.may == truth.sure) return {&rejecting_node, truth.sure};
   Node* node = arena_.keep(Node());
-  unfinished_.push_back({node, arena_.copy(schemas), static_cast<Kinds>(truth.may & ~truth.sure)});
-  return {node, truth.sure};
+  const auto unsettled = static_cast<Kinds>(truth.may & ~truth.sure);
+  unfinished_.push_back({node, arena_.copy(schemas), unsettled});
+  return {node, truth.sure, unsettled};
 }
 
 void Builder::finish(Unfinished unfinished) {

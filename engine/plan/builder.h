@@ -55,7 +55,6 @@ class Builder {
   // builder.cpp
   Child child_for(std::span<const NodeId> schemas);
   Child child_for(NodeId schema) { return child_for({&schema, 1}); }
-  Child child_for_set();
   Child new_child(std::span<const NodeId> schemas);
   void finish(Unfinished unfinished);
   const Rule* rule_for(std::span<const NodeId> schemas, Kind kind, bool tracked);

@@ -1,5 +1,5 @@
 // The loop that runs a plan, written once over a view of values. The evaluator_*.h files hold the parts for
-// arrays, for objects, and for tests and marks.
+// one child, for arrays, for objects, and for tests and marks.
 //
 // Repeated names cost nothing until they matter. A rule is applied to every member with a name, so if it
 // passes, it passes whichever one a reader keeps. Only where a member makes it fail, picks a case, or is
@@ -27,22 +27,21 @@ class Evaluator {
  public:
   Evaluator(Scratch& scratch, Budget& budget) : scratch_(scratch), budget_(budget) {}
 
-  // Runs under `Budget::run`, and throws LimitReached and RepeatedName. An ordinary run leaves nothing
-  // behind, so the next needs no setting up.
+  // These run under `Budget::run`, and throw LimitReached and RepeatedName.
   [[gnu::always_inline]] bool accepts_document(const Plan& plan, View document) {
-    return cleanly([&] {
+    return tidily([&] {
       const bool is_object = document.kind_bit() == bit(Kind::object);
       return is_object ? run(plan.entry.object, document) : accepts(plan.entry, document);
     });
   }
-
-  bool accepts_part(const Child& child, View value) {
-    return cleanly([&] { return accepts(child, value); });
+  bool accepts_value(const Child& child, View value) {
+    return tidily([&] { return accepts(child, value); });
   }
 
  private:
+  // An ordinary run leaves nothing behind, so the next needs no setting up.
   template <class Work>
-  [[gnu::always_inline]] bool cleanly(Work work) {
+  [[gnu::always_inline]] bool tidily(Work work) {
     try {
       const bool passed = work();
       if (budget_.laborious()) scratch_.memo.clear();
@@ -72,52 +71,6 @@ class Evaluator {
     return run(child.rule(value.kind()), value, {});
   }
 
-  // Checks the child that a cursor is at and, if it passes, moves on. Knowing the kind makes both cheaper.
-  template <class Cursor>
-  [[gnu::always_inline]] bool takes(const LinkedChild& child, Cursor& cursor) {
-    const View value = cursor.value();
-    const json::Kinds kind = value.kind_bit();
-    const bool settled = (child.bits & kind) != 0;
-    if ((kind & (json::number_kinds | json::container_kinds)) == 0) [[likely]] {
-      if (!settled) {
-        if (kind != bit(Kind::string)) [[unlikely]] {
-          if (!accepts_unsettled(child, value)) return false;
-        } else if (!passes_string(child.string, value)) {
-          return false;
-        }
-      }
-      cursor.next_after_word();
-    } else if ((kind & json::container_kinds) != 0) {
-      if (!settled && !run(kind == bit(Kind::object) ? child.object : child.array, value)) return false;
-      cursor.next_after_container();
-    } else {
-      if (!settled &&
-          !passes_number(kind == bit(Kind::integer) ? child.integer : Link(child.rule(Kind::real)), value))
-        return false;
-      cursor.next_after_number();
-    }
-    return true;
-  }
-
-  [[gnu::always_inline]] bool passes_string(Link link, View value) {
-    if (link.shape() == Shape::string_set) [[likely]] {
-      return run_string_set(static_cast<const StringRule&>(link.rule()), value, {});
-    }
-    if (link.shape() == Shape::string_length)
-      return has_length<padded>(static_cast<const StringRule&>(link.rule()), value.string(), budget_);
-    if (link.shape() == Shape::string_pattern)
-      return run_string_pattern(static_cast<const StringRule&>(link.rule()), value, {});
-    if (link.shape() == Shape::string_format)
-      return run_string_format(static_cast<const StringRule&>(link.rule()), value, {});
-    return run(link, value);
-  }
-
-  [[gnu::always_inline]] bool passes_number(Link link, View value) {
-    if (link.shape() == Shape::number_range)
-      return run_number_range(static_cast<const NumberRule&>(link.rule()), value, {});
-    return run(link, value);
-  }
-
   // Each shape has a function of its own, which saves only the registers that it needs.
   template <class Struct, bool (Evaluator::*function)(const Struct&, View, Marks)>
   [[gnu::noinline]] static bool handle(Evaluator& evaluator, const Rule& rule, View value, Marks marks) {
@@ -144,13 +97,14 @@ class Evaluator {
         return handle<ArrayRule, &E::run_compound<ArrayRule, &E::run_marking<ArrayRule, &E::run_array>>>;
       case Shape::plain_array: return handle<ArrayRule, &E::run_plain_array>;
       case Shape::uniform_array: return handle<ArrayRule, &E::run_uniform_array>;
-      case Shape::typed_array: return handle<ArrayRule, &E::run_typed_array>;
+      case Shape::typed_array: return handle<ArrayRule, &E::run_typed_array<false>>;
+      case Shape::typed_tuple: return handle<ArrayRule, &E::run_typed_array<true>>;
       case Shape::object:
         return handle<ObjectRule, &E::run_compound<ObjectRule, &E::run_marking<ObjectRule, &E::run_object>>>;
       case Shape::checked_object:
         return handle<ObjectRule, &E::run_compound<ObjectRule, &E::run_checked_object>>;
-      case Shape::sparse_object: return handle<ObjectRule, &E::run_sparse_object>;
       case Shape::plain_object: return handle<ObjectRule, &E::run_plain_object>;
+      case Shape::sparse_object: return handle<ObjectRule, &E::run_sparse_object>;
       case Shape::typed_object: return handle<ObjectRule, &E::run_typed_object>;
       case Shape::uniform_object: return handle<ObjectRule, &E::run_uniform_object>;
       case Shape::dispatch: return handle<Dispatch, &E::run_dispatch>;
@@ -162,7 +116,7 @@ class Evaluator {
     return run(rule.shape, rule, value, marks);
   }
   [[gnu::always_inline]] bool run(Link link, View value, Marks marks = {}) {
-    return run(link.shape(), link.rule(), value, marks);
+    return run(link.shape(), link.as<Rule>(), value, marks);
   }
   [[gnu::always_inline]] bool run(Shape which, const Rule& rule, View value, Marks marks) {
     static constexpr auto handlers = [] {
@@ -192,7 +146,7 @@ class Evaluator {
     return rule.strings.template contains<padded>(value.string());
   }
 
-  bool run_string_length(const StringRule& rule, View value, Marks) {
+  [[gnu::always_inline]] bool run_string_length(const StringRule& rule, View value, Marks) {
     return has_length<padded>(rule, value.string(), budget_);
   }
 
@@ -206,9 +160,18 @@ class Evaluator {
     return text.size() <= 4 * text_bytes_per_step ? rule.built_in_format(text) : run_string(rule, value, {});
   }
 
+  // evaluator_children.h
+  template <class Cursor>
+  bool takes(const LinkedChild& child, Cursor& cursor);
+  bool passes_number(Link link, View value);
+  bool passes_string(Link link, View value);
+  bool passes_array(Link link, View value);
+  bool passes_object(Link link, View value);
+
   // evaluator_arrays.h
   bool run_plain_array(const ArrayRule& rule, View array, Marks);
   bool run_uniform_array(const ArrayRule& rule, View array, Marks);
+  template <bool has_prefix>
   bool run_typed_array(const ArrayRule& rule, View array, Marks);
   bool run_array(const ArrayRule& rule, View array, Marks marks);
   bool has_unique_items(View array);
@@ -219,12 +182,13 @@ class Evaluator {
   bool run_uniform_object(const ObjectRule& rule, View object, Marks);
   bool run_plain_object(const ObjectRule& rule, View object, Marks);
   bool run_sparse_object(const ObjectRule& rule, View object, Marks);
-  bool run_checked_object(const ObjectRule& rule, View object, Marks);
-  bool passes_whole(const ObjectRule& rule, View object);
-  bool passes_seen(const ObjectRule& rule, View object, std::uint64_t seen);
   bool run_typed_object(const ObjectRule& rule, View object, Marks);
+  bool run_checked_object(const ObjectRule& rule, View object, Marks);
   bool run_object(const ObjectRule& rule, View object, Marks marks);
   bool run_dispatch(const Dispatch& dispatch, View object, Marks marks);
+  bool call_plain_object(const ObjectRule& rule, View object);
+  bool passes_whole(const ObjectRule& rule, View object);
+  bool passes_seen(const ObjectRule& rule, View object, std::uint64_t seen);
   template <class Note>
   bool takes_member(const ObjectRule& rule, typename View::Members& member, Marks marks, Note note);
   bool passes_noting(const ObjectRule& rule, View object, Marks marks);

@@ -28,15 +28,14 @@ template <class View>
 template <class View>
 bool Evaluator<View>::run_uniform_array(const ArrayRule& rule, View array, Marks) {
   budget_.spend(1 + array.rough_size());
-  const Link link = rule.rest.object;
-  const Rule& record = link.rule();
-  const bool inlined = link.shape() == Shape::plain_object || link.shape() == Shape::typed_object ||
-                       link.shape() == Shape::sparse_object;
+  const Link record = rule.rest.object;
+  const bool inlined = record.shape() == Shape::plain_object || record.shape() == Shape::typed_object ||
+                       record.shape() == Shape::sparse_object;
   for (auto item = array.items(); item.more();) {
     const View value = item.value();
     if (value.kind_bit() == bit(Kind::object) && inlined) {
-      if (!run_plain_object(static_cast<const ObjectRule&>(record), value, {})) return false;
-      item.next_after_container();
+      if (!run_plain_object(record.as<ObjectRule>(), value, {})) return false;
+      item.next(json::container_kinds);
     } else if (!takes(rule.rest, item)) {
       return false;
     }
@@ -46,11 +45,18 @@ bool Evaluator<View>::run_uniform_array(const ArrayRule& rule, View array, Marks
 
 // It calls nothing until it is done, and so has no registers to save. Anything unusual goes the general way.
 template <class View>
-bool Evaluator<View>::run_typed_array(const ArrayRule& rule, View array, Marks) {
+template <bool has_prefix>
+[[gnu::always_inline]] inline bool Evaluator<View>::run_typed_array(const ArrayRule& rule, View array,
+                                                                    Marks) {
   const std::size_t size = array.rough_size();
   if (!budget_.try_spend(1 + size)) return run_plain_array(rule, array, {});
-  for (auto item = array.items(); item.more(); item.next()) {
-    if ((rule.rest.settled & item.value().kind_bit()) == 0) return false;
+  const auto allows = [](const Child& child, View value) { return (child.settled & value.kind_bit()) != 0; };
+  auto item = array.items();
+  for (std::size_t index = 0; has_prefix && index < rule.prefix.size() && item.more(); item.next(), ++index) {
+    if (!allows(rule.prefix[index], item.value())) return run_plain_array(rule, array, {});
+  }
+  for (; item.more(); item.next()) {
+    if (!allows(rule.rest, item.value())) return run_plain_array(rule, array, {});
   }
   return rule.size.holds(size) && (!rule.unique || size < 2 || has_unique_items(array));
 }
@@ -80,13 +86,13 @@ template <class View>
 bool Evaluator<View>::passes_contains(const ArrayRule::Contains& contains, View array, Marks marks) {
   const bool can_stop = !contains.child.marks && contains.matches.max == UINT64_MAX;
   const std::uint64_t enough = can_stop ? contains.matches.min : UINT64_MAX;
-  const bool settles_all = contains.child.is_kinds_only();
   std::uint64_t matches = 0;
   std::size_t index = 0;
   budget_.spend(1 + array.rough_size());
   for (auto item = array.items(); item.more() && matches < enough; item.next(), ++index) {
-    const bool settled = (contains.child.settled & item.value().kind_bit()) != 0;
-    if (!settled && (settles_all || !accepts_unsettled(contains.child, item.value()))) continue;
+    // Many items may fail here, so a kind that cannot pass is not worth a call.
+    if (!contains.child.may_accept(item.value().kind_bit()) || !accepts(contains.child, item.value()))
+      continue;
     ++matches;
     if (contains.child.marks) scratch_.sets.add(marks, index);
   }

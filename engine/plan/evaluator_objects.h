@@ -61,6 +61,12 @@ template <class View>
   return passes_seen(rule, object, seen);
 }
 
+// The same, not inlined.
+template <class View>
+[[gnu::always_inline]] inline bool Evaluator<View>::call_plain_object(const ObjectRule& rule, View object) {
+  return handle<ObjectRule, &Evaluator::run_plain_object>(*this, rule, object, {});
+}
+
 // A name of another length than the declared ones is undeclared, and may hold anything.
 template <class View>
 bool Evaluator<View>::run_sparse_object(const ObjectRule& rule, View object, Marks) {
@@ -81,15 +87,13 @@ bool Evaluator<View>::run_sparse_object(const ObjectRule& rule, View object, Mar
 // As for a typed array.
 template <class View>
 bool Evaluator<View>::run_typed_object(const ObjectRule& rule, View object, Marks) {
-  const auto generally = [&] {
-    return handle<ObjectRule, &Evaluator::run_plain_object>(*this, rule, object, {});
-  };
-  if (!budget_.try_spend(1 + object.rough_size())) return generally();
+  if (!budget_.try_spend(1 + object.rough_size())) return call_plain_object(rule, object);
   const NameTable<ObjectRule::Property> names = rule.names;
   std::uint64_t seen = 0;
   for (auto member = object.members(); member.more(); member.next()) {
     const ObjectRule::Property* property = names.template find_quickly<padded>(member.name());
-    if (property == nullptr || (property->child.bits & member.value().kind_bit()) == 0) return generally();
+    if (property == nullptr || (property->child.bits & member.value().kind_bit()) == 0)
+      return call_plain_object(rule, object);
     seen |= property->child.bits;
   }
   return passes_seen(rule, object, seen);

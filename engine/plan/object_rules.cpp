@@ -91,11 +91,9 @@ class ObjectRuleMaker {
     if (!rule_.groups.empty()) return Shape::plain_object;
     if (names_.empty()) return rule_.undeclared.is_trivial() ? Shape::tests : Shape::uniform_object;
     if (rule_.names.size() <= few_names && rule_.undeclared.is_trivial()) return Shape::sparse_object;
-    const auto is_kinds_only = [](const ObjectRule::Property& property) {
-      return property.child.is_kinds_only();
-    };
-    return std::all_of(properties_.begin(), properties_.end(), is_kinds_only) ? Shape::typed_object
-                                                                              : Shape::plain_object;
+    const auto is_typed = [](const ObjectRule::Property& property) { return property.child.is_typed(); };
+    return std::all_of(properties_.begin(), properties_.end(), is_typed) ? Shape::typed_object
+                                                                         : Shape::plain_object;
   }
 
   void read_member(NodeId member) {
@@ -281,7 +279,7 @@ class ObjectRuleMaker {
     rule_.groups = arena_.copy(groups);
     rule_.undeclared = builder_.child_for(unconditional);
     Child& shortcut = rule_.names.missing().child = rule_.undeclared;
-    if (!groups.empty()) shortcut.node = &rejecting_node;
+    if (!groups.empty()) shortcut = {&rejecting_node, shortcut.settled};
     for (const ObjectRule::PatternGroup& group : groups) {
       shortcut.settled &= group.otherwise.settled;
       for (const ObjectRule::PatternProperty& property : group.patterns) {

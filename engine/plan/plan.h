@@ -34,7 +34,7 @@ struct Rule;
 // A pass over an object notes the names that it sees as flags. The first of them are bits of one word, above
 // a byte that `LinkedChild::bits` has another use for.
 inline constexpr std::uint32_t word_flags = 56;
-inline constexpr std::uint64_t always_seen = 1;
+inline constexpr std::uint64_t always_seen = 1;  // in `test_bits`, for tests that wait for no name
 constexpr std::uint64_t bit_of_flag(std::uint32_t flag) {
   return flag < word_flags ? std::uint64_t{0x100} << flag : 0;
 }
@@ -80,6 +80,7 @@ enum class Shape : std::uint8_t {
   plain_array,    // no tests, marks or `contains`
   uniform_array,  // a plain one with no prefix and no `uniqueItems`
   typed_array,    // a plain one that asks only for the kinds of its items
+  typed_tuple,    // the same, with a prefix
   object,
   checked_object,  // no marks, and no flags beyond the word
   plain_object,    // only one child for each member, and tests on the flags alone
@@ -111,13 +112,21 @@ inline constexpr Node rejecting_node;
 struct Child {
   const Node* node = &rejecting_node;
   json::Kinds settled = json::all_kinds;  // kinds that pass without a look at the node
+  json::Kinds unsettled = 0;              // kinds that the node may accept
   bool marks = false;                     // a child that this applies to counts as evaluated
 
   const Rule& rule(json::Kind kind) const { return *node->rules[static_cast<std::size_t>(kind)]; }
   bool is_trivial() const { return settled == json::all_kinds; }
-  bool is_kinds_only() const { return node == &rejecting_node; }
-  bool is_rejecting() const { return is_kinds_only() && settled == 0; }
+  bool may_accept(json::Kinds kinds) const { return ((settled | unsettled) & kinds) != 0; }
+
+  // Whether the kind nearly always decides. It does for `type: integer`, since few write 1.0.
+  bool is_typed() const {
+    const bool takes_integers = (settled & bit(json::Kind::integer)) != 0;
+    return unsettled == 0 || (takes_integers && unsettled == bit(json::Kind::real));
+  }
 };
+
+inline constexpr Child rejecting_child{&rejecting_node, 0};
 
 // A rule's address, with its shape in the bits that alignment leaves free.
 class Link {
@@ -127,7 +136,10 @@ class Link {
       : bits_(reinterpret_cast<std::uintptr_t>(&rule) + static_cast<std::uintptr_t>(rule.shape)) {}
 
   Shape shape() const { return static_cast<Shape>(bits_ % alignof(Rule)); }
-  const Rule& rule() const { return *reinterpret_cast<const Rule*>(bits_ & ~(alignof(Rule) - 1)); }
+  template <class Struct>
+  const Struct& as() const {
+    return static_cast<const Struct&>(*reinterpret_cast<const Rule*>(bits_ & ~(alignof(Rule) - 1)));
+  }
 
  private:
   static_assert(shape_count <= alignof(Rule));
@@ -148,12 +160,10 @@ struct LinkedChild : Child {
     bits |= settled;
   }
 
-  // In the low byte, the settled kinds but for numbers and containers. Above it, a property's flag.
+  // In the low byte, the settled kinds. Above it, a property's flag.
   std::uint64_t bits = 0;
   Link integer, string, array, object;
 };
-
-inline constexpr Child rejecting_child{&rejecting_node, 0};
 
 struct Range {
   std::uint64_t min = 0;
@@ -183,8 +193,8 @@ struct StringRule : Rule {
   Range length;
   std::span<const regex::Pattern* const> patterns;
   std::span<const FormatCheck* const> formats;
-  const regex::Pattern* first_pattern = nullptr;
-  format::Check built_in_format = nullptr;  // the first of those, called directly
+  const regex::Pattern* first_pattern = nullptr;  // a step nearer too
+  format::Check built_in_format = nullptr;        // the first of the formats, called directly
 };
 
 // Where the children that `unevaluated*` applies to depend on the document, rules mark the evaluated ones
@@ -239,8 +249,7 @@ struct ObjectRule : ContainerRule {
   std::uint32_t flag_count = 0;
   std::uint32_t required_count = 0;  // the first flags are those of the required names
   std::uint64_t required_bits = 0;   // as far as they are in the word
-  // Unless the pass sees one of these, every test passes.
-  std::uint64_t test_bits = 0;
+  std::uint64_t test_bits = 0;       // unless the pass sees one of these, every test passes
   std::uint64_t name_lengths = 0;    // a bit for each, modulo 64
   Shape pass = Shape::plain_object;  // the plain shape that does the rest of a `checked_object`
 };

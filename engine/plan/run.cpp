@@ -4,8 +4,8 @@
 
 namespace assay::plan {
 
-bool accepts_part(const Child& child, const nlohmann::json& value, Scratch& scratch, Budget& budget) {
-  return Evaluator<json::NlohmannView>(scratch, budget).accepts_part(child, json::NlohmannView(&value));
+bool accepts_value(const Child& child, const nlohmann::json& value, Scratch& scratch, Budget& budget) {
+  return Evaluator<json::NlohmannView>(scratch, budget).accepts_value(child, json::NlohmannView(&value));
 }
 
 }  // namespace assay::plan

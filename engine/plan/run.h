@@ -5,6 +5,7 @@
 
 #include "json/tape.h"
 #include "plan/evaluator_arrays.h"
+#include "plan/evaluator_children.h"
 #include "plan/evaluator_objects.h"
 #include "plan/evaluator_tests.h"
 
@@ -12,6 +13,6 @@ namespace assay::plan {
 
 using TapeEvaluator = Evaluator<json::TapeView>;
 
-bool accepts_part(const Child& child, const nlohmann::json& value, Scratch& scratch, Budget& budget);
+bool accepts_value(const Child& child, const nlohmann::json& value, Scratch& scratch, Budget& budget);
 
 }  // namespace assay::plan

@@ -43,7 +43,7 @@ class Budget {
   // unwound and run again, from its start, on a thread with `Limits::stack`.
   // An `unmeasured` input is measured only as far as the work so far needs it to be large.
   template <class Work>
-  auto run(std::uint64_t input_bytes, Work work, const Value* unmeasured = nullptr) {
+  [[gnu::always_inline]] auto run(std::uint64_t input_bytes, Work work, const Value* unmeasured = nullptr) {
     start(input_bytes, unmeasured);
     try {
       return work();

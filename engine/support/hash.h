@@ -1,6 +1,7 @@
 // Hashing for the engine's tables. No outcome depends on a hash.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -67,7 +68,8 @@ template <bool padded>
     return {size | load_short(bytes, size) << 32, 0};
   }
   if (padded) return {load<std::uint64_t>(bytes - 4), load<std::uint64_t>(bytes + size - 8)};
-  const std::uint64_t head = size | std::uint64_t{load<std::uint32_t>(bytes)} << 32;
+  const std::uint64_t head =
+      std::min<std::uint64_t>(size, UINT32_MAX) | std::uint64_t{load<std::uint32_t>(bytes)} << 32;
   if (size >= 8) return {head, load<std::uint64_t>(bytes + size - 8)};
   return {head, head >> (8 * size - 32) | std::uint64_t{load<std::uint32_t>(bytes + size - 4)} << 32};
 }
