@@ -21,7 +21,7 @@ void Trace::start(Mode mode, const Limits& limits) {
   units_.clear();
   texts_.clear();
   told_.clear();
-  last_told_ = {};
+
   pending_.clear();
   errors_ = bytes_ = 0;
   truncated_ = false;
@@ -36,17 +36,20 @@ bool Trace::has_room() {
   return !truncated_;
 }
 
-// Several keywords, or several paths to one, may have the same to say of a value. Once is enough.
+// Several keywords, or several paths to one, may have the same to say of a value. Once is enough. What is not
+// news now never becomes news, so it makes no difference which evaluations the memo has spared.
 bool Trace::is_news(const Instance& instance, const Complaint& complaint) {
   const void* address = instance.value.address();
-  const auto lists_values = [](std::string_view keyword) { return keyword == "enum" || keyword == "const"; };
-  if (last_told_.first == address) {
-    // A value of the wrong type is in no list of the right ones.
-    if (last_told_.second == "type" && lists_values(complaint.keyword)) return false;
-    if (lists_values(last_told_.second) && complaint.keyword == "type") return false;
-  }
-  last_told_ = {address, complaint.keyword};
-  return told_.emplace(address, hash_text(complaint.message)).second;
+  const auto has_told = [&](Topic topic) {
+    const auto first = told_.lower_bound({address, topic, 0});
+    return first != told_.end() && first->instance == address && first->topic == topic;
+  };
+  Topic topic = Topic::other;
+  if (complaint.keyword == "type") topic = Topic::type;
+  if (complaint.keyword == "enum" || complaint.keyword == "const") topic = Topic::values;
+  // A value of the wrong type is in no list of the right ones.
+  if (topic != Topic::other && has_told(topic == Topic::type ? Topic::values : Topic::type)) return false;
+  return told_.insert({address, topic, hash_text(complaint.message)}).second;
 }
 
 void Trace::add_error(Frame& frame, const Complaint& complaint) {

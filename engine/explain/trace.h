@@ -4,13 +4,13 @@
 // next sibling. Units are made only on the way to something worth telling, and hold no location text.
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <set>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "assay/report.h"
@@ -90,6 +90,14 @@ class Trace {
   };
   Spelling& spelling(schema::NodeId node);
 
+  enum class Topic : std::uint8_t { type, values, other };
+  struct Told {
+    const void* instance;
+    Topic topic;
+    std::uint64_t message_hash;
+    auto operator<=>(const Told&) const = default;
+  };
+
   bool has_room();
   bool is_news(const Instance& instance, const Complaint& complaint);
   UnitId subschema_unit(Frame& frame);
@@ -107,8 +115,7 @@ class Trace {
   std::size_t errors_ = 0;
   std::size_t bytes_ = 0;
   bool truncated_ = false;
-  std::set<std::pair<const void*, std::uint64_t>> told_;  // instances, and the hashes of their messages
-  std::pair<const void*, std::string_view> last_told_;    // an instance and a keyword
+  std::set<Told> told_;
   std::vector<Frame*> pending_;
 
   std::vector<std::unique_ptr<Spelling>> spellings_;  // by node

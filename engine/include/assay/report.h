@@ -49,7 +49,7 @@ struct ExplainOptions {
   bool all_errors = false;
   // Also fill `Report::output`.
   std::optional<OutputFormat> output = std::nullopt;
-  // Take the outcome from the plain walk alone, which follows the specification step by step. It is slower,
+  // Use the plain walk alone, which follows the specification step by step. It is slower,
   // and is there to test the fast path against.
   bool plain_walk = false;
 };

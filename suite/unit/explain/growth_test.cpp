@@ -81,6 +81,14 @@ const Growth growths[] = {
      [](int n) {
        return Texts{R"({"items": false})", "[" + sequence(n, "{0}") + "]"};
      }},
+    {"an error at the end of a deep list", 12, 1,
+     [](int n) {
+       const std::string level = "[" + sequence(50, "{0}") + ",";
+       std::string document;
+       for (int depth = 0; depth < n; ++depth) document += level;
+       return Texts{R"({"type": ["array", "integer"], "items": {"$ref": "#"}})",
+                    document + "null" + std::string(n, ']')};
+     }},
     {"a large enum", 2000, 0,
      [](int n) {
        const std::string values = "[" + sequence(n, R"("v{0}")") + "]";
@@ -91,16 +99,18 @@ const Growth growths[] = {
 TEST(ExplainGrowth, TenTimesTheInputTakesAboutTenTimesTheSteps) {
   for (const Growth& growth : growths) {
     SCOPED_TRACE(growth.name);
-    const auto steps = [&](int size) {
+    const auto steps = [&](int size, bool plain_walk) {
       const Texts texts = growth.make(size);
       Validator validator{compile(texts.schema)};
-      const Report report = validator.explain(texts.document, {.plain_walk = true});
+      const Report report = validator.explain(texts.document, {.plain_walk = plain_walk});
       EXPECT_EQ(report.outcome, growth.errors == 0 ? Outcome::valid : Outcome::invalid) << report.message;
       EXPECT_EQ(report.errors.size(), growth.errors);
       return validator.steps();
     };
-    const std::uint64_t small = steps(growth.size);
-    EXPECT_LT(steps(10 * growth.size), 15 * small);
+    for (const bool plain_walk : {false, true}) {
+      EXPECT_LT(steps(10 * growth.size, plain_walk), 15 * steps(growth.size, plain_walk))
+          << "plain walk: " << plain_walk;
+    }
   }
 }
 
