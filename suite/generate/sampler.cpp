@@ -198,11 +198,13 @@ Tree Sampler::array(const Target& target, std::size_t depth) {
       {target.greatest("minItems"), target.greatest("minContains"), target.values_of("contains").size()});
   const std::size_t length = std::min(target.least("maxItems"), needed + random_.below(fuel_ > 0 ? 5 : 1));
   const bool unique = !target.values_of("uniqueItems").empty();
+  const bool as_records = unique && length > 8 && random_.percent(50);
   Tree made = Tree::array();
   for (std::size_t index = 0; index < length; ++index) {
     const Schemas schemas = for_item(target, index);
     if (index >= needed && any_false(schemas)) break;
     Tree item = value(schemas, target.binding, words_.item_type(depth), depth + 1);
+    if (as_records) item = Tree::object({{words_.names[0], Tree::count(index)}});
     if (unique && is_among(made.children, item)) {
       if (index >= needed) continue;
       item = Tree::count(20 + index);
@@ -262,8 +264,11 @@ std::vector<std::string> Sampler::choose_names(const Target& target, std::size_t
       }
     }
   }
-  // A mutation would seldom hit the one name that lies just past a 64-bit mask.
-  if (names.size() > 64 && random_.percent(15)) names.erase(names.begin() + random_.between(63, 64));
+  // A mutation would seldom hit the one name that lies at the end of a word of flags, or just past it.
+  if (names.size() > 56 && random_.percent(20)) {
+    const std::size_t edge = names.size() > 64 && random_.percent(50) ? 64 : 56;
+    names.erase(names.begin() + random_.between(edge - 1, edge));
+  }
   return random_.some(names, names.size());
 }
 

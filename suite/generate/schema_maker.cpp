@@ -27,6 +27,7 @@ Tree SchemaMaker::schema(Site site) {
   if (random_.percent(3)) site.aim = any_type(random_);
   if (random_.percent(12)) return reference(site);
   if (--fuel_ > 0 && random_.percent(12)) return shape(site);
+  if (site.aim == Type::string && random_.percent(12)) return measured_text();
   Tree made = assertions(site);
   while (fuel_ > 0 && random_.percent(site.depth == 0 ? 50 : 25)) add_applicator(made, site);
   if (random_.percent(12)) add_unevaluated(made, site);
@@ -116,7 +117,8 @@ void SchemaMaker::add_number_keywords(Tree& schema) {
 
 void SchemaMaker::add_string_keywords(Tree& schema) {
   if (random_.percent(30)) schema["minLength"] = Tree::count(random_.below(4));
-  if (random_.percent(30)) schema["maxLength"] = Tree::count(random_.pick<std::size_t>({1, 2, 3, 4, 8, 16}));
+  if (random_.percent(30))
+    schema["maxLength"] = Tree::count(random_.pick<std::size_t>({1, 2, 3, 4, 8, 12, 16}));
   if (random_.percent(25)) schema["pattern"] = Tree::string(random_.pick(known_patterns()).source);
   if (random_.percent(4)) schema["format"] = Tree::string(random_.pick({"date", "ipv4", "json-pointer"}));
 }

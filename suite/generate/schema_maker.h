@@ -75,6 +75,8 @@ class SchemaMaker {
   Tree wide_object(Site site);
   Tree long_array(Site site);
   Tree long_enum(Type aim);
+  Tree measured_text();
+  Tree patterns_beside_remainder(Site site);
   Tree overlapping_recursion(Site site);
   Tree generic_container(Site site);
   Tree extended_recursion(Site site);

@@ -1,5 +1,6 @@
 // The combinations of keywords that the plan treats specially, and near misses of them.
 #include "generate/schema_maker.h"
+#include "support/text.h"
 
 namespace assay::generate {
 namespace {
@@ -16,6 +17,7 @@ Tree all_of(std::vector<Tree> schemas) { return with("allOf", Tree::array(std::m
 
 Tree SchemaMaker::shape(Site site) {
   const bool object = site.aim == Type::object;
+
   if (!object && site.aim != Type::array) return random_.percent(25) ? long_enum(site.aim) : merge(site);
   const bool annotations = dialect_ >= Dialect::draft2019_09;
   if (annotations && has_resources_ && random_.percent(50)) {
@@ -30,6 +32,7 @@ Tree SchemaMaker::shape(Site site) {
   const std::size_t choice = random_.below(100);
   if (site.depth == 0 && choice < 10) return wide_object(site);
   if (site.depth == 0 && choice < 18) return overlapping_recursion(site);
+  if (choice >= 95) return patterns_beside_remainder(site);
   Tree made = choice < 27   ? merge(site)
               : choice < 60 ? tagged_union(site)
               : choice < 88 ? condition_chain(site)
@@ -233,7 +236,7 @@ Tree SchemaMaker::wide_object(Site site) {
     return made;
   };
   Tree made = declare(names.size() - 6, names.size());
-  const std::size_t required = random_.pick<std::size_t>({2, 40, 63, 64, 65, 65, 66, names.size()});
+  const std::size_t required = random_.pick<std::size_t>({2, 40, 55, 56, 57, 57, 64, 65, names.size()});
   made["required"] = Tree::strings(random_.some(names, required));
   if (random_.percent(35)) return made;
   for (const std::string& name : random_.some(names, 0, random_.pick<std::size_t>({0, 3, 70}))) {
@@ -263,6 +266,21 @@ Tree SchemaMaker::long_array(Site site) {
   made[random_.pick({"allOf", "anyOf"})] = list(1, 3, part);
   add_unevaluated(made, site);
   return made;
+}
+
+// One of the strings that documents use is at the edge of it, and so are that string's look-alikes.
+Tree SchemaMaker::measured_text() {
+  if (random_.percent(40)) return with("pattern", Tree::string("^.+$"));
+  const std::size_t length =
+      count_code_points(random_.percent(60) ? words_.strings.back() : random_.pick(words_.strings));
+  return with(random_.pick({"minLength", "maxLength"}), Tree::count(length + random_.below(2)));
+}
+
+// A member that no one declares has to pass both parts.
+Tree SchemaMaker::patterns_beside_remainder(Site site) {
+  const Site child = site.child(random_.pick({Type::string, Type::number, Type::array}));
+  const Tree patterns = Tree::object({{random_.pick(known_patterns()).source, assertions(child)}});
+  return all_of({with("patternProperties", patterns), with("additionalProperties", assertions(child))});
 }
 
 Tree SchemaMaker::long_enum(Type aim) {

@@ -23,6 +23,8 @@ const std::vector<Texts> hard_numbers = {
     {"0", "1e-400", "-1e-400", "1e400", "10e399", "-1e400"},
 };
 
+bool is_one_line(std::string_view text) { return !text.empty() && text.find('\n') == std::string_view::npos; }
+
 void add_new(Texts& texts, std::string text) {
   if (std::find(texts.begin(), texts.end(), text) == texts.end()) texts.push_back(std::move(text));
 }
@@ -39,10 +41,12 @@ void add_family(Random& random, Texts& texts, std::size_t size) {
     for (; size > 0; --size) add_new(texts, std::string("w").append(random.below(8), '\0'));
     return;
   }
-  const std::size_t length = random.pick<std::size_t>({2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 18, 24, 25, 40});
-  const std::string stem = random.percent(30)
-                               ? std::string(length, 'a')
-                               : std::string("a_rather_long_member_name_that_goes_on_b", length);
+  const std::size_t length =
+      random.pick<std::size_t>({2, 3, 4, 5, 7, 8, 9, 12, 13, 16, 20, 21, 28, 29, 40, 66});
+  const std::string stem =
+      random.percent(30)
+          ? std::string(length, 'a')
+          : std::string("a_rather_long_member_name_that_goes_on_beyond_what_a_word_counts_b", length);
   add_new(texts, stem);
   while (--size > 0) add_new(texts, look_alike(random, stem));
 }
@@ -89,7 +93,8 @@ const std::vector<KnownPattern>& known_patterns() {
       {"^x-", [](Text text) { return text.starts_with("x-"); }},
       {"_", [](Text text) { return text.find('_') != Text::npos; }},
       {"[0-9]", [](Text text) { return std::any_of(text.begin(), text.end(), is_digit); }},
-      {"^.{1,3}$", [](Text text) { return !text.empty() && count_code_points(text) <= 3; }},
+      {"^.{1,3}$", [](Text text) { return is_one_line(text) && count_code_points(text) <= 3; }},
+      {"^.+$", is_one_line},
       {"^(?!a)", [](Text text) { return !text.starts_with('a'); }},
       {"^(kind|b)$", [](Text text) { return text == "kind" || text == "b"; }},
       {".*", [](Text) { return true; }},
@@ -107,10 +112,12 @@ std::string look_alike(Random& random, std::string text) {
   if (text.empty()) return {'\0'};
   const std::size_t at = random.percent(30) ? text.size() / 2 : random.below(text.size());
   if (static_cast<unsigned char>(text[at]) >= 0x80) return text + "a";
-  switch (random.below(8)) {
+  switch (random.below(10)) {
     case 0: return text.append(random.between(1, 6), '\0');
     case 1: return text.insert(at, random.between(1, 6), text[at]);
     case 2: return text.erase(at, 1);
+    case 3: return text.replace(at, 1, "\n");
+    case 4: return text.replace(at, 1, "é");
     default: return text.replace(at, 1, text[at] == 'z' ? "y" : "z");
   }
 }
@@ -139,6 +146,9 @@ Words::Words(Random& random, Reach how_far)
   tags = random.some<std::string>({"kind", "t", "version", "a_discriminating_member"}, 1, 3);
   tag_values = draw_tag_values(random);
   strings = draw_texts(random);
+  // Checks that read a string by words must find an odd character wherever it is.
+  std::string long_text(random.pick<std::size_t>({6, 10, 11, 14, 18, 18, 30}), 'a');
+  strings.push_back(long_text.insert(random.below(long_text.size()), random.pick({"é", "é", "\n"})));
   numbers = random.some(plain_numbers, 8);
   if (reach == Reach::everything && random.percent(20)) {
     numbers.resize(3);

@@ -50,7 +50,7 @@ class Words {
   std::vector<std::string> many_names;  // more than a 64-bit mask holds
   std::vector<std::string> tags;        // names of the members that unions switch on
   std::vector<Tree> tag_values;
-  std::vector<std::string> strings;
+  std::vector<std::string> strings;  // the last is long, with one odd character
   std::vector<std::string> numbers;
 
  private:
