@@ -1,5 +1,6 @@
 #include "regex/dfa.h"
 
+#include <algorithm>
 #include <bitset>
 #include <set>
 
@@ -11,17 +12,22 @@ constexpr std::size_t row_bytes_for_any_pattern = 256 << 10;
 constexpr std::size_t row_bytes_for_each_node = 256;
 constexpr std::size_t row_overhead_bytes = 128;
 
+constexpr std::size_t stride = 8;
+
 }  // namespace
 
 Dfa::Dfa(const RegexTree& tree, Budget& budget)
     : nfa_(tree), max_bytes_(row_bytes_for_any_pattern + row_bytes_for_each_node * tree.nodes.size()) {
   find_columns(budget);
+  has_strides_ = std::any_of(tree.nodes.begin(), tree.nodes.end(), [](const RegexNode& node) {
+    return node.kind == Kind::repeat && node.min >= 2 * stride;
+  });
   for (const RegexNode& node : tree.nodes) {
     if (has_high_bound(node)) short_below_ = std::min(short_below_, node.max);
     if (node.kind != Kind::lookahead) continue;
     lookaheads_.push_back({row_for({.entry = node.first_child}, budget), node.negated});
   }
-  if (lookaheads_.empty()) direct_below_ = short_below_;
+  if (lookaheads_.empty() && !has_strides_) direct_below_ = short_below_;
   short_start_ = row_for({.is_short = true, .entry = tree.root()}, budget);
   if (short_below_ != unbounded) long_start_ = row_for({.entry = tree.root()}, budget);
 }
@@ -73,7 +79,29 @@ bool Dfa::matches_generally(std::string_view subject, Budget& budget) const {
     budget.spend(1 + subject.size() / 4);
     if (search(lookahead.start, subject, budget) == lookahead.negated) return false;
   }
-  return search(subject.size() < short_below_ ? short_start_ : long_start_, subject, budget);
+  const Target start = subject.size() < short_below_ ? short_start_ : long_start_;
+  return has_strides_ ? search_in_strides(start, subject, budget) : search(start, subject, budget);
+}
+
+bool Dfa::search_in_strides(Target row, std::string_view subject, Budget& budget) const {
+  for (; subject.size() >= stride; subject.remove_prefix(stride)) {
+    const auto column_at = [&](std::size_t i) {
+      return column_of_byte_[static_cast<unsigned char>(subject[i])];
+    };
+    unsigned differences = 0;
+    for (std::size_t i = 1; i < stride; ++i) differences |= column_at(i) ^ column_at(0);
+    Cell& cell = cells(row)[columns_ + column_at(0)];
+    Target next = differences == 0 ? cell.load(std::memory_order_acquire) : unknown;
+    if (next == unknown) {
+      next = row;
+      for (std::size_t i = 0; i < stride && next > match; ++i) next = read(next, column_at(i));
+      // A verdict, a step that is not known yet or a multibyte character lies in these bytes.
+      if (next <= match) break;
+      if (differences == 0) cell.store(next, std::memory_order_release);
+    }
+    row = next;
+  }
+  return search(row, subject, budget);
 }
 
 bool Dfa::search_slowly(Target row, std::string_view rest, Budget& budget) const {
@@ -128,12 +156,13 @@ Dfa::Target Dfa::row_for(NfaState state, Budget& budget) const {
   const std::lock_guard lock(mutex_);
   auto row = rows_.find(state);
   if (row == rows_.end()) {
-    const std::size_t bytes = row_overhead_bytes + sizeof(Cell) * (columns_ + state.threads.capacity());
+    const std::size_t cell_count = has_strides_ ? 2 * columns_ : columns_;
+    const std::size_t bytes = row_overhead_bytes + sizeof(Cell) * (cell_count + state.threads.capacity());
     budget.spend(bytes / 4);
     NfaState last = state;
     const bool matches_at_end = nfa_.advance(last, Nfa::end_of_subject, budget);
     bytes_ += bytes;
-    row = rows_.emplace(std::move(state), std::vector<Cell>(columns_)).first;
+    row = rows_.emplace(std::move(state), std::vector<Cell>(cell_count)).first;
     row->second[state_column] = reinterpret_cast<Target>(&row->first);
     row->second[end_column] = matches_at_end ? match : no_match;
   }

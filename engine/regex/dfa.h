@@ -4,6 +4,9 @@
 //   row:  | state | at the end | rests | (unknown) | [a-z] | [0-9] | the rest |
 //   cell: a row, a verdict or unknown
 //
+// A pattern with a long count, such as [0-9a-f]{64}, changes state at every byte, and each step must wait for
+// the one before. Its rows have a second set of cells, for eight bytes of one class at once.
+//
 // Only making a row takes a lock; a cell, once known, never changes. When the rows have used up their memory,
 // a subject that leaves them is finished on the NFA, still in linear time.
 #pragma once
@@ -95,6 +98,7 @@ class Dfa {
   }
 
   bool matches_generally(std::string_view subject, Budget& budget) const;
+  bool search_in_strides(Target row, std::string_view subject, Budget& budget) const;
   bool rests(const NfaState& state, Budget& budget) const;
   bool search_slowly(Target row, std::string_view rest, Budget& budget) const;
   bool search_uncached(Target row, std::string_view rest, Budget& budget) const;
@@ -106,7 +110,7 @@ class Dfa {
   std::size_t interval_of(char32_t c) const;
 
   std::uint64_t short_below_ = unbounded;  // the lowest high bound
-  std::uint64_t direct_below_ = 0;         // the same, or zero if there are lookaheads
+  std::uint64_t direct_below_ = 0;         // the same, or zero if there are lookaheads or strides
   Target short_start_ = unknown;
   Target long_start_ = unknown;
   std::vector<Lookahead> lookaheads_;
@@ -114,6 +118,7 @@ class Dfa {
   std::vector<char32_t> interval_starts_;
   std::vector<Index> column_of_interval_;
   std::size_t columns_ = 0;
+  bool has_strides_ = false;
   Nfa nfa_;
   std::size_t max_bytes_;
 

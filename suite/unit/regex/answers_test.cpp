@@ -119,6 +119,23 @@ class PatternGenerator {
   bool is_regular_ = false;
 };
 
+// The DFA takes runs of bytes several at a time.
+TEST(RegexAnswers, AnOddCharacterIsFoundAnywhereInALongRun) {
+  for (const char* source :
+       {"^.+$", "^a.*b$", "^[^:]*$", "^[a-f]{24}$", "^a{17,}b?a*$", "a{16}:", "^(a{16}|.{26})$"}) {
+    const Regex regex(source);
+    const Regex reference(source, "ecma");
+    for (std::size_t length = 1; length <= 34; ++length) {
+      for (std::size_t at = 0; at < length; ++at) {
+        for (const char* odd : {"a", "b", ":", "\n", "\t", "\x7F", "é", "\u2028"}) {
+          const std::string subject = std::string(length, 'a').replace(at, 1, odd);
+          ASSERT_EQ(regex.answer(subject), reference.answer(subject)) << source << ' ' << quote(subject);
+        }
+      }
+    }
+  }
+}
+
 TEST(RegexAnswers, GeneratedPatternsAgreeWithEcma) {
   PatternGenerator generate;
   Limits limits;
