@@ -81,14 +81,6 @@ const Growth growths[] = {
      [](int n) {
        return Texts{R"({"items": false})", "[" + sequence(n, "{0}") + "]"};
      }},
-    {"an error at the end of a deep list", 12, 1,
-     [](int n) {
-       const std::string level = "[" + sequence(50, "{0}") + ",";
-       std::string document;
-       for (int depth = 0; depth < n; ++depth) document += level;
-       return Texts{R"({"type": ["array", "integer"], "items": {"$ref": "#"}})",
-                    document + "null" + std::string(n, ']')};
-     }},
     {"a large enum", 2000, 0,
      [](int n) {
        const std::string values = "[" + sequence(n, R"("v{0}")") + "]";
@@ -112,6 +104,29 @@ TEST(ExplainGrowth, TenTimesTheInputTakesAboutTenTimesTheSteps) {
           << "plain walk: " << plain_walk;
     }
   }
+}
+
+// The steps that finding a document's one error takes, as a share of the plain walk's.
+double share_of_plain_steps(std::string_view schema, const std::string& document) {
+  Validator validator{compile(schema)};
+  EXPECT_EQ(validator.explain(document, {.plain_walk = true}).errors.size(), 1U);
+  const auto plain = static_cast<double>(validator.steps());
+  EXPECT_EQ(validator.explain(document).errors.size(), 1U);
+  return static_cast<double>(validator.steps()) / plain;
+}
+
+constexpr std::string_view lists_of_integers = R"({"type": ["array", "integer"], "items": {"$ref": "#"}})";
+
+TEST(ExplainGrowth, PartsWithNothingWrongAreNotWalked) {
+  const std::string list = "[" + sequence(100, "{0}") + "]";
+  EXPECT_LT(share_of_plain_steps(lists_of_integers, "[" + sequence(100, list) + ", null]"), 0.5);
+}
+
+TEST(ExplainGrowth, ADeepErrorIsNotSoughtAgainFromEachLevel) {
+  constexpr std::size_t depth = 500;
+  std::string document;
+  for (std::size_t level = 0; level < depth; ++level) document += "[" + sequence(50, "{0}") + ",";
+  EXPECT_LT(share_of_plain_steps(lists_of_integers, document + "null" + std::string(depth, ']')), 3);
 }
 
 TEST(ExplainGrowth, AnnotationsDoNotDoubleWithEachLevel) {
