@@ -17,7 +17,9 @@ template <class View>
 [[gnu::always_inline]] inline bool Evaluator<View>::passes_seen(const ObjectRule& rule, View object,
                                                                 std::uint64_t seen) {
   if ((~seen & rule.required_bits) != 0) return false;
-  return ((seen | always_seen) & rule.test_bits) == 0 || passes_tests(rule, object, seen);
+  if (((seen | always_seen) & rule.test_bits) == 0) return true;
+  return rule.verdicts != nullptr ? rule.verdicts[seen >> rule.verdict_shift]
+                                  : passes_tests(rule, object, seen);
 }
 
 template <class View>
@@ -91,10 +93,9 @@ bool Evaluator<View>::run_typed_object(const ObjectRule& rule, View object, Mark
   const NameTable<ObjectRule::Property> names = rule.names;
   std::uint64_t seen = 0;
   for (auto member = object.members(); member.more(); member.next()) {
-    const ObjectRule::Property* property = names.template find_quickly<padded>(member.name());
-    if (property == nullptr || (property->child.bits & member.value().kind_bit()) == 0)
-      return call_plain_object(rule, object);
-    seen |= property->child.bits;
+    const std::uint64_t bits = names.template find<padded, false>(member.name()).child.bits;
+    if ((bits & member.value().kind_bit()) == 0) return call_plain_object(rule, object);
+    seen |= bits;
   }
   return passes_seen(rule, object, seen);
 }

@@ -87,22 +87,10 @@ bool Evaluator<View>::run_scalar(const Rule& rule, View value, Marks) {
 template <class View>
 template <class Passes>
 [[gnu::always_inline]] inline bool Evaluator<View>::passes_test(const Test& test, View value, Passes passes) {
-  const Operand* operands = test.operands.data();
-  budget_.spend(test.operands.size());
-  if (test.op == Op::any_of || test.op == Op::one_of) {
-    bool passed = false;
-    for (const Operand& operand : test.operands) {
-      if (!passes(operand)) continue;
-      if (test.op == Op::any_of && !test.marks) return true;
-      if (test.op == Op::one_of && passed) return false;
-      passed = true;
-    }
-    return passed;
-  }
-  if (test.op == Op::condition) return passes(operands[passes(operands[0]) ? 1 : 2]);
   if (test.operands.empty()) return passes_keyword_test(test, value);
+  budget_.spend(test.operands.size());
   if (test.op == Op::property_dependencies && !has_string_member(*test.edge, value)) return true;
-  return passes(operands[0]) != (test.op == Op::negation);
+  return test.combines(passes);
 }
 
 template <class View>
@@ -117,7 +105,9 @@ template <class View>
 template <class View>
 [[gnu::noinline]] bool Evaluator<View>::passes_tests(const Rule& rule, View value, std::uint64_t seen) {
   const auto passes = [=, this](const Operand& operand) {
-    return operand.admits(seen) && (operand.rule == &accept || run(*operand.rule, value, {}));
+    if (!operand.admits(seen)) return false;
+    return operand.rule == &accept || ((seen | always_seen) & operand.run_bits) == 0 ||
+           run(*operand.rule, value, {});
   };
   for (const Test& test : rule.tests) {
     if (!passes_test(test, value, passes)) return false;

@@ -36,10 +36,14 @@ struct Name {
     if (other.size() <= 20) [[likely]] {
       return true;
     }
-    for (std::size_t at = 12; at + 8 < other.size(); at += 8) {
-      if (load<std::uint64_t>(bytes + at) != load<std::uint64_t>(other.data() + at)) return false;
-    }
-    return true;
+    const char* const own = bytes;
+    std::uint64_t differences = 0;
+    std::size_t at = 12;
+    do {
+      differences |= load<std::uint64_t>(own + at) ^ load<std::uint64_t>(other.data() + at);
+      at += 8;
+    } while (at + 8 < other.size());
+    return differences == 0;
   }
 
   Ends ends = {0, 1};  // no string's
@@ -69,10 +73,17 @@ class NameTable {
   Entry& missing() const { return *entries_; }
   std::uint32_t number_of(const Entry& entry) const { return static_cast<std::uint32_t>(&entry - entries_); }
 
-  template <bool padded = false>
+  bool is_crowded() const { return crowded_ != nullptr; }
+
+  // For a table that is known not to be crowded, it makes no call.
+  template <bool padded = false, bool may_be_crowded = true>
   [[gnu::always_inline]] Entry& find(std::string_view text) const {
-    Entry* entry = find_quickly<padded>(text);
-    return entry != nullptr ? *entry : *crowded_slot(text.data(), text.size());
+    const Ends ends = ends_of<padded>(text);
+    Entry& entry = *slots_[slot_of(ends)];
+    if (entry.is(text, ends)) [[likely]] {
+      return entry;
+    }
+    return may_be_crowded && entry.crowds_out ? *crowded_slot(text.data(), text.size()) : *entries_;
   }
 
   template <bool padded>
@@ -83,19 +94,6 @@ class NameTable {
       return true;
     }
     return entry.crowds_out && crowded_slot(text.data(), text.size()) != entries_;
-  }
-
-  // Null if the second table would have to be asked.
-  template <bool padded>
-  [[gnu::always_inline]] Entry* find_quickly(std::string_view text) const {
-    const Ends ends = ends_of<padded>(text);
-    Entry* entry = slots_[slot_of(ends)];
-    if (!entry->is(text, ends)) {
-      if (entry->crowds_out) return nullptr;
-      entry = entries_;
-    }
-    if (entry == nullptr) __builtin_unreachable();
-    return entry;
   }
 
  private:

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "plan/builder.h"
+#include "plan/object_tests.h"
 
 namespace assay::plan {
 
@@ -26,7 +27,7 @@ class ObjectRuleMaker {
     rule_.each_name = builder_.child_for(name_schemas_);
     make_declared();
     make_undeclared();
-    make_flags_and_tests();
+    tests_.finish(builder_.keyword_tests(recipe_));
 
     for (const std::string_view name : names_) rule_.name_lengths |= std::uint64_t{1} << name.size() % 64;
     rule_.pass = pass();
@@ -57,33 +58,16 @@ class ObjectRuleMaker {
     NodeId schema;
   };
 
-  // A test, until the names that its operands need have flags.
-  struct DraftOperand {
-    const Rule* rule;
-    std::vector<std::string_view> names = {};
-    std::vector<std::string_view> one_of_names = {};
-  };
-  struct DraftTest {
-    Test test;
-    std::vector<DraftOperand> operands;
-  };
-
   // Only a rule that can apply several others to one value needs the memo, and so is not plain.
   Shape shape() const {
     if (rule_.flag_count > word_flags || rule_.marking != Marking::none || rule_.marks_all)
       return Shape::object;
     if (!rule_.size.is_unbounded() || !rule_.each_name.is_trivial()) return Shape::checked_object;
     if (rule_.pass == Shape::tests) return Shape::tests;
-    const auto needs_no_pass = [](const Test& test) {
-      const auto is_flags_only = [](const Operand& operand) { return operand.rule == &accept; };
-      return !test.operands.empty() && test.edge == nullptr &&
-             std::all_of(test.operands.begin(), test.operands.end(), is_flags_only);
-    };
     const bool one_child_each =
         rule_.groups.empty() ||
         (rule_.groups.size() == 1 && rule_.groups[0].patterns.size() == 1 && rule_.undeclared.is_trivial());
-    const bool plain = one_child_each && std::all_of(rule_.tests.begin(), rule_.tests.end(), needs_no_pass);
-    return plain ? rule_.pass : Shape::checked_object;
+    return one_child_each && has_only_flag_tests(rule_) ? rule_.pass : Shape::checked_object;
   }
 
   Shape pass() const {
@@ -91,6 +75,7 @@ class ObjectRuleMaker {
     if (!rule_.groups.empty()) return Shape::plain_object;
     if (names_.empty()) return rule_.undeclared.is_trivial() ? Shape::tests : Shape::uniform_object;
     if (rule_.names.size() <= few_names && rule_.undeclared.is_trivial()) return Shape::sparse_object;
+    if (rule_.names.is_crowded()) return Shape::plain_object;
     const auto is_typed = [](const ObjectRule::Property& property) { return property.child.is_typed(); };
     return std::all_of(properties_.begin(), properties_.end(), is_typed) ? Shape::typed_object
                                                                          : Shape::plain_object;
@@ -106,8 +91,8 @@ class ObjectRuleMaker {
           remainders_.push_back({keyword.edges[0].node, {declarations_.size()}});
           break;
         case Op::property_names: name_schemas_.push_back(keyword.edges[0].node); break;
-        case Op::required: required_.push_back(keyword.edges); break;
-        case Op::dependent_required: read_dependent_required(keyword.edges); break;
+        case Op::required: tests_.add_required(keyword.edges); break;
+        case Op::dependent_required: tests_.add_dependent_required(keyword.edges); break;
         default: break;
       }
       if (keyword.op != Op::properties && keyword.op != Op::required) continue;
@@ -125,77 +110,11 @@ class ObjectRuleMaker {
     }
   }
 
-  void add_test(const Test& test, std::vector<DraftOperand> operands) {
-    builder_.fuel_.make(operands.size());
-    for (const DraftOperand& operand : operands) {
-      names_.insert(names_.end(), operand.names.begin(), operand.names.end());
-      names_.insert(names_.end(), operand.one_of_names.begin(), operand.one_of_names.end());
-    }
-    drafts_.push_back({test, std::move(operands)});
-  }
-
-  void read_dependent_required(std::span<const Edge> edges) {
-    for (std::size_t i = 0; i < edges.size();) {
-      const std::string_view trigger = edges[i].name;
-      DraftOperand then{&accept};
-      for (; i < edges.size() && edges[i].name == trigger; ++i) then.names.push_back(edges[i].second_name);
-      add_test({Op::condition}, {{&accept, {trigger}}, then, {&accept}});
-    }
-  }
-
   void read_clause(const Clause& clause) {
-    std::vector<DraftOperand> operands;
-    for (const NodeId branch : clause.branches) {
-      const Rule* rule = builder_.operand_rule(branch, Kind::object, clause.marks);
-      operands.push_back(clause.op == Op::all_of ? DraftOperand{rule} : guarded(rule));
-    }
-    if (clause.op == Op::dependent_schemas) {
-      add_test({Op::condition, clause.marks}, {{&accept, {clause.edge->name}}, operands[0], {&accept}});
-    } else {
-      add_test({.op = clause.op, .marks = clause.marks, .edge = clause.edge}, std::move(operands));
-    }
-  }
-
-  // An operand fails without the names that it requires, which this rule's pass can note for all operands at
-  // once. If it asks for nothing else, it needs no pass of its own.
-  DraftOperand guarded(const Rule* rule) {
-    constexpr std::size_t enough_to_tell = 4;
-    if (rule == &accept || rule == &reject) return {rule};
-    if (rule->shape == Shape::dispatch) {
-      const auto& dispatch = static_cast<const Dispatch&>(*rule);
-      return dispatch.absent == &reject ? DraftOperand{rule, {dispatch.tag.text()}} : DraftOperand{rule};
-    }
-    const auto& inner = static_cast<const ObjectRule&>(*rule);
-    const auto properties = inner.names.entries();
-    builder_.fuel_.look(properties.size());
-    const auto is_trivial = [](const ObjectRule::Property& property) { return property.child.is_trivial(); };
-    const bool only_names = rule->shape == inner.pass && inner.tests.empty() &&
-                            std::all_of(properties.begin(), properties.end(), is_trivial);
-    DraftOperand operand{only_names ? &accept : rule};
-    for (std::uint32_t number = 1; number < properties.size(); ++number) {
-      const bool wanted = only_names || operand.names.size() < enough_to_tell;
-      if (wanted && properties[number].flag < inner.required_count)
-        operand.names.push_back(properties[number].text());
-    }
-    if (operand.names.empty()) operand.one_of_names = names_of_a_union(inner);
-    return operand;
-  }
-
-  // If every branch of one of the rule's unions needs a name, the rule needs one of those names.
-  static std::vector<std::string_view> names_of_a_union(const ObjectRule& rule) {
-    std::vector<std::string_view> names;
-    for (const Test& test : rule.tests) {
-      const auto has_names = [](const Operand& operand) { return (operand.bits | operand.one_of_bits) != 0; };
-      if (test.op != Op::any_of && test.op != Op::one_of) continue;
-      if (!std::all_of(test.operands.begin(), test.operands.end(), has_names)) continue;
-      std::uint64_t bits = 0;
-      for (const Operand& operand : test.operands) bits |= operand.bits | operand.one_of_bits;
-      for (const ObjectRule::Property& property : rule.names.entries()) {
-        if ((property.child.bits & bits) != 0) names.push_back(property.text());
-      }
-      break;
-    }
-    return names;
+    std::vector<const Rule*> rules;
+    for (const NodeId branch : clause.branches)
+      rules.push_back(builder_.operand_rule(branch, Kind::object, clause.marks));
+    tests_.add_clause(clause, rules);
   }
 
   // In the order of the names.
@@ -288,57 +207,6 @@ class ObjectRuleMaker {
     }
   }
 
-  std::uint32_t flag_for(std::string_view name) {
-    ObjectRule::Property& property = rule_.names.find(name);
-    if (property.flag == ObjectRule::no_flag) {
-      property.flag = rule_.flag_count++;
-      property.child.bits = bit_of_flag(property.flag);
-    }
-    return property.flag;
-  }
-
-  Operand make_operand(const DraftOperand& draft) {
-    Operand operand{draft.rule};
-    std::vector<std::uint32_t> further;
-    for (const std::string_view name : draft.names) {
-      const std::uint32_t flag = flag_for(name);
-      operand.bits |= bit_of_flag(flag);
-      if (flag >= word_flags) further.push_back(flag);
-    }
-    operand.further_flags = arena_.copy(further);
-    if (rule_.flag_count + draft.one_of_names.size() <= word_flags) {
-      for (const std::string_view name : draft.one_of_names)
-        operand.one_of_bits |= bit_of_flag(flag_for(name));
-    }
-    return operand;
-  }
-
-  void make_flags_and_tests() {
-    for (const auto edges : required_) {
-      for (const Edge& edge : edges) rule_.required_bits |= bit_of_flag(flag_for(edge.name));
-    }
-    rule_.required_count = rule_.flag_count;
-
-    std::vector<Test> tests = builder_.keyword_tests(recipe_);
-    for (DraftTest& draft : drafts_) {
-      const auto operands = arena_.array<Operand>(draft.operands.size());
-      for (std::size_t i = 0; i < operands.size(); ++i) {
-        operands[i] = make_operand(draft.operands[i]);
-      }
-      draft.test.operands = operands;
-      tests.push_back(draft.test);
-    }
-    for (const Test& test : tests) rule_.test_bits |= bits_that_start(test);
-    rule_.tests = arena_.copy(tests);
-  }
-
-  // A negation passes, and a condition takes its `else`, while the first operand lacks a name that it needs.
-  static std::uint64_t bits_that_start(const Test& test) {
-    const bool rests = test.op == Op::negation || (test.op == Op::condition && test.operands[2].is_trivial());
-    if (!rests || test.operands[0].bits == 0) return always_seen;
-    return std::bit_floor(test.operands[0].bits);
-  }
-
   Builder& builder_;
   const Recipe& recipe_;
   Arena& arena_;
@@ -347,9 +215,8 @@ class ObjectRuleMaker {
   std::vector<std::string_view> names_;
   std::vector<Declarations> declarations_;  // one for each member
   std::vector<Remainder> remainders_;
-  std::vector<std::span<const Edge>> required_;
   Ids name_schemas_;
-  std::vector<DraftTest> drafts_;
+  ObjectTests tests_{rule_, names_, arena_, builder_.fuel_};
 };
 
 const Rule* Builder::make_object_rule(const Recipe& recipe) { return ObjectRuleMaker(*this, recipe).make(); }

@@ -34,7 +34,7 @@ struct Rule;
 // A pass over an object notes the names that it sees as flags. The first of them are bits of one word, above
 // a byte that `LinkedChild::bits` has another use for.
 inline constexpr std::uint32_t word_flags = 56;
-inline constexpr std::uint64_t always_seen = 1;  // in `test_bits`, for tests that wait for no name
+inline constexpr std::uint64_t always_seen = 1;  // for a test or an operand that waits for no name
 constexpr std::uint64_t bit_of_flag(std::uint32_t flag) {
   return flag < word_flags ? std::uint64_t{0x100} << flag : 0;
 }
@@ -45,9 +45,9 @@ struct Operand {
   // Names that an object needs to pass, as flags that the pass over it has already set or not.
   std::uint64_t bits = 0;  // those in the word
   std::span<const std::uint32_t> further_flags = {};
-  std::uint64_t one_of_bits = 0;  // if not zero, it needs at least one of these too
+  std::uint64_t one_of_bits = 0;         // if not zero, it needs at least one of these too
+  std::uint64_t run_bits = always_seen;  // without any of these, its rule passes
 
-  bool is_trivial() const;
   bool admits(std::uint64_t seen) const {
     return (seen & bits) == bits && (one_of_bits == 0 || (seen & one_of_bits) != 0);
   }
@@ -61,6 +61,23 @@ struct Test {
   const ValueSet* values = nullptr;
   const KeywordCheck* custom = nullptr;
   const schema::Edge* edge = nullptr;  // for `property_dependencies`
+
+  // The verdict of a test with operands, given a way to find theirs.
+  template <class Passes>
+  [[gnu::always_inline]] bool combines(Passes passes) const {
+    if (op == schema::Op::any_of || op == schema::Op::one_of) {
+      bool passed = false;
+      for (const Operand& operand : operands) {
+        if (!passes(operand)) continue;
+        if (op == schema::Op::any_of && !marks) return true;
+        if (op == schema::Op::one_of && passed) return false;
+        passed = true;
+      }
+      return passed;
+    }
+    if (op == schema::Op::condition) return passes(operands[passes(operands[0]) ? 1 : 2]);
+    return passes(operands[0]) != (op == schema::Op::negation);
+  }
 };
 
 // Says which struct a Rule is and which of its fields are in use, and so which function runs it.
@@ -84,7 +101,7 @@ enum class Shape : std::uint8_t {
   object,
   checked_object,  // no marks, and no flags beyond the word
   plain_object,    // only one child for each member, and tests on the flags alone
-  typed_object,    // a plain one that asks only for the kinds of its members
+  typed_object,    // a plain one that asks only for the kinds of its members, and is not crowded
   sparse_object,   // a plain one that asks nothing but of a few names
   uniform_object,  // a plain one that has no names
   dispatch,
@@ -98,8 +115,6 @@ struct alignas(32) Rule {
 
 inline constexpr Rule accept{Shape::accept};
 inline constexpr Rule reject{Shape::reject};
-
-inline bool Operand::is_trivial() const { return rule == &accept && admits(0) && further_flags.empty(); }
 
 struct Node {
   std::array<const Rule*, json::kind_count> rules = {&reject, &reject, &reject, &reject,
@@ -250,6 +265,9 @@ struct ObjectRule : ContainerRule {
   std::uint32_t required_count = 0;  // the first flags are those of the required names
   std::uint64_t required_bits = 0;   // as far as they are in the word
   std::uint64_t test_bits = 0;       // unless the pass sees one of these, every test passes
+  // If not null, the verdict of the tests for each combination of the flags from `verdict_shift` up.
+  const bool* verdicts = nullptr;
+  int verdict_shift = 0;
   std::uint64_t name_lengths = 0;    // a bit for each, modulo 64
   Shape pass = Shape::plain_object;  // the plain shape that does the rest of a `checked_object`
 };

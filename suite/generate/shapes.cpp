@@ -142,11 +142,13 @@ Tree SchemaMaker::presence_test(const std::vector<std::string>& names, std::size
     if (random_.percent(10)) {
       return with("dependentRequired", Tree::object({{random_.pick(names), Tree::strings(chosen)}}));
     }
-    Tree made = with("required", Tree::strings(chosen));
-    if (random_.percent(8)) made["maxProperties"] = Tree::count(chosen.size());
-    return made;
+    return with("required", Tree::strings(chosen));
   }
-  const auto operand = [&] { return presence_test(names, random_.below(depth)); };
+  const auto operand = [&] {
+    Tree formula = presence_test(names, random_.below(depth));
+    if (random_.percent(8)) formula["maxProperties"] = Tree::count(random_.between(1, 3));
+    return formula;
+  };
   Tree made = Tree::object();
   switch (random_.below(6)) {
     case 0: return with("not", operand());
@@ -270,7 +272,7 @@ Tree SchemaMaker::long_array(Site site) {
 
 // One of the strings that documents use is at the edge of it, and so are that string's look-alikes.
 Tree SchemaMaker::measured_text() {
-  if (random_.percent(40)) return with("pattern", Tree::string("^.+$"));
+  if (random_.percent(40)) return with("pattern", Tree::string(random_.pick({"^.+$", "^.+$", "^a{16}"})));
   const std::size_t length =
       count_code_points(random_.percent(60) ? words_.strings.back() : random_.pick(words_.strings));
   return with(random_.pick({"minLength", "maxLength"}), Tree::count(length + random_.below(2)));

@@ -95,6 +95,7 @@ const std::vector<KnownPattern>& known_patterns() {
       {"[0-9]", [](Text text) { return std::any_of(text.begin(), text.end(), is_digit); }},
       {"^.{1,3}$", [](Text text) { return is_one_line(text) && count_code_points(text) <= 3; }},
       {"^.+$", is_one_line},
+      {"^a{16}", [](Text text) { return text.starts_with(std::string(16, 'a')); }},
       {"^(?!a)", [](Text text) { return !text.starts_with('a'); }},
       {"^(kind|b)$", [](Text text) { return text == "kind" || text == "b"; }},
       {".*", [](Text) { return true; }},
