@@ -13,6 +13,7 @@ Schema compile(std::string_view schema_text, const Options& options) {
   return Schema(budget.run(schema_text.size(), [&] {
     auto compiled = std::make_shared<Schema::Compiled>();
     compiled->limits = options.limits;
+    compiled->has_custom_checks = !options.custom_keywords.empty() || !options.custom_formats.empty();
     compiled->graph = schema::build_graph(schema_text, options, budget);
     compiled->plan = plan::build_plan(compiled->graph, options.fusing, budget);
     return compiled;

@@ -13,6 +13,7 @@ struct Schema::Compiled {
   Limits limits;
   schema::Graph graph;
   std::unique_ptr<const plan::Plan> plan;  // null if the plain walk must decide
+  bool has_custom_checks = false;
 };
 
 }  // namespace assay

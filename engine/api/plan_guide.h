@@ -1,37 +1,46 @@
 // Lets the search for errors pass over the parts of a document that the plan accepts.
 #pragma once
 
+#include <optional>
+
 #include "explain/guide.h"
 #include "plan/run.h"
 
 namespace assay {
 
 // For one document, in which no object repeats a name.
+//
+// The plan may do work that the walk would not: it checks in another order, a stand-in may ask more than its
+// subschema, and a faulty value is read again from each level above it. So that this costs the report
+// nothing, the guide has a small allowance of steps, and says no more once that or any limit stops it.
 class PlanGuide final : public explain::Guide {
  public:
   PlanGuide(const plan::Plan& plan, plan::Scratch& scratch, Budget& budget)
       : plan_(plan), scratch_(scratch), budget_(budget) {}
 
-  // The plan reads a faulty value again at each level above it, so it helps only while its own work is
-  // ordinary.
   bool surely_passes(schema::NodeId subschema, const Value& value) override {
-    if (!budget_.is_ordinary(steps_)) return false;
-    const plan::Child& child = plan_.stand_ins[subschema];
+    if (stopped_ || steps_ >= budget_.ordinary_steps()) return false;
     const std::uint64_t before = budget_.spent();
-    const bool passed =
-        json::Access::is_tape(value)
-            ? plan::TapeEvaluator(scratch_, budget_).accepts_value(child, json::Access::tape(value))
-            : plan::accepts_value(child, *static_cast<const nlohmann::json*>(value.address()), scratch_,
-                                  budget_);
+    const std::optional<bool> passed = budget_.attempt(
+        budget_.ordinary_steps() - steps_, [&] { return accepts(plan_.stand_ins[subschema], value); });
     steps_ += budget_.spent() - before;
-    return passed;
+    stopped_ = !passed.has_value();
+    return passed.value_or(false);
   }
 
  private:
+  bool accepts(const plan::Child& child, const Value& value) {
+    if (json::Access::is_tape(value))
+      return plan::TapeEvaluator(scratch_, budget_).accepts_value(child, json::Access::tape(value));
+    return plan::accepts_value(child, *static_cast<const nlohmann::json*>(value.address()), scratch_,
+                               budget_);
+  }
+
   const plan::Plan& plan_;
   plan::Scratch& scratch_;
   Budget& budget_;
   std::uint64_t steps_ = 0;
+  bool stopped_ = false;
 };
 
 }  // namespace assay

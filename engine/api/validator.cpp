@@ -174,7 +174,8 @@ class Validator::State {
   }
 
   Report explain_reading(const Value& document, const ExplainOptions& options) {
-    if (plan_ == nullptr || options.plain_walk)
+    // A guide could call a user's check often, and on values that it does not apply to.
+    if (plan_ == nullptr || options.plain_walk || compiled_->has_custom_checks)
       return explainer().explain(document, options, nullptr, budget_);
     PlanGuide guide(*plan_, scratch_, budget_);
     return explainer().explain(document, options, &guide, budget_);

@@ -5,6 +5,9 @@ namespace assay::explain {
 
 using schema::Op;
 
+// A guide reads a faulty value once for each level at which it is asked.
+constexpr std::uint32_t guided_depth = 32;
+
 inline Instance Walk::child_of(const Frame& frame, const Value& value, Step::To to, std::size_t index,
                                std::string_view name) {
   return {value, read_kind(value), frame.instance.depth + 1, {to, index, name}};
@@ -15,7 +18,8 @@ inline bool Walk::apply_to_child(Frame& frame, NodeId subschema, const Instance&
   if (child.step.to != Step::To::name) {
     if (frame.tracked) frame.evaluated.add(child.step.index);
     if (frame.annotates()) applied_.push_back(child.step);
-    if (guide_ != nullptr && guide_->surely_passes(subschema, child.value)) return true;
+    if (guide_ != nullptr && child.depth <= guided_depth && guide_->surely_passes(subschema, child.value))
+      return true;
   }
   return test(frame, subschema, child, frame.mode);
 }

@@ -21,7 +21,6 @@ void Trace::start(Mode mode, const Limits& limits) {
   units_.clear();
   texts_.clear();
   told_.clear();
-
   pending_.clear();
   errors_ = bytes_ = 0;
   truncated_ = false;

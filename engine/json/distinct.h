@@ -64,6 +64,7 @@ class ItemMarker {
     bool found = false;
     for (auto member = item.members(); member.more(); member.next()) {
       if (key_.data() == nullptr) key_ = member.name();
+      if (key_.size() > longest_key) return std::nullopt;
       if (!same_text<View::strings_are_padded>(member.name(), key_)) continue;
       if (found) return std::nullopt;
       found = true;
@@ -73,6 +74,7 @@ class ItemMarker {
   }
 
  private:
+  static constexpr std::size_t longest_key = 64;  // since comparing it costs no steps
   std::string_view key_;
 };
 

@@ -16,6 +16,9 @@ constexpr std::size_t bytes_per_step = 32;
 // Up to this size, comparing every pair beats sorting or hashing.
 constexpr std::size_t few_members = 8;
 
+template <class A, class B>
+constexpr bool both_padded = (A::strings_are_padded && B::strings_are_padded);
+
 template <bool padded>
 [[gnu::always_inline]] inline std::uint64_t hash_string(std::string_view text, Budget& budget) {
   if (text.size() >= bytes_per_step) budget.spend(text.size() / bytes_per_step);
@@ -75,7 +78,7 @@ template <class A, class B>
   if (kind != b.kind_bit()) return false;
   if (kind == bit(Kind::string)) {
     if (a.string().size() >= 64) budget.spend(std::min(a.string().size(), b.string().size()) / 64);
-    return same_text < A::strings_are_padded && B::strings_are_padded > (a.string(), b.string());
+    return same_text<both_padded<A, B>>(a.string(), b.string());
   }
   if (kind == bit(Kind::array)) return equal_arrays(a, b, budget);
   return kind != bit(Kind::object) || equal_objects(a, b, budget);
@@ -94,13 +97,12 @@ bool Comparer::equal_arrays(A a, B b, Budget& budget) {
 
 template <class A, class B>
 bool Comparer::equal_objects(A a, B b, Budget& budget) {
-  constexpr bool padded = A::strings_are_padded && B::strings_are_padded;
   if (a.size() != b.size()) return false;
   budget.spend(1 + a.rough_size());
   if (a.rough_size() > few_members) return equal_when_sorted(to_value(a), to_value(b), budget);
   for (auto member = a.members(); member.more(); member.next()) {
     auto other = b.members();
-    while (other.more() && !same_text<padded>(other.name(), member.name())) other.next();
+    while (other.more() && !same_text<both_padded<A, B>>(other.name(), member.name())) other.next();
     if (!other.more() || !equal_views(member.value(), other.value(), budget)) return false;
   }
   return true;

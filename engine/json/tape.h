@@ -125,6 +125,9 @@ class TapeView {
   };
   static constexpr Tables tables = [] {
     Tables made{};
+    // Only a closing bracket has no kind, so that a tag from a later simdjson cannot end a loop early.
+    made.kind_bits.fill(bit(Kind::null));
+    made.kind_bits[']'] = made.kind_bits['}'] = 0;
     const auto add = [&](char tag, Kind kind) {
       made.kinds[tag] = kind;
       made.kind_bits[tag] = bit(kind);

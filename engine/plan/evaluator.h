@@ -128,6 +128,13 @@ class Evaluator {
     return handlers[static_cast<std::size_t>(which)](*this, rule, value, marks);
   }
 
+  // A container of millions has to be counted.
+  [[gnu::always_inline]] std::size_t size_of(View container) {
+    const std::size_t size = container.size();
+    if (size != container.rough_size()) budget_.spend(size / 4);
+    return size;
+  }
+
   bool run_constant(const Rule& rule, View, Marks) { return rule.shape == Shape::accept; }
 
   [[gnu::noinline]] bool run_number(const NumberRule& rule, View value, Marks) {

@@ -8,7 +8,7 @@ namespace assay::plan {
 
 template <class View>
 [[gnu::noinline]] bool Evaluator<View>::run_plain_array(const ArrayRule& rule, View array, Marks) {
-  const std::size_t size = array.size();
+  const std::size_t size = size_of(array);
   if (!rule.size.holds(size)) return false;
   budget_.spend(1 + size);
   auto item = array.items();
@@ -43,7 +43,8 @@ bool Evaluator<View>::run_uniform_array(const ArrayRule& rule, View array, Marks
   return rule.size.holds(array.size());
 }
 
-// It calls nothing until it is done, and so has no registers to save. Anything unusual goes the general way.
+// It calls nothing until it is done, and so has no registers to save. Anything unusual goes the general way,
+// as does any array so long that its rough size could be wrong.
 template <class View>
 template <bool has_prefix>
 [[gnu::always_inline]] inline bool Evaluator<View>::run_typed_array(const ArrayRule& rule, View array,

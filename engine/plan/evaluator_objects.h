@@ -189,7 +189,7 @@ template <class View>
 // The object has a member too many or too few only if that is so without its repeats.
 template <class View>
 bool Evaluator<View>::has_allowed_size(const ObjectRule& rule, View object) {
-  const std::size_t size = object.size();
+  const std::size_t size = size_of(object);
   if (size < rule.size.min) return false;
   const bool count_matters = View::names_can_repeat && (size > rule.size.max || rule.size.min > 1);
   if (count_matters && scratch_.comparer.find_repeated_name(to_value(object), budget_)) throw RepeatedName{};

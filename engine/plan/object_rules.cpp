@@ -71,10 +71,10 @@ class ObjectRuleMaker {
   }
 
   Shape pass() const {
-    constexpr std::size_t few_names = 2;
+    constexpr std::size_t most_sparse_names = 2;
     if (!rule_.groups.empty()) return Shape::plain_object;
     if (names_.empty()) return rule_.undeclared.is_trivial() ? Shape::tests : Shape::uniform_object;
-    if (rule_.names.size() <= few_names && rule_.undeclared.is_trivial()) return Shape::sparse_object;
+    if (rule_.names.size() <= most_sparse_names && rule_.undeclared.is_trivial()) return Shape::sparse_object;
     if (rule_.names.is_crowded()) return Shape::plain_object;
     const auto is_typed = [](const ObjectRule::Property& property) { return property.child.is_typed(); };
     return std::all_of(properties_.begin(), properties_.end(), is_typed) ? Shape::typed_object

@@ -6,7 +6,7 @@
 namespace assay::plan {
 namespace {
 
-constexpr std::size_t few_names = 4;
+constexpr std::size_t few_names = 4;  // as many as are worth a flag for one operand
 constexpr std::uint32_t most_tabulated_flags = 8;
 
 bool is_verdict(const Rule* rule) { return rule == &accept || rule == &reject; }
@@ -15,9 +15,7 @@ bool is_verdict(const Rule* rule) { return rule == &accept || rule == &reject; }
 bool is_combination(const Test& test) { return !test.operands.empty() && test.edge == nullptr; }
 
 // Whether all that a rule asks is which of a few names there are, and it has the answers in a table.
-bool is_formula(const Rule* rule) {
-  if (is_verdict(rule) || rule->shape == Shape::dispatch) return false;
-  const auto& object = static_cast<const ObjectRule&>(*rule);
+bool is_formula(const ObjectRule& object) {
   const auto properties = object.names.entries();
   const auto is_trivial = [](const ObjectRule::Property& property) { return property.child.is_trivial(); };
   return object.verdicts != nullptr && object.shape == object.pass &&
@@ -110,7 +108,7 @@ ObjectTests::DraftOperand ObjectTests::guarded(const Rule* rule) {
   const auto& inner = static_cast<const ObjectRule&>(*rule);
   fuel_.look(inner.names.size() + 1);
   DraftOperand operand{rule};
-  const bool formula = is_formula(rule);
+  const bool formula = is_formula(inner);
   Names checked;
   for (const ObjectRule::Property& property : inner.names.entries().subspan(1)) {
     if (property.flag < inner.required_count) operand.all_of.push_back(property.text());
@@ -177,16 +175,24 @@ void ObjectTests::finish(std::vector<Test> tests) {
   if (fuel_.fusing() && std::all_of(tests.begin(), tests.end(), is_combination)) tabulate();
 }
 
-// For a verdict or a formula, given this rule's flags.
-bool ObjectTests::passes(const Operand& operand, std::uint64_t seen) {
-  if (!operand.admits(seen) || operand.rule == &reject) return false;
-  if (operand.rule == &accept) return true;
-  const auto& formula = static_cast<const ObjectRule&>(*operand.rule);
-  fuel_.look(formula.names.size());
-  std::uint64_t its_flags = 0;
-  for (const ObjectRule::Property& property : formula.names.entries().subspan(1)) {
-    if ((rule_.names.find(property.text()).child.bits & seen) != 0) its_flags |= property.child.bits;
+ObjectTests::Translation ObjectTests::translation_for(const Rule* rule) {
+  Translation translation;
+  if (is_verdict(rule)) return translation;
+  for (const ObjectRule::Property& property :
+       static_cast<const ObjectRule*>(rule)->names.entries().subspan(1)) {
+    fuel_.look(1 + property.size() / 64);
+    translation.push_back({rule_.names.find(property.text()).child.bits, property.child.bits});
   }
+  return translation;
+}
+
+// The operand is a verdict or a formula.
+bool ObjectTests::passes(const Operand& operand, const Translation& translation, std::uint64_t seen) {
+  if (!operand.admits(seen)) return false;
+  if (is_verdict(operand.rule)) return operand.rule == &accept;
+  const auto& formula = static_cast<const ObjectRule&>(*operand.rule);
+  std::uint64_t its_flags = 0;
+  for (const SameName& name : translation) its_flags |= (seen & name.own_bit) != 0 ? name.its_bit : 0;
   return (~its_flags & formula.required_bits) == 0 && formula.verdicts[its_flags >> formula.verdict_shift];
 }
 
@@ -194,20 +200,26 @@ bool ObjectTests::passes(const Operand& operand, std::uint64_t seen) {
 void ObjectTests::tabulate() {
   for (const DraftTest& draft : drafts_) {
     for (const DraftOperand& operand : draft.operands) {
-      if (!is_verdict(operand.rule) && bits_if_room(operand.in_formula) == 0) return;
+      if (is_verdict(operand.rule)) continue;
+      if (operand.in_formula.empty() || bits_if_room(operand.in_formula) == 0) return;
     }
   }
   const std::uint32_t varying = rule_.flag_count - rule_.required_count;
   if (varying == 0 || varying > most_tabulated_flags || rule_.flag_count > word_flags) return;
-  const auto verdicts = arena_.array<bool>(std::size_t{1} << varying);
-  for (const Test& test : rule_.tests) fuel_.look(verdicts.size() * test.operands.size() / 4);
 
+  const auto verdicts = arena_.array<bool>(std::size_t{1} << varying, true);
   rule_.verdict_shift = std::countr_zero(bit_of_flag(rule_.required_count));
-  for (std::uint64_t flags = 0; flags < verdicts.size(); ++flags) {
-    const std::uint64_t seen = rule_.required_bits | flags << rule_.verdict_shift;
-    verdicts[flags] = std::all_of(rule_.tests.begin(), rule_.tests.end(), [&](const Test& test) {
-      return test.combines([&](const Operand& operand) { return passes(operand, seen); });
-    });
+  for (const Test& test : rule_.tests) {
+    fuel_.look(verdicts.size() * test.operands.size() / 2);
+    std::vector<Translation> translations;
+    for (const Operand& operand : test.operands) translations.push_back(translation_for(operand.rule));
+    for (std::uint64_t flags = 0; flags < verdicts.size(); ++flags) {
+      const std::uint64_t seen = rule_.required_bits | flags << rule_.verdict_shift;
+      const auto operand_passes = [&](const Operand& operand) {
+        return passes(operand, translations[&operand - test.operands.data()], seen);
+      };
+      verdicts[flags] = verdicts[flags] && test.combines(operand_passes);
+    }
   }
   rule_.verdicts = verdicts.data();
 }

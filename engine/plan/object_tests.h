@@ -37,22 +37,30 @@ class ObjectTests {
   // A test, until the names that its operands need have flags.
   struct DraftOperand {
     const Rule* rule;
-    Names all_of = {};
-    Names one_of = {};
-    Names run_for = {};
-    Names in_formula = {};
+    Names all_of = {};      // it fails without any one of these,
+    Names one_of = {};      // or without all of these;
+    Names run_for = {};     // it passes without all of these
+    Names in_formula = {};  // empty unless the presence of these is all that it asks about
   };
   struct DraftTest {
     Test test;
     std::vector<DraftOperand> operands;
   };
 
+  // From this rule's flags to those of a formula.
+  struct SameName {
+    std::uint64_t own_bit;
+    std::uint64_t its_bit;
+  };
+  using Translation = std::vector<SameName>;
+
   void add_test(const Test& test, std::vector<DraftOperand> operands);
   DraftOperand guarded(const Rule* rule);
   std::uint32_t flag_for(std::string_view name);
   std::uint64_t bits_if_room(const Names& names);
   Operand make_operand(const DraftOperand& draft);
-  bool passes(const Operand& operand, std::uint64_t seen);
+  Translation translation_for(const Rule* rule);
+  static bool passes(const Operand& operand, const Translation& translation, std::uint64_t seen);
   void tabulate();
 
   ObjectRule& rule_;

@@ -34,7 +34,8 @@ struct Rule;
 // A pass over an object notes the names that it sees as flags. The first of them are bits of one word, above
 // a byte that `LinkedChild::bits` has another use for.
 inline constexpr std::uint32_t word_flags = 56;
-inline constexpr std::uint64_t always_seen = 1;  // for a test or an operand that waits for no name
+// For a test or an operand that waits for no name. It lies in that byte, where no flag can be taken for it.
+inline constexpr std::uint64_t always_seen = 1;
 constexpr std::uint64_t bit_of_flag(std::uint32_t flag) {
   return flag < word_flags ? std::uint64_t{0x100} << flag : 0;
 }

@@ -43,8 +43,8 @@ class Dfa {
 
   static constexpr std::size_t state_column = 0;
   static constexpr std::size_t end_column = 1;
-  static constexpr std::size_t rests_column =
-      2;  // `match` if no printable ASCII changes the state, as in ".*"
+  // `match` if no printable ASCII changes the state, as in ".*".
+  static constexpr std::size_t rests_column = 2;
   static constexpr std::size_t multibyte_column = 3;  // stays unknown, to leave the loop over bytes
   static constexpr std::size_t first_class_column = 4;
 

@@ -66,7 +66,7 @@ void Budget::check_deadline() {
 }
 
 void Budget::check_steps() {
-  const auto is_laborious = [&] { return !is_ordinary(spent()); };
+  const auto is_laborious = [&] { return spent() > ordinary_steps(); };
   const auto bytes = [&] { return schema_bytes_ + input_bytes_ + free_bytes; };
   const auto is_over = [&] {
     std::uint64_t allowed = 0;
@@ -78,7 +78,7 @@ void Budget::check_steps() {
     if (input_bytes_ < enough) unmeasured_ = nullptr;
   }
   laborious_ = laborious_ || is_laborious();
-  if (is_over()) {
+  if (is_over() || spent() > ceiling_) {
     throw LimitReached(
         fmt::format("the work passed its limit of {} steps for each byte of input", limits_->work), "work");
   }

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -78,8 +79,23 @@ class Budget {
   // True once the work is out of proportion to the input, which is when memoising starts to pay.
   bool laborious() const { return laborious_; }
 
-  // Whether this many steps are in proportion to the input. Validation takes far less than one for each byte.
-  bool is_ordinary(std::uint64_t steps) const { return steps <= 2'000 + 2 * input_bytes_; }
+  // The most that is in proportion to the input. Validation takes far less than a step for each byte.
+  std::uint64_t ordinary_steps() const { return 2'000 + 2 * input_bytes_; }
+
+  // For work that can be done without. Gives nothing if it takes about `steps` or reaches any limit.
+  template <class Work>
+  std::optional<bool> attempt(std::uint64_t steps, Work work) {
+    struct Lift {
+      std::uint64_t& ceiling;
+      ~Lift() { ceiling = UINT64_MAX; }
+    } const lift{ceiling_};
+    ceiling_ = spent() + steps;
+    try {
+      return work();
+    } catch (const LimitReached&) {
+      return std::nullopt;
+    }
+  }
 
  private:
   static constexpr std::int64_t slice_steps = 128;
@@ -110,6 +126,7 @@ class Budget {
   const Value* unmeasured_ = nullptr;
   Measure measure_ = nullptr;
   bool laborious_ = false;
+  std::uint64_t ceiling_ = UINT64_MAX;  // of an attempt
   // The clock starts at the end of the first slice, so that a small document never reads it.
   std::int64_t next_clock_ = 0;
   std::chrono::steady_clock::time_point start_time_;

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <filesystem>
+#include <stdexcept>
 #include <string>
 
 #include "assay/assay.h"
@@ -59,6 +60,30 @@ TEST(Errors, AreTruncatedOnlyPastTheLimit) {
   const Report report = validator.explain(std::string{"[1, 2, 3]"});
   EXPECT_EQ(report.errors.size(), 2U);
   EXPECT_TRUE(report.truncated);
+}
+
+// The plan, which guides the search, may try a keyword that the walk never comes to.
+TEST(Errors, AreNotLostToAKeywordThatDoesNotApply) {
+  const auto in_another_case = [](const std::string& keyword) {
+    return R"({"required": ["t"],
+      "properties": {"t": {"enum": ["a", "b"]}, "v": {"maxLength": 99}, "z": {"type": "integer"}},
+      "oneOf": [{"properties": {"t": {"const": "a"}, "v": {)" +
+           keyword + R"(}}},
+                {"properties": {"t": {"const": "b"}, "v": {"minLength": 1}}}]})";
+  };
+  const std::string document = R"({"t": "b", "v": ")" + std::string(40, 'a') + R"(!", "z": "x"})";
+  Options throwing;
+  throwing.custom_keywords["x-throws"] = [](Value) {
+    return [](Value) -> bool { throw std::logic_error("was called"); };
+  };
+
+  for (const Schema& schema : {compile(in_another_case(R"("pattern": "^(a+)+\\1b$")")),
+                               compile(in_another_case(R"("x-throws": true)"), throwing)}) {
+    const Report report = Validator{schema}.explain(document);
+    ASSERT_EQ(report.errors.size(), 1U);
+    EXPECT_EQ(report.errors[0].instanceLocation, "/z");
+    EXPECT_FALSE(report.truncated);
+  }
 }
 
 TEST(Errors, ACycleIsUndecidedOnlyWhereItBearsOnTheVerdict) {
