@@ -182,7 +182,9 @@ bool unevaluated_branches(const Evidence& e) {
 bool pattern_properties_crash(const Evidence& e) {
   return e.verdict == Verdict::crashed && has_annotations(e) &&
          e.applied({"patternProperties"}, [&](const Step& step) {
-           return step.on(Type::object) && !step.instance->children.empty() && is_beside_branches(e, step);
+           const bool is_beside_others = is_beside_branches(e, step) ||
+                                         e.applied_beside(step, {"$ref", "$dynamicRef", "$recursiveRef"});
+           return step.on(Type::object) && !step.instance->children.empty() && is_beside_others;
          });
 }
 
