@@ -63,25 +63,23 @@ TEST(Errors, AreTruncatedOnlyPastTheLimit) {
 }
 
 // The plan, which guides the search, may try a keyword that the walk never comes to.
-TEST(Errors, AreNotLostToAKeywordThatDoesNotApply) {
-  const auto in_another_case = [](const std::string& keyword) {
-    return R"({"required": ["t"],
-      "properties": {"t": {"enum": ["a", "b"]}, "v": {"maxLength": 99}, "z": {"type": "integer"}},
-      "oneOf": [{"properties": {"t": {"const": "a"}, "v": {)" +
-           keyword + R"(}}},
-                {"properties": {"t": {"const": "b"}, "v": {"minLength": 1}}}]})";
+TEST(Errors, AreNotLostToAKeywordThatHasNoBearing) {
+  const auto schema_with = [](const std::string& keyword) {
+    return R"({"maxProperties": 1, "properties": {"z": {"type": "integer"},
+               "a": {"not": {"maxItems": 1, "items": {)" +
+           keyword + "}}}}}";
   };
-  const std::string document = R"({"t": "b", "v": ")" + std::string(40, 'a') + R"(!", "z": "x"})";
+  const std::string document = R"({"a": [")" + std::string(40, 'a') + R"(!", "x"], "z": "x"})";
   Options throwing;
   throwing.custom_keywords["x-throws"] = [](Value) {
     return [](Value) -> bool { throw std::logic_error("was called"); };
   };
 
-  for (const Schema& schema : {compile(in_another_case(R"("pattern": "^(a+)+\\1b$")")),
-                               compile(in_another_case(R"("x-throws": true)"), throwing)}) {
+  for (const Schema& schema : {compile(schema_with(R"("pattern": "^(a+)+\\1b$")")),
+                               compile(schema_with(R"("x-throws": true)"), throwing)}) {
     const Report report = Validator{schema}.explain(document);
-    ASSERT_EQ(report.errors.size(), 1U);
-    EXPECT_EQ(report.errors[0].instanceLocation, "/z");
+    ASSERT_EQ(report.errors.size(), 2U);
+    EXPECT_EQ(report.errors[1].instanceLocation, "/z");
     EXPECT_FALSE(report.truncated);
   }
 }
