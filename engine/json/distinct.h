@@ -43,13 +43,21 @@ std::uint64_t mark_of_text(std::string_view text) {
   return ends.head + std::rotl(ends.tail, 29);
 }
 
-// Of a container, it says only which kind it is.
-template <class View>
+// Of an array it reads the first few items, down to `levels`. Of an object it says only that it is one.
+template <int levels = 2, class View>
 [[gnu::always_inline]] inline std::uint64_t shallow_mark(View value) {
   const Kinds kind = value.kind_bit();
   if (kind == bit(Kind::string)) return mark_of_text<View>(value.string());
   // Adding zero turns -0.0 into 0.0.
-  return (kind & number_kinds) != 0 ? std::bit_cast<std::uint64_t>(value.number().nearest + 0.0) : kind;
+  if ((kind & number_kinds) != 0) return std::bit_cast<std::uint64_t>(value.number().nearest + 0.0);
+  std::uint64_t mark = kind;
+  if constexpr (levels > 0) {
+    if (kind != bit(Kind::array)) return mark;
+    int left = 4;
+    for (auto item = value.items(); item.more() && left-- > 0; item.next())
+      mark = mix(mark, shallow_mark<levels - 1>(item.value()));
+  }
+  return mark;
 }
 
 // Records tend to differ in one member, such as a name, so an object is marked by its member of the name that

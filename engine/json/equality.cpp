@@ -26,23 +26,24 @@ template <bool padded>
 }
 
 template <class View>
-std::uint64_t hash_other(View value, Budget& budget);
+std::uint64_t hash_container(View value, Budget& budget);
 
 template <class View>
 [[gnu::always_inline]] inline std::uint64_t hash_view(View value, Budget& budget) {
-  return value.kind() == Kind::string ? hash_string<View::strings_are_padded>(value.string(), budget)
-                                      : hash_other(value, budget);
+  const Kinds kind = value.kind_bit();
+  if (kind == bit(Kind::string)) return hash_string<View::strings_are_padded>(value.string(), budget);
+  if ((kind & number_kinds) != 0) return hash(value.number(), budget);
+  return (kind & container_kinds) != 0 ? hash_container(value, budget) : mix(kind, 1);
 }
 
 template <class View>
-std::uint64_t hash_other(View value, Budget& budget) {
+std::uint64_t hash_container(View value, Budget& budget) {
   const Kind kind = value.kind();
-  if ((bit(kind) & number_kinds) != 0) return hash(value.number(), budget);
   std::uint64_t sum = bit(kind);
-  if (kind >= Kind::array) budget.spend(1 + value.rough_size());
+  budget.spend(1 + value.rough_size());
   if (kind == Kind::array) {
     for (auto item = value.items(); item.more(); item.next()) sum = mix(sum, hash_view(item.value(), budget));
-  } else if (kind == Kind::object) {
+  } else {
     // Adding makes the order of the members irrelevant.
     for (auto member = value.members(); member.more(); member.next()) {
       sum += mix(hash_string<View::strings_are_padded>(member.name(), budget),

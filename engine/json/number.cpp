@@ -121,7 +121,7 @@ std::uint64_t to_count(const Number& number) {
 }
 
 // A number that equals its double's shortest form hashes as that double; any other, by its digits.
-std::uint64_t hash(const Number& number, Budget& budget) {
+std::uint64_t hash_any(const Number& number, Budget& budget) {
   const bool as_double = std::isfinite(number.nearest) &&
                          std::is_eq(compare_digits(number, Number::of(number.nearest), &budget));
   // Adding zero turns -0.0 into 0.0.

@@ -5,12 +5,14 @@
 // form; for any other the parser is asked.
 #pragma once
 
+#include <bit>
 #include <compare>
 #include <cstdint>
 #include <string>
 
 #include "assay/value.h"
 #include "support/budget.h"
+#include "support/hash.h"
 
 namespace assay::json {
 
@@ -79,8 +81,14 @@ inline bool is_multiple_of(const Number& number, const Number& divisor, Budget& 
 // A non-negative integer as a count, capped at the largest one.
 std::uint64_t to_count(const Number& number);
 
-// The same for numbers that are equal.
-std::uint64_t hash(const Number& number, Budget& budget);
+std::uint64_t hash_any(const Number& number, Budget& budget);
+
+// The same for numbers that are equal. A 32-bit integer is its double, and hashes as that.
+inline std::uint64_t hash(const Number& number, Budget& budget) {
+  const bool is_small =
+      number.form == Number::Form::int64 && number.int64() == static_cast<std::int32_t>(number.bits);
+  return is_small ? mix(std::bit_cast<std::uint64_t>(number.nearest), 0) : hash_any(number, budget);
+}
 
 // A JSON literal with the exact value.
 std::string to_string(const Number& number);

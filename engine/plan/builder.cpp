@@ -174,8 +174,9 @@ const Rule* Builder::make_dispatch(std::string_view name, const Tag& tag,
   const NameTable<Dispatch::Case> string_cases(strings, arena_);
   for (std::size_t number = 0; number <= strings.size(); ++number)
     string_cases.entries()[number].link = Link(*cases[number]);
+  const Shape shape = cases.size() == 1 ? Shape::presence : Shape::dispatch;
   return arena_.keep(
-      Dispatch{{Shape::dispatch}, Name(name), string_cases, tag.values, cases.data(), rules[Tag::absent]});
+      Dispatch{{shape}, Name(name), string_cases, tag.values, cases.data(), rules[Tag::absent]});
 }
 
 const Rule* Builder::make_rule(const Recipe& recipe) {

@@ -107,6 +107,7 @@ class Evaluator {
       case Shape::sparse_object: return handle<ObjectRule, &E::run_sparse_object>;
       case Shape::typed_object: return handle<ObjectRule, &E::run_typed_object>;
       case Shape::uniform_object: return handle<ObjectRule, &E::run_uniform_object>;
+      case Shape::presence: return handle<Dispatch, &E::run_presence>;
       case Shape::dispatch: return handle<Dispatch, &E::run_dispatch>;
     }
     return nullptr;
@@ -192,6 +193,7 @@ class Evaluator {
   bool run_typed_object(const ObjectRule& rule, View object, Marks);
   bool run_checked_object(const ObjectRule& rule, View object, Marks);
   bool run_object(const ObjectRule& rule, View object, Marks marks);
+  bool run_presence(const Dispatch& dispatch, View object, Marks marks);
   bool run_dispatch(const Dispatch& dispatch, View object, Marks marks);
   bool call_plain_object(const ObjectRule& rule, View object);
   bool passes_whole(const ObjectRule& rule, View object);

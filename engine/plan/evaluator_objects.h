@@ -201,8 +201,7 @@ template <class View>
 [[gnu::always_inline]] inline const void* Evaluator<View>::find_member(const Name& name, View object) {
   const void* found = nullptr;
   for (auto member = object.members(); member.more(); member.next()) {
-    const std::string_view text = member.name();
-    if (text.size() != name.size() || !name.is(text, ends_of<padded>(text))) continue;
+    if (!name.is<padded>(member.name())) continue;
     if (found != nullptr) throw RepeatedName{};
     found = member.value().address();
     if (!View::names_can_repeat) break;
@@ -222,6 +221,15 @@ template <class View>
   const void* member = find_member(Name(edge.name), object);
   return member != nullptr && object.at(member).kind() == Kind::string &&
          object.at(member).string() == edge.second_name;
+}
+
+// A name is there for every reader, however often it is repeated.
+template <class View>
+bool Evaluator<View>::run_presence(const Dispatch& dispatch, View object, Marks marks) {
+  budget_.spend(1 + object.rough_size() / 2);
+  auto member = object.members();
+  while (member.more() && !dispatch.tag.template is<padded>(member.name())) member.next();
+  return run(member.more() ? *dispatch.cases[ValueSet::missing] : *dispatch.absent, object, marks);
 }
 
 template <class View>

@@ -25,6 +25,12 @@ struct Name {
   std::size_t size() const { return static_cast<std::uint32_t>(ends.head); }
   std::string_view text() const { return {bytes, size()}; }
 
+  // For a search, in which most strings differ in length.
+  template <bool padded>
+  [[gnu::always_inline]] bool is(std::string_view other) const {
+    return other.size() == size() && is(other, ends_of<padded>(other));
+  }
+
   [[gnu::always_inline]] bool is(std::string_view other, Ends other_ends) const {
     if (ends.head != other_ends.head || ends.tail != other_ends.tail) [[unlikely]] {
       return false;

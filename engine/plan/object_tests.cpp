@@ -101,7 +101,7 @@ void ObjectTests::add_clause(const Clause& clause, std::span<const Rule* const> 
 // there.
 ObjectTests::DraftOperand ObjectTests::guarded(const Rule* rule) {
   if (is_verdict(rule)) return {rule};
-  if (rule->shape == Shape::dispatch) {
+  if (rule->shape == Shape::presence || rule->shape == Shape::dispatch) {
     const auto& dispatch = static_cast<const Dispatch&>(*rule);
     return dispatch.absent == &reject ? DraftOperand{rule, {dispatch.tag.text()}} : DraftOperand{rule};
   }

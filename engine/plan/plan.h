@@ -105,6 +105,7 @@ enum class Shape : std::uint8_t {
   typed_object,    // a plain one that asks only for the kinds of its members, and is not crowded
   sparse_object,   // a plain one that asks nothing but of a few names
   uniform_object,  // a plain one that has no names
+  presence,        // a dispatch on whether the tag is there
   dispatch,
 };
 inline constexpr std::size_t shape_count = static_cast<std::size_t>(Shape::dispatch) + 1;
