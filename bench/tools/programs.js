@@ -1,6 +1,6 @@
 // Runs the built programs, for scripts/compare and scripts/nightly.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
@@ -74,7 +74,10 @@ export function selection(values, corpora) {
 export function runBench(args) {
   return inTemporaryFolder(async (folder) => {
     const file = join(folder, "bench.json");
-    const { status, stderr } = run(program("assay-bench"), ["--json", file, ...args], [0, 1]);
+    // Where a file's pages lie in the system's cache can slow every run of it, and so pass for a regression.
+    const copy = join(folder, "assay-bench");
+    copyFileSync(program("assay-bench"), copy);
+    const { status, stderr } = run(copy, ["--json", file, ...args], [0, 1]);
     return { ...readJson(file), complaints: status === 0 ? [] : stderr.trim().split("\n") };
   });
 }
