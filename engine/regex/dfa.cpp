@@ -4,6 +4,8 @@
 #include <bitset>
 #include <set>
 
+#include "support/hash.h"
+
 namespace assay::regex {
 namespace {
 
@@ -13,6 +15,12 @@ constexpr std::size_t row_bytes_for_each_node = 256;
 constexpr std::size_t row_overhead_bytes = 128;
 
 constexpr std::size_t stride = 8;
+
+bool are_printable(const char* eight) {
+  constexpr std::uint64_t each = 0x0101010101010101;
+  const auto word = load<std::uint64_t>(eight);
+  return ((word | (word - ' ' * each)) & 0x80 * each) == 0;
+}
 
 }  // namespace
 
@@ -81,6 +89,16 @@ bool Dfa::matches_generally(std::string_view subject, Budget& budget) const {
   }
   const Target start = subject.size() < short_below_ ? short_start_ : long_start_;
   return has_strides_ ? search_in_strides(start, subject, budget) : search(start, subject, budget);
+}
+
+// Printable ASCII leaves the row as it is, and so is passed by words. The last may overlap the one before it.
+[[gnu::noinline]] bool Dfa::search_resting(Target row, std::string_view rest, Budget& budget) const {
+  if (rest.size() >= 8) {
+    const char* const last_word = &rest[rest.size() - 8];
+    while (rest.size() > 8 && are_printable(rest.data())) rest.remove_prefix(8);
+    if (rest.size() <= 8 && are_printable(last_word)) return read(row, end_column) == match;
+  }
+  return search<false>(row, rest, budget);
 }
 
 bool Dfa::search_in_strides(Target row, std::string_view subject, Budget& budget) const {

@@ -17,7 +17,6 @@
 #include <mutex>
 
 #include "regex/nfa.h"
-#include "support/hash.h"
 
 namespace assay::regex {
 
@@ -58,6 +57,7 @@ class Dfa {
     return cells(row)[column].load(std::memory_order_acquire);
   }
 
+  template <bool may_rest = true>
   [[gnu::always_inline]] bool search(Target row, std::string_view subject, Budget& budget) const {
     const char* const end = subject.data() + subject.size();
     const auto after = [&](const char* at) {
@@ -66,7 +66,8 @@ class Dfa {
     for (const char* at = subject.data(); at != end; ++at) {
       Target next = after(at);
       if (next == row) [[unlikely]] {
-        if (read(row, rests_column) == match) at = last_printable(subject, at);
+        if (may_rest && read(row, rests_column) == match)
+          return search_resting(row, {at, static_cast<std::size_t>(end - at)}, budget);
         // While the state stays the same, no step has to wait for the one before it.
         do {
           if (++at == end) return read(row, end_column) == match;
@@ -82,23 +83,9 @@ class Dfa {
     return read(row, end_column) == match;
   }
 
-  // Moves on from a byte by whole words of printable ASCII. The last word may overlap the one before it.
-  static const char* last_printable(std::string_view subject, const char* at) {
-    const auto is_printable = [](const char* eight) {
-      constexpr std::uint64_t each = 0x0101010101010101;
-      const auto word = load<std::uint64_t>(eight);
-      return ((word | (word - ' ' * each)) & 0x80 * each) == 0;
-    };
-    if (subject.size() < 8) return at;
-    const char* const last_word = subject.data() + subject.size() - 8;
-    for (; at + 1 < last_word; at += 8) {
-      if (!is_printable(at + 1)) return at;
-    }
-    return is_printable(last_word) ? last_word + 7 : at;
-  }
-
   bool matches_generally(std::string_view subject, Budget& budget) const;
   bool search_in_strides(Target row, std::string_view subject, Budget& budget) const;
+  bool search_resting(Target row, std::string_view rest, Budget& budget) const;
   bool rests(const NfaState& state, Budget& budget) const;
   bool search_slowly(Target row, std::string_view rest, Budget& budget) const;
   bool search_uncached(Target row, std::string_view rest, Budget& budget) const;
