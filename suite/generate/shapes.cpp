@@ -275,7 +275,8 @@ Tree SchemaMaker::measured_text() {
   if (random_.percent(40)) return with("pattern", Tree::string(random_.pick({"^.+$", "^.+$", "^a{16}"})));
   const std::size_t length =
       count_code_points(random_.percent(60) ? words_.strings.back() : random_.pick(words_.strings));
-  return with(random_.pick({"minLength", "maxLength"}), Tree::count(length + random_.below(2)));
+  const char* keyword = random_.pick({"minLength", "maxLength"});
+  return with(keyword, Tree::count(length + random_.below(2)));
 }
 
 // A member that no one declares has to pass both parts.

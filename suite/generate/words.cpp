@@ -149,7 +149,8 @@ Words::Words(Random& random, Reach how_far)
   strings = draw_texts(random);
   // Checks that read a string by words must find an odd character wherever it is.
   std::string long_text(random.pick<std::size_t>({6, 10, 11, 14, 18, 18, 30}), 'a');
-  strings.push_back(long_text.insert(random.below(long_text.size()), random.pick({"é", "é", "\n"})));
+  const std::size_t odd_at = random.below(long_text.size());
+  strings.push_back(long_text.insert(odd_at, random.pick({"é", "é", "\n"})));
   numbers = random.some(plain_numbers, 8);
   if (reach == Reach::everything && random.percent(20)) {
     numbers.resize(3);
