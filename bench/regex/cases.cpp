@@ -10,7 +10,6 @@
 #include "assay/assay.h"
 #include "assay/regex.h"
 #include "json/document.h"
-#include "support/characters.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -90,7 +89,7 @@ class RecordingBackend : public RegexBackend {
 };
 
 bool is_json_lines(const fs::path& file) {
-  return extension_of(file) == ".jsonl" || extension_of(file) == ".ndjson";
+  return has_extension(file, ".jsonl") || has_extension(file, ".ndjson");
 }
 
 void validate_file(Validator& validator, const fs::path& file) {
@@ -114,18 +113,12 @@ void validate_file(Validator& validator, const fs::path& file) {
 void validate_path(Validator& validator, const fs::path& path) {
   if (!is_directory(path)) return validate_file(validator, path);
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-    if (entry.is_regular_file() && (extension_of(entry) == ".json" || is_json_lines(entry)))
+    if (entry.is_regular_file() && (has_extension(entry, ".json") || is_json_lines(entry)))
       validate_file(validator, entry);
   }
 }
 
 }  // namespace
-
-std::string extension_of(const fs::path& file) {
-  std::string extension = file.extension().string();
-  for (char& c : extension) c = to_lower(c);
-  return extension;
-}
 
 Cases read_cases(const fs::path& file) { return parse_cases(file.string(), read_file(file)); }
 

@@ -33,7 +33,4 @@ Cases bundled_cases();
 Cases collect_cases(const std::filesystem::path& schema, const std::vector<std::filesystem::path>& documents,
                     Options options);
 
-// In lower case, with its dot.
-std::string extension_of(const std::filesystem::path& file);
-
 }  // namespace assay::regex_bench

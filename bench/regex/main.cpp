@@ -76,7 +76,7 @@ Request parse_request(int argc, char** argv) {
     }
   }
   request.files.assign(argv + optind, argv + argc);
-  if (request.schema.empty() && !request.files.empty() && extension_of(request.files[0]) == ".json") {
+  if (request.schema.empty() && !request.files.empty() && has_extension(request.files[0], ".json")) {
     request.schema = request.files[0];
     request.files.erase(request.files.begin());
   }

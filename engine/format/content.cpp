@@ -2,7 +2,6 @@
 #include <string>
 
 #include "format/formats.h"
-#include "json/document.h"
 #include "json/syntax.h"
 #include "support/characters.h"
 
@@ -46,16 +45,7 @@ std::string decode_base64(std::string_view text) {
   return bytes;
 }
 
-bool is_json_text(std::string_view text) {
-  try {
-    json::check_syntax(text);
-    return true;
-  } catch (const json::Malformed&) {
-    return false;
-  }
-}
-
-bool is_base64_json(std::string_view text) { return is_base64(text) && is_json_text(decode_base64(text)); }
+bool is_base64_json(std::string_view text) { return is_base64(text) && json::is_json(decode_base64(text)); }
 
 // "application/json" or a type with the suffix "+json", whatever its parameters.
 bool names_json(std::string_view media_type) {
@@ -74,7 +64,7 @@ Check find_content_encoding(std::string_view encoding) {
 Check find_content_media_type(std::string_view media_type, std::string_view encoding) {
   if (!names_json(media_type)) return nullptr;
   for (const std::string_view identity : {"", "7bit", "8bit", "binary"}) {
-    if (equals_ignoring_case(encoding, identity)) return is_json_text;
+    if (equals_ignoring_case(encoding, identity)) return json::is_json;
   }
   return find_content_encoding(encoding) != nullptr ? is_base64_json : nullptr;
 }

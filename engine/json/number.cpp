@@ -1,7 +1,6 @@
 #include "json/number.h"
 
 #include <array>
-#include <bit>
 #include <charconv>
 #include <cmath>
 #include <optional>
@@ -124,9 +123,7 @@ std::uint64_t to_count(const Number& number) {
 std::uint64_t hash_any(const Number& number, Budget& budget) {
   const bool as_double = std::isfinite(number.nearest) &&
                          std::is_eq(compare_digits(number, Number::of(number.nearest), &budget));
-  // Adding zero turns -0.0 into 0.0.
-  return as_double ? mix(std::bit_cast<std::uint64_t>(number.nearest + 0.0), 0)
-                   : Spelling(number, &budget).decimal().hash();
+  return as_double ? hash_double(number.nearest) : Spelling(number, &budget).decimal().hash();
 }
 
 std::string to_string(const Number& number) {

@@ -81,13 +81,16 @@ inline bool is_multiple_of(const Number& number, const Number& divisor, Budget& 
 // A non-negative integer as a count, capped at the largest one.
 std::uint64_t to_count(const Number& number);
 
+// Adding zero turns -0.0 into 0.0.
+inline std::uint64_t hash_double(double value) { return mix(std::bit_cast<std::uint64_t>(value + 0.0), 0); }
+
 std::uint64_t hash_any(const Number& number, Budget& budget);
 
 // The same for numbers that are equal. A 32-bit integer is its double, and hashes as that.
 inline std::uint64_t hash(const Number& number, Budget& budget) {
   const bool is_small =
       number.form == Number::Form::int64 && number.int64() == static_cast<std::int32_t>(number.bits);
-  return is_small ? mix(std::bit_cast<std::uint64_t>(number.nearest), 0) : hash_any(number, budget);
+  return is_small ? hash_double(number.nearest) : hash_any(number, budget);
 }
 
 // A JSON literal with the exact value.

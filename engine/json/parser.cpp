@@ -51,7 +51,7 @@ std::string_view mend(std::string_view text, std::string& mended) {
 
 // simdjson allocates a copy of a document that is a lone number, so that is mended too.
 TapeView Parser::parse_unusual(std::string_view text) {
-  const std::string_view body = text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+  const std::string_view body = without_byte_order_mark(text);
   const std::size_t first = body.find_first_not_of(" \t\r\n");
   const bool may_be_taken = first != std::string_view::npos &&
                             std::string_view("{[\"tfn").find(body[first]) != std::string_view::npos;

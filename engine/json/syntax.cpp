@@ -169,4 +169,13 @@ class SyntaxCheck {
 
 std::size_t check_syntax(std::string_view text) { return SyntaxCheck(text).run(); }
 
+bool is_json(std::string_view text) {
+  try {
+    check_syntax(text);
+    return true;
+  } catch (const Malformed&) {
+    return false;
+  }
+}
+
 }  // namespace assay::json

@@ -9,4 +9,6 @@ namespace assay::json {
 // Throws Malformed for the first fault. Otherwise returns how deep the text nests; a scalar has depth 0.
 std::size_t check_syntax(std::string_view text);
 
+bool is_json(std::string_view text);
+
 }  // namespace assay::json

@@ -4,6 +4,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "support/characters.h"
 #include "support/text.h"
 
 namespace assay {
@@ -28,6 +29,10 @@ std::vector<std::string> read_lines(const std::filesystem::path& path) {
 void write_file(const std::filesystem::path& path, std::string_view text) {
   std::ofstream file(path, std::ios::binary);
   if (!(file << text << std::flush)) throw std::runtime_error("cannot write " + path.string());
+}
+
+bool has_extension(const std::filesystem::path& path, std::string_view extension) {
+  return equals_ignoring_case(path.extension().native(), extension);
 }
 
 }  // namespace assay

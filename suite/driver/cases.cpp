@@ -23,7 +23,7 @@ std::vector<fs::path> json_files_below(const fs::path& folder) {
     const std::string name = entry->path().filename();
     if (name.starts_with('.') || name == "remotes" || name == "node_modules") {
       entry.disable_recursion_pending();
-    } else if (!entry->is_directory() && equals_ignoring_case(entry->path().extension().native(), ".json")) {
+    } else if (!entry->is_directory() && has_extension(entry->path(), ".json")) {
       files.push_back(entry->path());
     }
   }

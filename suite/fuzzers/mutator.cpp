@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "json/document.h"
 #include "json/lexer.h"
 #include "json/syntax.h"
 
@@ -14,16 +13,8 @@ extern "C" std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_
 namespace assay::fuzzers {
 namespace {
 
+using json::is_json;
 using Random = std::minstd_rand;
-
-bool is_json(std::string_view text) {
-  try {
-    json::check_syntax(text);
-    return true;
-  } catch (const json::Malformed&) {
-    return false;
-  }
-}
 
 // A value's text, and the same with the member's name before it if it has one.
 struct Piece {

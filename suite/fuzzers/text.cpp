@@ -73,8 +73,7 @@ void check_places(std::string_view text, Value root) {
 }  // namespace
 
 void fuzz(std::string_view text) {
-  const std::string_view unmarked =
-      text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+  const std::string_view unmarked = without_byte_order_mark(text);
   simdjson::dom::parser parser;
   const simdjson::error_code error = parser.parse(simdjson::padded_string(unmarked)).error();
   try {

@@ -124,8 +124,7 @@ TEST(ExplainGrowth, PartsWithNothingWrongAreNotWalked) {
 
 TEST(ExplainGrowth, ADeepErrorIsNotSoughtAgainFromEachLevel) {
   constexpr std::size_t depth = 500;
-  std::string document;
-  for (std::size_t level = 0; level < depth; ++level) document += "[" + sequence(50, "{0}") + ",";
+  const std::string document = test::repeat("[" + sequence(50, "{0}") + ",", depth);
   EXPECT_LT(share_of_plain_steps(lists_of_integers, document + "null" + std::string(depth, ']')), 3);
 }
 
