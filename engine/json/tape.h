@@ -40,8 +40,8 @@ struct Tape {
 class TapeView {
  public:
   static constexpr bool names_can_repeat = true;
-  static constexpr bool strings_are_padded =
-      true;  // each has its length before it, and eight bytes can be read
+  // Each has its length before it, and four bytes can be read from its start.
+  static constexpr bool strings_are_padded = true;
 
   TapeView(const std::uint64_t* word, const Tape* tape) : word_(word), tape_(tape) {}
   static TapeView root(const Tape& tape) { return {tape.words + 1, &tape}; }

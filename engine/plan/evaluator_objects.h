@@ -166,11 +166,11 @@ template <class View>
 template <class View>
 [[gnu::noinline]] bool Evaluator<View>::passes_names(const Child& child, View object) {
   budget_.spend(object.rough_size());
+  const Link link(child.rule(Kind::string));
   bool passed = true;
   for (auto member = object.members(); passed && member.more(); member.next()) {
     name_ = member.name().data();
-    passed = (child.settled & bit(Kind::string)) != 0 ||
-             passes_string(Link(child.rule(Kind::string)), member.key());
+    passed = passes_string(link, member.key());
   }
   name_ = nullptr;
   return passed;

@@ -24,7 +24,9 @@ class ObjectRuleMaker {
     builder_.fuel_.make(names_.size());
     rule_.names = NameTable<ObjectRule::Property>(names_, arena_);
     properties_ = rule_.names.entries();
-    rule_.each_name = builder_.child_for(name_schemas_);
+    // A name is a string, so a child that takes every string asks nothing.
+    const Child each_name = builder_.child_for(name_schemas_);
+    if ((each_name.settled & bit(Kind::string)) == 0) rule_.each_name = each_name;
     make_declared();
     make_undeclared();
     tests_.finish(builder_.keyword_tests(recipe_));

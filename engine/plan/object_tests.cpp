@@ -14,15 +14,6 @@ bool is_verdict(const Rule* rule) { return rule == &accept || rule == &reject; }
 // The test looks at the object through its operands alone.
 bool is_combination(const Test& test) { return !test.operands.empty() && test.edge == nullptr; }
 
-// Whether all that a rule asks is which of a few names there are, and it has the answers in a table.
-bool is_formula(const ObjectRule& object) {
-  const auto properties = object.names.entries();
-  const auto is_trivial = [](const ObjectRule::Property& property) { return property.child.is_trivial(); };
-  return object.verdicts != nullptr && object.shape == object.pass &&
-         object.names.size() <= most_tabulated_flags &&
-         std::all_of(properties.begin(), properties.end(), is_trivial);
-}
-
 // If every branch of one of the rule's unions needs a name, the rule needs one of those names.
 std::vector<std::string_view> names_of_a_union(const ObjectRule& rule) {
   std::vector<std::string_view> names;
@@ -108,17 +99,21 @@ ObjectTests::DraftOperand ObjectTests::guarded(const Rule* rule) {
   const auto& inner = static_cast<const ObjectRule&>(*rule);
   fuel_.look(inner.names.size() + 1);
   DraftOperand operand{rule};
-  const bool formula = is_formula(inner);
+  const auto properties = inner.names.entries().subspan(1);
   Names checked;
-  for (const ObjectRule::Property& property : inner.names.entries().subspan(1)) {
+  for (const ObjectRule::Property& property : properties) {
     if (property.flag < inner.required_count) operand.all_of.push_back(property.text());
-    if (formula) operand.in_formula.push_back(property.text());
     if (!property.child.is_trivial()) checked.push_back(property.text());
   }
-  const bool is_open =
-      rule->shape == inner.pass && inner.tests.empty() && inner.names.missing().child.is_trivial();
+  const bool ignores_the_rest = rule->shape == inner.pass && inner.names.missing().child.is_trivial();
+  const bool is_open = ignores_the_rest && inner.tests.empty();
   if (is_open && checked.empty()) return {&accept, std::move(operand.all_of)};
 
+  // A formula asks only which of a few names there are, and has the answers in a table.
+  if (ignores_the_rest && checked.empty() && inner.verdicts != nullptr &&
+      properties.size() <= most_tabulated_flags) {
+    for (const ObjectRule::Property& property : properties) operand.in_formula.push_back(property.text());
+  }
   if (operand.all_of.size() > few_names) operand.all_of.resize(few_names);
   if (operand.all_of.empty()) operand.one_of = names_of_a_union(inner);
   // Without names of its own, this rule would make a pass only for the sake of these.

@@ -27,6 +27,7 @@ generate::Tree as_read(const generate::Tree& tree, bool keep_last) {
 
 Walks::Walks(const Case& test_case, bool with_every_error) {
   Options options = options_for(test_case);
+  // A few errors are enough to compare the guided search with the plain one.
   options.limits.errors = with_every_error ? 100'000 : 4;
   // The small allowances run out part of the way through a schema, which mixes fused and unfused nodes.
   for (const std::size_t fusing : {options.fusing, std::size_t{8}, std::size_t{2}, std::size_t{0}}) {

@@ -17,7 +17,6 @@ Tree all_of(std::vector<Tree> schemas) { return with("allOf", Tree::array(std::m
 
 Tree SchemaMaker::shape(Site site) {
   const bool object = site.aim == Type::object;
-
   if (!object && site.aim != Type::array) return random_.percent(25) ? long_enum(site.aim) : merge(site);
   const bool annotations = dialect_ >= Dialect::draft2019_09;
   if (annotations && has_resources_ && random_.percent(50)) {
