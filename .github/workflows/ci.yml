@@ -19,7 +19,7 @@ jobs:
     container: node:20-bookworm
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           persist-credentials: false
       - name: Let git use a checkout that the runner's user owns
