@@ -4,16 +4,13 @@
 // command. The lines below it are what it must print, on either stream, and then "[N]" if its exit status is
 // not 0; "…" stands for any text within a line. `$ cat NAME` of a file that is not there yet creates it.
 #include <gtest/gtest.h>
-#include <sys/wait.h>
 
 #include <cctype>
-#include <cstdio>
-#include <cstdlib>
-#include <fstream>
 #include <set>
 #include <sstream>
 #include <vector>
 
+#include "cli/shell.h"
 #include "paths.h"
 #include "support/files.h"
 
@@ -76,38 +73,23 @@ bool fits_pattern(std::string_view text, std::string_view pattern) {
   return false;
 }
 
-// What the command prints, and its exit status, as a transcript has them.
-std::string run_in_shell(const fs::path& folder, const std::string& command) {
-  setenv("FOLDER", folder.c_str(), 1);
-  setenv("PROGRAMS", program_path("assay").parent_path().c_str(), 1);
-  setenv("COMMAND", command.c_str(), 1);
-  FILE* pipe = popen(R"(cd "$FOLDER" && PATH="$PROGRAMS:$PATH" bash -c "$COMMAND" 2>&1 </dev/null)", "r");
-  std::string output;
-  for (int byte = std::fgetc(pipe); byte != EOF; byte = std::fgetc(pipe)) output += static_cast<char>(byte);
-  const int status = pclose(pipe);
-  return status == 0 ? output : output + "[" + std::to_string(WEXITSTATUS(status)) + "]\n";
-}
-
 class CommandLine : public testing::TestWithParam<Transcript> {};
 
 TEST_P(CommandLine, Prints) {
   if (!fs::exists(program_path("assay"))) GTEST_SKIP() << "the assay command is not built";
-  std::string folder = testing::TempDir() + "assay-XXXXXX";
-  ASSERT_NE(mkdtemp(folder.data()), nullptr);
+  const Sandbox sandbox;
   for (const Step& step : GetParam().steps) {
     const bool shows_file = step.command.starts_with("cat ") && step.command.rfind(' ') == 3;
-    const fs::path file = shows_file ? fs::path(folder) / step.command.substr(4) : fs::path(folder);
-    if (!fs::exists(file)) {
-      fs::create_directories(file.parent_path());
-      std::ofstream(file) << step.output;
+    if (shows_file && !fs::exists(sandbox.folder() / step.command.substr(4))) {
+      sandbox.write(step.command.substr(4), step.output);
       continue;
     }
-    const std::string output = run_in_shell(folder, step.command);
+    auto [output, status] = sandbox.run(step.command);
+    if (status != 0) output += "[" + std::to_string(status) + "]\n";
     EXPECT_TRUE(fits_pattern(output, step.output)) << "$ " << step.command << "\n"
                                                    << output << "Expected:\n"
                                                    << step.output;
   }
-  fs::remove_all(folder);
 }
 
 INSTANTIATE_TEST_SUITE_P(Cli, CommandLine, testing::ValuesIn(all_transcripts()),
