@@ -63,7 +63,8 @@ Report Explainer::explain(Value document, const ExplainOptions& options, Guide* 
     report.truncated = report.truncated || state.full.truncated();
   }
   trace->add_root(valid);
-  report.output = render(*options.output, options.annotations, *trace);
+  report.output = render(*options.output, options.annotations, *trace, budget.limits().report_size);
+  report.truncated = report.truncated || trace->truncated();
   return report;
 }
 

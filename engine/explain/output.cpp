@@ -40,7 +40,9 @@ class Renderer {
     }
   }
 
-  std::string render() {
+  std::string render(std::size_t max_bytes) {
+    // Growing by steps would hold a large output twice.
+    out_.reserve(std::min(max_bytes, trace_.bytes()));
     if (format_ == OutputFormat::list) {
       out_ = units_[0].valid ? R"({"valid":true,"details":[)" : R"({"valid":false,"details":[)";
     }
@@ -53,9 +55,15 @@ class Renderer {
       if (!facts_[id].shown) continue;
       for (; !open.empty() && open.back().unit != facts_[id].shown_above; open.pop_back()) close(open.back());
       if (!open.empty()) open_list(open.back());
+      const std::size_t start = out_.size();
       if (!out_.empty() && out_.back() != '[') out_ += ',';
       write_locations(id, locations);
       by_subschema() ? write_keywords(id) : write_finding(id);
+      if (id != 0 && out_.size() + closing_bytes * (open.size() + 1) > max_bytes) {
+        out_.resize(start);
+        trace_.truncate();
+        break;
+      }
       open.push_back({id});
     }
     for (; !open.empty(); open.pop_back()) close(open.back());
@@ -64,6 +72,8 @@ class Renderer {
   }
 
  private:
+  static constexpr std::size_t closing_bytes = 16;  // the most that an open unit can still add
+
   struct Facts {
     bool holds = false;   // it and all above it are valid, so its annotation is not dropped
     bool speaks = false;  // it has an error or a wanted annotation
@@ -191,10 +201,10 @@ class Renderer {
 
 }  // namespace
 
-std::string render(OutputFormat format, bool with_annotations, Trace& trace) {
+std::string render(OutputFormat format, bool with_annotations, Trace& trace, std::size_t max_bytes) {
   if (format == OutputFormat::flag)
     return trace.units()[0].valid ? R"({"valid":true})" : R"({"valid":false})";
-  return Renderer{format, with_annotations, trace}.render();
+  return Renderer{format, with_annotations, trace}.render(max_bytes);
 }
 
 }  // namespace assay::explain

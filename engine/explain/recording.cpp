@@ -1,6 +1,7 @@
 // What the walk writes to the trace. Nothing here bears on a verdict.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "explain/messages.h"
@@ -33,6 +34,36 @@ std::string applicator_annotation(const Frame& frame, std::span<const Step> appl
   return list + ']';
 }
 
+// Whether `nullable: true` stands beside a `type` without null, in a subschema or in its branches.
+bool ignores_nullable(const schema::Graph& graph, schema::NodeId id, int& effort) {
+  const schema::Node& node = graph.nodes[id];
+  const bool nullable = std::any_of(node.notes.begin(), node.notes.end(), [](const schema::Note& note) {
+    return note.name == "nullable" && note.value.type() == Type::boolean && note.value.boolean();
+  });
+  for (const schema::Keyword& keyword : node.keywords) {
+    const Op op = keyword.op;
+    if (op == Op::type && (keyword.kinds & json::bit(json::Kind::null)) == 0) return nullable;
+  }
+  for (const schema::Keyword& keyword : node.keywords) {
+    const Op op = keyword.op;
+    if (op != Op::ref && op != Op::all_of && op != Op::any_of && op != Op::one_of) continue;
+    for (const schema::Edge& edge : keyword.edges) {
+      if (++effort > 100) return false;
+      if (ignores_nullable(graph, edge.node, effort)) return true;
+    }
+  }
+  return false;
+}
+
+std::string_view hint_at_nullable(const schema::Graph& graph, const Frame& frame, Budget& budget) {
+  if (frame.instance.kind != json::Kind::null) return "";
+  int effort = 0;
+  const bool ignored = ignores_nullable(graph, frame.node, effort);
+  budget.spend(effort);
+  return ignored ? R"(; "nullable" is ignored outside OpenAPI 3.0, so add "null" to the schema's "type")"
+                 : "";
+}
+
 }  // namespace
 
 // The schema `false`. Where it is applied to a child, the fault is to have that child at all.
@@ -53,6 +84,7 @@ void Walk::record_fault(Frame& frame) {
   const Hints hints = trace_->error_count() < 100 ? Hints::wanted : Hints::none;
   Complaint complaint = describe(fault_, frame.instance.value, hints, *budget_);
   if (hints == Hints::wanted) complaint.message += hint_at_property(frame);
+  if (fault_.keyword->op == Op::type) complaint.message += hint_at_nullable(graph_, frame, *budget_);
   trace_->add_error(frame, complaint);
 }
 
@@ -94,6 +126,7 @@ void Walk::record_no_match(Frame& frame, const Keyword& keyword) {
   }
   // With no branch to go by, there is no telling which members are out of place.
   frame.evaluated.add_all();
+  advice.complaint.message += hint_at_nullable(graph_, frame, *budget_);
   trace_->add_error(frame, advice.complaint);
 }
 

@@ -66,6 +66,7 @@ class Trace {
 
   const std::vector<Unit>& units() const { return units_; }
   std::size_t error_count() const { return errors_; }
+  std::size_t bytes() const { return bytes_; }  // about those that a report of it takes
 
   // An error's message, or an annotation as JSON.
   std::string_view text(const Unit& unit) const { return {texts_.data() + unit.text_start, unit.text_size}; }

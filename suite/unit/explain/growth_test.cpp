@@ -147,6 +147,10 @@ TEST(ExplainGrowth, AnExponentialReportIsCutAndKeepsItsVerdict) {
       {{R"({"items": {"title": "t"}})", "[" + sequence(50'000, "{0}") + "]"},
        {.output = OutputFormat::list},
        Outcome::valid},
+      {{R"({"additionalProperties": {"items": {"title": "t"}}})",
+        "{\"" + test::repeat("\\u0001", 2000) + "\": [" + sequence(5000, "{0}") + "]}"},
+       {.output = OutputFormat::basic},
+       Outcome::valid},
       {{definitions(60, doubling, "true"), "1"}, {.output = OutputFormat::verbose}, Outcome::valid},
       {{overlapping, nested_arrays(60, "1")}, {.output = OutputFormat::hierarchical}, Outcome::invalid},
       {{overlapping, nested_arrays(60, "1")},
@@ -168,7 +172,7 @@ TEST(ExplainGrowth, AnExponentialReportIsCutAndKeepsItsVerdict) {
         Validator{compile(row.texts.schema, options)}.explain(row.texts.document, row.options);
     EXPECT_EQ(report.outcome, row.outcome);
     EXPECT_TRUE(report.truncated);
-    EXPECT_LT(report.output.size(), 2 * options.limits.report_size);
+    EXPECT_LE(report.output.size(), options.limits.report_size);
     EXPECT_LT(report.annotations.size() + report.errors.size(), 10'000U);
     if (row.options.output) {
       EXPECT_EQ(well_formed.check(report.output), Outcome::valid);
