@@ -117,6 +117,13 @@ function search(sticky, subject) {
   return false;
 }
 
+/**
+ * Whether it may hold another dialect's syntax, which assay refuses although Node reads something into it.
+ * @param {string} source
+ */
+const looksForeign = (source) =>
+  /--|\[\^?\]\[\]/.test(source) || (!compile(source) && /\{,\d*\}|\\[bB]\{|\\[<>]|\[\^?\]|\[[^]*\[/.test(source));
+
 /** @param {string} source */
 function labelled(source) {
   const expression = compile(source) ?? compile(strict(source));
@@ -129,10 +136,12 @@ function labelled(source) {
 const folder = mkdtempSync(join(tmpdir(), "assay-regex-"));
 try {
   const file = join(folder, "patterns.jsonl");
-  const cases = Array.from({ length: Number(count) }, () => labelled(pattern()));
+  const cases = Array.from({ length: Number(count) }, pattern)
+    .map(labelled)
+    .filter((line) => line.error || !looksForeign(line.pattern));
   writeFileSync(file, cases.map((line) => JSON.stringify(line)).join("\n"));
   const errors = cases.filter((line) => line.error).length;
-  console.log(`Node ${process.versions.node} finds a syntax error in ${errors} of ${count} patterns.\n`);
+  console.log(`Node ${process.versions.node} finds a syntax error in ${errors} of ${cases.length} patterns.\n`);
   const run = spawnSync(program, ["--check", file], { stdio: "inherit" });
   if (run.error) throw run.error;
   process.exitCode = run.status ?? 1;

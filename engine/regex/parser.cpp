@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "regex/foreign.h"
 #include "regex/scanner.h"
 
 namespace assay::regex {
@@ -10,7 +11,8 @@ namespace {
 
 class PatternParser {
  public:
-  explicit PatternParser(RegexTree& tree) : tree_(tree), in_(tree.source, tree.items) {}
+  PatternParser(RegexTree& tree, Accept accept)
+      : tree_(tree), accept_(accept), in_(tree.source, tree.items) {}
 
   void parse() {
     while (!in_.done()) term();
@@ -51,13 +53,14 @@ class PatternParser {
         break;
       case '[':
         negated = in_.eat("^");
-        in_.class_contents();
+        character_class();
         break;
       case '\\':
         if (word_boundary() || backreference()) return;
+        refuse(foreign::anchor(in_.before(in_.position() - 1), in_.rest()));
         in_.escape();
         break;
-      default: in_.add(c);
+      default: literal(c);
     }
     const auto items_end = static_cast<Index>(tree_.items.size());
     quantify(add({.kind = Kind::character,
@@ -65,6 +68,27 @@ class PatternParser {
                   .may_be_empty = false,
                   .items_begin = items_begin,
                   .items_end = items_end}));
+  }
+
+  void refuse(std::string_view hint) const {
+    if (!hint.empty()) in_.fail(hint);
+  }
+
+  void literal(char32_t c) {
+    if (c == '{') {
+      const bool follows_boundary = !tree_.nodes.empty() && tree_.nodes.back().kind == Kind::word_boundary;
+      refuse(foreign::brace(in_.rest(), follows_boundary));
+    }
+    if (c == ']') refuse(unfinished_class_);
+    in_.add(c);
+  }
+
+  void character_class() {
+    const std::size_t start = in_.position();
+    in_.class_contents();
+    const std::string_view contents = in_.before(in_.position() - 1).substr(start);
+    if (accept_ == Accept::what_is_meant) refuse(foreign::whole_class(contents, in_.rest()));
+    if (unfinished_class_.empty()) unfinished_class_ = foreign::unfinished_class(contents);
   }
 
   bool word_boundary() {
@@ -196,7 +220,9 @@ class PatternParser {
   }
 
   RegexTree& tree_;
+  Accept accept_;
   Scanner in_;
+  std::string_view unfinished_class_;  // why a "]" that is left over would be a mistake
   Group group_;
   std::vector<Group> enclosing_;
   std::map<std::u32string, Index> names_;
@@ -205,13 +231,13 @@ class PatternParser {
 
 }  // namespace
 
-RegexTree parse(std::string_view source) {
+RegexTree parse(std::string_view source, Accept accept) {
   RegexTree tree;
   tree.source = source;
   const std::size_t usual_size = std::min<std::size_t>(source.size() + 1, 16);
   tree.nodes.reserve(usual_size);
   tree.items.reserve(usual_size);
-  PatternParser(tree).parse();
+  PatternParser(tree, accept).parse();
   return tree;
 }
 

@@ -8,7 +8,10 @@
 
 namespace assay::regex {
 
+// A few classes, such as [:alpha:], are ECMA-262 by the letter but were surely written for another dialect.
+enum class Accept : bool { what_is_meant, the_letter };
+
 // Throws UnusablePattern.
-RegexTree parse(std::string_view source);
+RegexTree parse(std::string_view source, Accept accept = Accept::what_is_meant);
 
 }  // namespace assay::regex

@@ -110,7 +110,7 @@ bool Pattern::matches(std::string_view subject, Budget& budget) const {
 
 bool is_ecma_pattern(std::string_view source) {
   try {
-    parse(source);
+    parse(source, Accept::the_letter);
     return true;
   } catch (const UnusablePattern&) {
     return false;

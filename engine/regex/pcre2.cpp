@@ -1,4 +1,4 @@
-// PCRE2 with its JIT: backtracking, without lookbehind of varying length or counts above 65,535.
+// PCRE2 with its JIT: backtracking, without unbounded lookbehind or counts above 65,535.
 //
 // PCRE2's match limit leaves out the characters that a repeat scans and starts afresh at each attempt, so it
 // bounds only short subjects. The rest run on a second copy of the pattern, whose callouts spend the budget.

@@ -6,6 +6,7 @@
 
 #include <charconv>
 
+#include "regex/foreign.h"
 #include "regex/pattern.h"
 #include "support/text.h"
 
@@ -13,22 +14,6 @@ namespace assay::regex {
 namespace {
 
 bool is_ascii_letter(char32_t c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-
-// What to write for an escape that other dialects have.
-std::string_view hint_for_escape(char32_t letter) {
-  switch (letter) {
-    case 'A': return "; write ^ for the start of the string";
-    case 'Z':
-    case 'z': return "; write $ for the end of the string";
-    case 'h': return R"(; write [ \t] for horizontal space, or [0-9a-fA-F] for a hex digit)";
-    case 'a': return R"(; write \x07 for the bell)";
-    case 'e': return R"(; write \x1B for escape)";
-    case 'R': return R"(; write \r?\n for a line break)";
-    case 'Q':
-    case 'E': return "; escape each special character on its own";
-    default: return "";
-  }
-}
 
 bool is_name_character(char32_t c, bool is_first) {
   if (c == '$' || c == '_') return true;
@@ -166,7 +151,7 @@ char32_t Scanner::character_escape() {
   if (c == '0' && !is_digit(peek())) return 0;
   if (contains(digits, c)) fail(R"(there are no octal escapes; write \x and two hex digits)");
   if (is_ascii_letter(c))
-    fail(fmt::format("\\{} is not an escape{}", static_cast<char>(c), hint_for_escape(c)));
+    fail(fmt::format("\\{} is not an escape{}", static_cast<char>(c), foreign::escaped_letter(c)));
   return c;
 }
 

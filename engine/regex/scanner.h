@@ -22,6 +22,8 @@ class Scanner {
 
   bool done() const { return at_ == source_.size(); }
   std::size_t position() const { return at_; }
+  std::string_view before(std::size_t at) const { return source_.substr(0, at); }
+  std::string_view rest() const { return source_.substr(at_); }
   char peek() const { return done() ? '\0' : source_[at_]; }
   char32_t next() { return read_forward(source_, at_); }
   bool eat(std::string_view text) {

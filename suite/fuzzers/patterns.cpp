@@ -28,9 +28,9 @@ void fuzz(std::string_view input) {
         require(answers[i].value_or(answer) == answer, "backends agree:", backend + fmt::format(" {}", i));
         answers[i] = answer;
       }
-    } catch (const regex::UnusablePattern&) {
-      require(!is_ecma || backend != "auto", "auto takes every pattern");
-      if (!is_ecma) return;
+    } catch (const regex::UnusablePattern& refusal) {
+      if (std::string_view(refusal.what()).starts_with("not an ECMA-262")) return;
+      require(backend != "auto", "auto takes every pattern");
     } catch (const LimitReached&) {
       continue;
     }

@@ -20,7 +20,8 @@ std::map<std::string, int> check_cases(const std::filesystem::path& file) {
     const json::Document document(line);
     const std::string_view source = document.root().find("pattern")->string();
     const auto error = document.root().find("error");
-    EXPECT_EQ(regex::is_ecma_pattern(source), !error) << source;
+    // A pattern that is refused only for what its author must have meant still has the format "regex".
+    EXPECT_EQ(regex::is_ecma_pattern(source), !error || document.root().find("is_ecma")) << source;
     for (const std::string& backend : regex_backend_names()) {
       const Regex regex(source, backend);
       if (error) {
@@ -99,7 +100,7 @@ class PatternGenerator {
     if (depth > 0 && below(3) == 0) return group(pick({"(", "(?:"}), depth);
     if (!is_regular_ && groups_ > 0 && below(4) == 0)
       return std::string("\\").append(std::to_string(1 + below(groups_)));
-    return pick({"a", "a", "b", "é", "😀", ".", "[ab]", "[^a]", "[^]", "[]", "\\w", "\\W", "\\s", "\\d",
+    return pick({"a", "a", "b", "é", "😀", ".", "[ab]", "[^a]", "[^]", "(?:[])", "\\w", "\\W", "\\s", "\\d",
                  "[b-é]", "\\p{So}"});
   }
 
