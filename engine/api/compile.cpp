@@ -1,10 +1,18 @@
 #include "api/compiled.h"
+#include "plan/dump.h"
 
 namespace assay {
 
 std::string_view version() { return ASSAY_VERSION; }
 
 const std::string& Schema::meta_schema() const { return compiled_->graph.meta_schema; }
+
+bool Schema::has_plan() const { return compiled_->plan != nullptr; }
+
+std::string Schema::describe_plan() const {
+  if (!has_plan()) return "no plan: each document is checked keyword by keyword\n";
+  return plan::dump(*compiled_->plan, compiled_->graph);
+}
 
 Schema compile(std::string_view schema_text, const Options& options) {
   if (options.limits.document_depth == 0)

@@ -167,6 +167,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   check.add_option("SCHEMA", arguments.schemas, "JSON or YAML files, or folders")->type_name("")->required();
   check.add_flag("--meta", arguments.meta, "Also validates each schema against its meta-schema");
   add_output_options(check, arguments, false);
+  check.add_flag("--plan", arguments.plan, "Prints the checks that one schema is compiled to")
+      ->excludes("--meta", "--output", "--quiet");
   add_count(check, "-j,--jobs", "Accepted as for validate; schemas are checked on one thread", "Options",
             set_jobs);
 

@@ -26,6 +26,7 @@ struct Arguments {
   std::vector<std::string> refs;
   bool file_references = true;
   bool meta = false;
+  bool plan = false;
   // Aliases may make a YAML file this many times as large.
   std::uint64_t alias_growth = 100;
 

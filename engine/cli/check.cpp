@@ -1,6 +1,8 @@
 // `assay check` and `assay bundle`, which need a schema and no document.
 #include <unistd.h>
 
+#include <stdexcept>
+
 #include "assay/assay.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -30,9 +32,19 @@ Result check_schema(const Arguments& arguments, SchemaFiles& files, const std::s
   return meta.status == Status::valid ? preflight : meta;
 }
 
+int print_plan(const Arguments& arguments) {
+  if (arguments.schemas.size() != 1) throw std::invalid_argument("--plan takes one schema");
+  SchemaFiles files(arguments);
+  const Result result = files.use(arguments.schemas[0], [](const Document& document, const Options& options) {
+    write_output(compile(document.json, options).describe_plan());
+  });
+  return result.status == Status::valid ? 0 : reject_schema(arguments, result);
+}
+
 }  // namespace
 
 int run_check(const Arguments& arguments) {
+  if (arguments.plan) return print_plan(arguments);
   SchemaFiles files(arguments);
   Output output(arguments, Subject::schemas);
   Output::Part part(output);

@@ -66,6 +66,7 @@ class Divisor {
   explicit Divisor(const Number& value);
   bool divides(const Number& number, Budget& budget) const;
   bool surely_divides_one() const;
+  const Number& value() const { return value_; }
 
  private:
   Number value_;

@@ -205,6 +205,7 @@ std::unique_ptr<const Plan> build_plan(const schema::Graph& graph, std::size_t f
     Builder builder(nodes, plan->arena, fuel);
     plan->entry = builder.build(is_dynamic ? 0 : graph.entry);
     plan->entry.link();
+    plan->is_fully_fused = fuel.fusing();
     plan->stand_ins =
         is_dynamic ? of_originals(builder.stand_ins(), copies, plan->arena) : builder.stand_ins();
   } catch (const Unplannable&) {

@@ -290,6 +290,7 @@ struct Plan {
   explicit Plan(std::size_t expected_bytes) : arena(expected_bytes) {}
   Arena arena;
   LinkedChild entry;
+  bool is_fully_fused = true;
   // For each node of the graph, a child that accepts only what the node does, and most often all of that.
   std::span<const Child> stand_ins;
 };

@@ -65,6 +65,7 @@ std::vector<Comparison> compare(const Case& test_case, std::span<const Testimony
                    comparison);
       }
     }
+    comparison.lacks_plan = !walks->has_plan();
     comparisons.push_back(std::move(comparison));
   }
   return comparisons;
@@ -76,6 +77,7 @@ void Counts::add(const Comparison& comparison) {
     return;
   }
   ++pairs;
+  if (comparison.lacks_plan) ++without_plan;
   if (comparison.outcome == Outcome::valid) ++valid;
   if (comparison.kind == Kind::agreement) ++agreed;
   if (comparison.kind == Kind::known_divergence) ++divergences[comparison.detail];

@@ -29,6 +29,7 @@ struct Comparison {
   Kind kind = Kind::agreement;
   std::optional<Outcome> outcome = std::nullopt;  // the plain walk's; empty if the schema is unusable
   std::string detail = {};                        // the name of the divergence, or what is unexplained
+  bool lacks_plan = false;
 
   bool unexplained() const { return kind > Kind::known_divergence; }
 };
@@ -43,6 +44,7 @@ struct Counts {
   std::size_t valid = 0;
   std::size_t agreed = 0;
   std::size_t unexplained = 0;
+  std::size_t without_plan = 0;  // pairs for which the plain walk was compared with itself
   std::map<std::string, std::size_t> divergences;
 
   void add(const Comparison& comparison);

@@ -40,6 +40,7 @@ class Fuzzer {
     const Case test_case = make_case(round);
     const std::vector<Comparison> comparisons = compare_all(test_case);
     for (const Comparison& comparison : comparisons) counts.add(comparison);
+    if (!comparisons.empty() && comparisons[0].lacks_plan) ++schemas_without_plan;
     for (std::size_t i = 0; i < comparisons.size(); ++i) {
       if (comparisons[i].unexplained()) return minimal_case(test_case, test_case.tests[i], comparisons[i]);
     }
@@ -47,6 +48,7 @@ class Fuzzer {
   }
 
   Counts counts;
+  std::size_t schemas_without_plan = 0;
 
  private:
   Case make_case(std::uint32_t round) const {
@@ -118,6 +120,8 @@ int fuzz_command(const FuzzRequest& request, std::ostream& out, std::ostream& er
   err << fmt::format("{} pairs from {} schemas, {}% valid: {} agree, {} known divergences, {} unexplained\n",
                      counts.pairs, rounds, counts.valid * 100 / counts.pairs, counts.agreed, counts.known(),
                      counts.unexplained);
+  err << fmt::format("{} schemas got no plan, so {} pairs compared the plain walk with itself\n",
+                     fuzzer.schemas_without_plan, counts.without_plan);
   for (const auto& [name, count] : counts.divergences) err << fmt::format("{:>9}  {}\n", count, name);
   return findings > 0 ? 1 : 0;
 }

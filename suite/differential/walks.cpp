@@ -32,7 +32,9 @@ Walks::Walks(const Case& test_case, bool with_every_error) {
   // The small allowances run out part of the way through a schema, which mixes fused and unfused nodes.
   for (const std::size_t fusing : {options.fusing, std::size_t{8}, std::size_t{2}, std::size_t{0}}) {
     options.fusing = fusing;
-    plans_.push_back({fusing, Validator(compile(test_case.schema, options))});
+    const Schema schema = compile(test_case.schema, options);
+    has_plan_ = has_plan_ && schema.has_plan();
+    plans_.push_back({fusing, Validator(schema)});
   }
 }
 

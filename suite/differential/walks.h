@@ -23,6 +23,9 @@ class Walks {
   // Every step of the plain walk, in the specification's verbose output format.
   std::string trace(const std::string& document);
 
+  // Without a plan, the plain walk is compared with itself.
+  bool has_plan() const { return has_plan_; }
+
  private:
   struct Plan {
     std::size_t fusing;
@@ -33,6 +36,7 @@ class Walks {
   std::string check_repeated_names(const std::string& document);
 
   std::vector<Plan> plans_;
+  bool has_plan_ = true;
 };
 
 }  // namespace assay::suite

@@ -31,6 +31,11 @@ class Schema {
   // The URI of the meta-schema that governs the entry point.
   const std::string& meta_schema() const;
 
+  // Whether the schema was compiled to a plan. Without one, the outcomes are the same but take longer.
+  bool has_plan() const;
+  // The plan as text, which docs/plans.md explains. It is for people: its form may change in any release.
+  std::string describe_plan() const;
+
  private:
   friend Schema compile(std::string_view, const Options&);
   friend class Validator;

@@ -11,6 +11,7 @@
 #include "differential/shrink.h"
 #include "driver/forms.h"
 #include "paths.h"
+#include "plan/dump.h"
 
 namespace assay::suite {
 namespace {
@@ -41,6 +42,16 @@ TEST_P(GeneratedCases, GetOneVerdictFromBothWalksAndAreAboutHalfValid) {
   }
   EXPECT_GE(counts.valid * 100, counts.pairs * 30);
   EXPECT_LE(counts.valid * 100, counts.pairs * 70);
+  EXPECT_LE(counts.without_plan * 100, counts.pairs);
+}
+
+TEST(Counts, TellThePairsOfASchemaWithoutAPlan) {
+  Case test_case;
+  test_case.schema = R"({"anyOf": [{"type": "null"}, {"type": "string", "not": {"$ref": "#"}}]})";
+  test_case.tests = {{"", "null"}};
+  Counts counts;
+  counts.add(compare(test_case)[0]);
+  EXPECT_EQ(counts.without_plan, 1U);
 }
 
 INSTANTIATE_TEST_SUITE_P(Dialects, GeneratedCases, testing::ValuesIn(all_dialects), [](const auto& info) {
@@ -64,6 +75,16 @@ TEST(Generator, UsesEveryKeywordThatAssertsOrApplies) {
       "exclusiveMinimum exclusiveMaximum minLength maxLength pattern format minItems maxItems uniqueItems "
       "minProperties maxProperties required extends disallow divisibleBy");
   for (std::string keyword; keywords >> keyword;) EXPECT_TRUE(seen.contains(keyword)) << keyword;
+}
+
+TEST(Generator, ReachesEveryShapeOfRule) {
+  std::string plans;
+  for (std::uint64_t seed = 0; seed < 1'000; ++seed) {
+    const Case test_case = generated_case(seed, Dialect::v1, Reach::everything, 0);
+    plans += compile(test_case.schema, options_for(test_case)).describe_plan();
+  }
+  for (const std::string_view shape : plan::shape_names)
+    EXPECT_NE(plans.find(" " + std::string(shape) + "\n"), std::string::npos) << shape;
 }
 
 TEST(Generator, KeepsRepeatedNamesAndLongNumbersOutOfPortableCases) {

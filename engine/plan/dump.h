@@ -1,0 +1,20 @@
+// A plan as text, for people and for tests. docs/plans.md explains how to read it.
+#pragma once
+
+#include <string>
+
+#include "plan/plan.h"
+
+namespace assay::plan {
+
+// In the order of the enum.
+inline constexpr std::array<std::string_view, shape_count> shape_names = {
+    "accept",       "reject",        "tests",         "scalar",         "number",        "number_range",
+    "string",       "string_set",    "string_length", "string_pattern", "string_format", "array",
+    "plain_array",  "uniform_array", "typed_array",   "typed_tuple",    "object",        "checked_object",
+    "plain_object", "typed_object",  "sparse_object", "uniform_object", "presence",      "dispatch"};
+
+// The same schema and options always give the same text. `graph` is the one that the plan was built from.
+std::string dump(const Plan& plan, const schema::Graph& graph);
+
+}  // namespace assay::plan
