@@ -107,8 +107,10 @@ std::string write_junit_test(const Entry& entry) {
                                         xml(test_case.description), xml(test.description));
   if (result.status == Status::passed) return start + "/>\n";
   return fmt::format("{0}><{1} message=\"{2}\">schema: {3}\ndata: {4}</{1}></testcase>\n", start,
-                     result.status == Status::failed ? "failure" : "skipped", xml(result.message),
-                     xml(test_case.schema), xml(test.data));
+                     result.errored                    ? "error"
+                     : result.status == Status::failed ? "failure"
+                                                       : "skipped",
+                     xml(result.message), xml(test_case.schema), xml(test.data));
 }
 
 std::string write_json_cell(const Run& run, RowKey key, const Cell& cell) {
@@ -142,6 +144,7 @@ void Tally::add(const Result& result) {
   if (result.status == Status::failed) ++failed;
   if (result.status == Status::skipped) ++skipped;
   if (result.excused) ++excused;
+  if (result.errored) ++errored;
 }
 
 Tally Run::total() const {
@@ -211,9 +214,10 @@ std::string write_junit(const Conformance& conformance) {
                                 xml(conformance.suite));
   for (const Run& run : conformance.runs) {
     for (const auto& [key, cell] : cells_of(conformance, run)) {
-      out += fmt::format("  <testsuite name=\"{}/{}/{}\" tests=\"{}\" failures=\"{}\" skipped=\"{}\">\n",
-                         xml(run.implementation), folder_name(key.first), to_string(key.second),
-                         cell.entries.size(), cell.tally.failed, cell.tally.skipped);
+      out += fmt::format(
+          "  <testsuite name=\"{}/{}/{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n",
+          xml(run.implementation), folder_name(key.first), to_string(key.second), cell.entries.size(),
+          cell.tally.failed - cell.tally.errored, cell.tally.errored, cell.tally.skipped);
       for (const Entry& entry : cell.entries) out += write_junit_test(entry);
       out += "  </testsuite>\n";
     }

@@ -14,6 +14,7 @@ struct Tally {
   std::size_t failed = 0;
   std::size_t skipped = 0;
   std::size_t excused = 0;  // of those that passed
+  std::size_t errored = 0;  // of those that failed
 
   void add(const Result& result);
 };

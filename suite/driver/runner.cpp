@@ -96,10 +96,12 @@ bool is_usable(const Case& test_case) {
   }
 }
 
+Result no_answer(std::string why) { return {Status::failed, std::move(why), false, true}; }
+
 Result judge_reply(const Test& test, const Reply& reply) {
   if (reply.kind == Reply::Kind::skipped) return {Status::skipped, reply.message};
-  if (reply.kind == Reply::Kind::errored) return {Status::failed, "error: " + reply.message};
-  if (reply.kind == Reply::Kind::broken) return {Status::failed, reply.message};
+  if (reply.kind == Reply::Kind::errored) return no_answer("error: " + reply.message);
+  if (reply.kind == Reply::Kind::broken) return no_answer(reply.message);
   std::string fault =
       find_verdict_fault(test, reply.kind == Reply::Kind::valid ? Outcome::valid : Outcome::invalid);
   if (fault.empty() && !test.assertions.empty()) {
@@ -130,7 +132,8 @@ std::vector<Result> run_case(const Case& test_case, const std::string& regex) {
     const Problem& problem = error.problems().front();
     const std::string message =
         fmt::format("unusable schema at {}: {}", quote(problem.pointer), problem.message);
-    return std::vector(test_case.tests.size(), Result{declined ? Status::skipped : Status::failed, message});
+    return std::vector(test_case.tests.size(),
+                       declined ? Result{Status::skipped, message} : no_answer(message));
   }
 }
 

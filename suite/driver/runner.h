@@ -15,6 +15,7 @@ struct Result {
   Status status = Status::passed;
   std::string message;   // why it failed or was skipped
   bool excused = false;  // it passed but for a parsed form that cannot hold the document
+  bool errored = false;  // it failed for want of any answer: an error, a crash or a hang
 };
 
 // One result for each test. A test passes only if it does through both walks in every form of input. A case

@@ -80,6 +80,8 @@ TEST_F(RunCommand, FailsOnAWrongExpectationAndShowsIt) {
 TEST_F(RunCommand, FailsOnAnUnusableSchemaWhateverIsExpected) {
   write_cases("a.json", {one_case("a", R"({"minimum":"1"})", "0", false)});
   EXPECT_THAT(run(1), HasSubstr("unusable schema"));
+  request.output = "junit";
+  EXPECT_THAT(run(1), AllOf(HasSubstr(R"(failures="0" errors="1")"), HasSubstr("<error message=")));
 }
 
 TEST_F(RunCommand, FailsOnAWrongAnnotationOrOutput) {
@@ -167,7 +169,7 @@ TEST_F(RunCommand, KeepsDescriptionsAsTextInEveryReport) {
   EXPECT_THAT(run(1), Not(HasSubstr("\x1b")));
   request.output = "junit";
   EXPECT_THAT(run(1), AllOf(HasSubstr(R"(name="&lt;b&gt;&amp;&quot;\u001b[2J\u000a# x: it"><failure)"),
-                            HasSubstr(R"(tests="1" failures="1" skipped="0")")));
+                            HasSubstr(R"(tests="1" failures="1" errors="0" skipped="0")")));
   request.output = "markdown";
   EXPECT_THAT(run(1),
               AllOf(HasSubstr("| draft2020-12 | required | 1 | 0, 1 failed |"), Not(HasSubstr("\n# x"))));
