@@ -16,7 +16,8 @@ add_library(assay-differential STATIC)
 assay_sources(assay-differential generate differential)
 # Nearly as fast as full optimisation here, and much quicker to build.
 target_compile_options(assay-differential PRIVATE -O1)
-target_link_libraries(assay-differential PUBLIC assay-harness)
+find_package(BZip2 REQUIRED)
+target_link_libraries(assay-differential PUBLIC assay-harness PRIVATE BZip2::BZip2)
 
 find_package(CLI11 REQUIRED)
 add_executable(assay-suite)
@@ -24,6 +25,11 @@ assay_sources(assay-suite .)
 # CLI11 runs once, and is slow to optimise.
 target_compile_options(assay-suite PRIVATE -O0)
 target_link_libraries(assay-suite PRIVATE assay-differential CLI11::CLI11)
+
+if(ASSAY_INSTALL)
+  include(GNUInstallDirs)
+  install(DIRECTORY cases recorded DESTINATION "${CMAKE_INSTALL_DATADIR}/assay")
+endif()
 
 add_subdirectory(unit)
 target_link_libraries(test-driver PRIVATE assay-harness)

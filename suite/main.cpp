@@ -96,6 +96,9 @@ void add_diff_and_record(CLI::App& app, int& status) {
 
   auto command = std::make_shared<std::string>();
   record->add_option("--implementation", *command, "The command that starts ajv's adapter")->required();
+  record->add_flag(
+      "--compact", request->compact,
+      "Use the generated cases that come with assay, and store neither those nor the official suite's");
   record->callback([request, command] { record_command(*request, *command, std::cout); });
 }
 

@@ -12,8 +12,6 @@
 namespace assay::suite {
 namespace {
 
-constexpr std::string_view recording_version = "1";
-
 // Adds new keywords, quoted, to the table.
 std::string write_testimony(const Testimony& testimony, std::vector<std::string>& keywords) {
   if (testimony.verdict == Testimony::Verdict::valid) return "true";
@@ -50,15 +48,15 @@ Testimony read_testimony(Value answer, const std::vector<std::string>& keywords)
 Recording Recording::parse(std::string_view text) {
   const json::Document document(text);
   const Value root = document.root();
-  if (const std::string version = member(root, "version").to_json(100); version != recording_version) {
-    throw std::runtime_error(
-        fmt::format("it has version {}; this program reads {}", version, recording_version));
+  const std::string version = member(root, "version").to_json(100);
+  if (version != "1" && version != "2") {
+    throw std::runtime_error(fmt::format("it has version {}; this program reads 1 and 2", version));
   }
   std::vector<std::string> keywords;
   for (const Value& keyword : member(root, "keywords", Type::array).items()) {
     keywords.emplace_back(keyword.type() == Type::string ? keyword.string() : "");
   }
-  Recording recording{member(root, "witness").to_json(), {}};
+  Recording recording{member(root, "witness").to_json(), {}, std::stoi(version)};
   const Value sources = member(root, "sources", Type::object);
   for (const Member& source : sources.members()) {
     Cases& cases = recording.sources[std::string(source.name)];
@@ -86,8 +84,8 @@ std::string Recording::to_json() const {
     }
     body += fmt::format("{}\n{}:{{{}\n}}", body.empty() ? "" : ",", quote(source), lines);
   }
-  return fmt::format("{{\"version\":{},\n\"witness\":{},\n\"sources\":{{{}}},\n\"keywords\":{}}}\n",
-                     recording_version, witness, body, json_array(keywords));
+  return fmt::format("{{\"version\":{},\n\"witness\":{},\n\"sources\":{{{}}},\n\"keywords\":{}}}\n", version,
+                     witness, body, json_array(keywords));
 }
 
 // 64-bit FNV-1a.

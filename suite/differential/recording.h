@@ -1,12 +1,15 @@
 // Another validator's answers for one dialect, kept so that they can be replayed without it.
 //
-//   {"version":1,
+//   {"version":2,
 //    "witness":{"name":"ajv 8.21.0","configuration":{...}},
 //    "sources":{"generated":{"<a case's hash>":[true,[0,1,3,0],"crashed"],...},...},
 //    "keywords":["type","required",...]}
 //
 // A test's answer is true, "refused", "crashed", "skipped", or for an invalid document the pairs of location
 // (see `locations_in`) and index into "keywords".
+//
+// The cases themselves are in a file beside it (case_file.h). Version 1 had no such file, so the cases that
+// it could name come with assay, in recorded/released/. Those files must never change.
 #pragma once
 
 #include <map>
@@ -27,6 +30,7 @@ struct Recording {
 
   std::string witness = "null";  // JSON text
   std::map<std::string, Cases> sources;
+  int version = 2;
 };
 
 // Covers all that a verdict depends on, and no description.

@@ -1,11 +1,12 @@
 #include "differential/replay.h"
 
+#include <algorithm>
 #include <ostream>
-#include <set>
 #include <stdexcept>
 
 #include <fmt/format.h>
 
+#include "differential/case_file.h"
 #include "differential/compare.h"
 #include "differential/inputs.h"
 #include "differential/recording.h"
@@ -39,42 +40,59 @@ std::vector<Dialect> chosen_dialects(const ReplayRequest& request) {
 }
 
 std::filesystem::path recording_path(const ReplayRequest& request, Dialect dialect) {
-  const auto folder =
-      request.recordings.empty() ? own_cases_folder().parent_path() / "recorded" : request.recordings;
+  const auto folder = request.recordings.empty() ? data_folder() / "recorded" : request.recordings;
   return folder / (folder_name(dialect) + ".json");
 }
 
-// The cases that are recorded, by the name of their source.
-class Sources {
+std::filesystem::path cases_beside(std::filesystem::path recording) {
+  return recording.replace_extension(".cases.bz2");
+}
+
+// All that version 0.1.0 recorded but for the official suite.
+std::vector<Case> released_cases(Dialect dialect) {
+  return read_case_file(data_folder() / "recorded" / "released" / (folder_name(dialect) + ".cases.bz2"));
+}
+
+using CasesBySource = std::map<std::string, std::vector<Case>>;
+
+// The cases that people wrote.
+class WrittenCases {
  public:
-  Sources() {
+  WrittenCases() {
     const std::optional<OfficialSuite> official = find_official_suite();
-    if (official && official->pinned) written_["official"] = load_suite(official->folder / "tests").cases;
-    written_["own"] = load_suite(own_cases_folder()).cases;
-    for (const Divergence& divergence : ajv_divergences())
-      written_["examples"].push_back(example_of(divergence));
+    if (official && official->pinned) all_["official"] = load_suite(official->folder / "tests").cases;
+    all_["own"] = load_suite(own_cases_folder()).cases;
+    for (const Divergence& divergence : ajv_divergences()) all_["examples"].push_back(example_of(divergence));
   }
 
-  bool has_official_suite() const { return written_.contains("official"); }
+  bool has_official_suite() const { return all_.contains("official"); }
 
-  std::map<std::string, std::vector<Case>> of(Dialect dialect) const {
-    std::map<std::string, std::vector<Case>> sources;
-    for (const auto& [source, cases] : written_) {
-      std::vector<Case>& chosen = sources[source];
-      for (const Case& test_case : cases) {
-        if (test_case.dialect == dialect && test_case.group <= Group::format) chosen.push_back(test_case);
+  CasesBySource of(Dialect dialect) const {
+    CasesBySource chosen;
+    for (const auto& [source, cases] : all_) {
+      for (const Case& each : cases) {
+        if (each.dialect == dialect && each.group <= Group::format) chosen[source].push_back(each);
       }
     }
-    for (std::uint64_t seed = 0; seed < recorded_schemas.at(dialect); ++seed) {
-      sources["generated"].push_back(
-          generated_case(seed, dialect, generate::Reach::portable, recorded_documents));
-    }
-    return sources;
+    return chosen;
   }
 
  private:
-  std::map<std::string, std::vector<Case>> written_;
+  CasesBySource all_;
 };
+
+std::vector<Case> generated_cases(Dialect dialect, bool released) {
+  std::vector<Case> cases;
+  if (released) {
+    cases = released_cases(dialect);
+    std::erase_if(cases, [](const Case& each) { return each.file != "generated"; });
+    return cases;
+  }
+  for (std::uint64_t seed = 0; seed < recorded_schemas.at(dialect); ++seed) {
+    cases.push_back(generated_case(seed, dialect, generate::Reach::portable, recorded_documents));
+  }
+  return cases;
+}
 
 class Replay {
  public:
@@ -100,36 +118,50 @@ class Replay {
   void replay_dialect(Dialect dialect) {
     const std::filesystem::path path = recording_path(request_, dialect);
     Recording recording;
+    std::map<std::string, Case> known;  // by hash
+    const auto learn = [&](std::vector<Case> cases) {
+      for (Case& each : cases) known.try_emplace(hash_of(each), std::move(each));
+    };
+    // The written cases come first, since they have descriptions and expected results.
+    for (auto& [source, cases] : written_.of(dialect)) learn(std::move(cases));
     try {
       recording = Recording::parse(read_file(path));
+      if (recording.version > 1) learn(read_case_file(cases_beside(path)));
+      learn(released_cases(dialect));
     } catch (const std::exception& error) {
       return needs_recording(path, error.what());
     }
-    for (const auto& [source, cases] : sources_.of(dialect)) {
-      const Recording::Cases& recorded = recording.sources[source];
+    for (const auto& [source, answers] : recording.sources) {
       Counts counts;
-      std::set<std::string> used;
-      std::vector<std::string> missing;
-      for (const Case& test_case : cases) {
-        const auto found = recorded.find(hash_of(test_case));
-        if (found == recorded.end() || found->second.size() != test_case.tests.size()) {
-          missing.push_back(fmt::format("{}: {}", test_case.file, test_case.description));
-          continue;
+      std::size_t lost = 0;
+      for (const auto& [hash, testimonies] : answers) {
+        const auto found = known.find(hash);
+        if (found == known.end() || found->second.tests.size() != testimonies.size()) {
+          ++lost;
+        } else {
+          replay_case(found->second, testimonies, counts);
         }
-        used.insert(found->first);
-        replay_case(test_case, found->second, counts);
       }
-      if (counts.pairs > 0) write_row(to_string(dialect), source, counts);
-      if (!missing.empty()) {
-        needs_recording(
-            path, fmt::format("{} {} cases are missing, such as {}", missing.size(), source, missing[0]));
-      } else if (used.size() < recorded.size()) {
-        needs_recording(path, fmt::format("{} {} cases are stale", recorded.size() - used.size(), source));
+      if (lost > 0 && source == "official" && !written_.has_official_suite()) {
+        out_ << fmt::format("{:<9}{:<11}  skipped: the pinned suite is not here\n", to_string(dialect),
+                            source);
+        continue;
       }
+      write_row(to_string(dialect), printable(source), counts);
+      if (lost > 0) needs_recording(path, fmt::format("{} {} cases cannot be found", lost, source));
     }
-    if (!sources_.has_official_suite()) {
-      out_ << fmt::format("{:<9}{:<11}  skipped: the pinned suite is not here\n", to_string(dialect),
-                          "official");
+    note_unrecorded(recording, dialect);
+  }
+
+  void note_unrecorded(Recording& recording, Dialect dialect) {
+    for (const auto& [source, cases] : written_.of(dialect)) {
+      const auto is_new = [&answers = recording.sources[source]](const Case& each) {
+        return !answers.contains(hash_of(each));
+      };
+      if (const auto count = std::ranges::count_if(cases, is_new); count > 0) {
+        out_ << fmt::format("{:<9}{:<11}  {} cases are newer than the recording\n", to_string(dialect),
+                            source, count);
+      }
     }
   }
 
@@ -176,7 +208,7 @@ class Replay {
 
   const ReplayRequest& request_;
   std::ostream& out_;
-  Sources sources_;
+  WrittenCases written_;
   Counts total_;
   std::vector<std::string> faults_;
   std::string listing_;
@@ -185,8 +217,10 @@ class Replay {
 }  // namespace
 
 void record_command(const ReplayRequest& request, const std::string& implementation, std::ostream& out) {
-  const Sources sources;
-  if (!sources.has_official_suite()) throw std::runtime_error("recording needs the pinned official suite");
+  const WrittenCases written;
+  if (request.compact && !written.has_official_suite()) {
+    throw std::runtime_error("a compact recording needs the pinned official suite");
+  }
   // A slow machine must not turn an answer into a recorded crash.
   BowtieClient client(implementation, std::chrono::minutes(5));
   const json::Document greeting(client.greeting());
@@ -195,11 +229,16 @@ void record_command(const ReplayRequest& request, const std::string& implementat
                    {"configuration", greeting.root().find("configuration").value_or(Value()).to_json()}});
   for (const Dialect dialect : chosen_dialects(request)) {
     Recording recording{witness, {}};
-    for (const auto& [source, cases] : sources.of(dialect)) {
-      for (const Case& test_case : cases)
-        recording.sources[source][hash_of(test_case)] = hear(client, test_case);
+    CasesBySource sources = written.of(dialect);
+    sources["generated"] = generated_cases(dialect, request.compact);
+    std::vector<Case> stored;
+    for (const auto& [source, cases] : sources) {
+      for (const Case& each : cases) recording.sources[source][hash_of(each)] = hear(client, each);
+      const bool kept_elsewhere = request.compact && (source == "official" || source == "generated");
+      if (!kept_elsewhere) stored.insert(stored.end(), cases.begin(), cases.end());
     }
     const std::filesystem::path path = recording_path(request, dialect);
+    write_case_file(cases_beside(path), stored);
     write_file(path, recording.to_json());
     out << "wrote " << path.string() << '\n';
   }

@@ -25,6 +25,13 @@ std::optional<OfficialSuite> find_official_suite() {
       false};
 }
 
-std::filesystem::path own_cases_folder() { return ASSAY_SOURCE_DIR "/suite/cases"; }
+std::filesystem::path data_folder() {
+  std::error_code unknown;
+  const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", unknown);
+  const std::filesystem::path installed = program.parent_path().parent_path() / "share" / "assay";
+  return !unknown && is_directory(installed / "cases") ? installed : ASSAY_SOURCE_DIR "/suite";
+}
+
+std::filesystem::path own_cases_folder() { return data_folder() / "cases"; }
 
 }  // namespace assay::suite

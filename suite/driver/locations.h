@@ -18,6 +18,10 @@ struct OfficialSuite {
 // With ASSAY_REQUIRE_SUITE=1 in the environment, throws std::runtime_error unless it finds the pinned suite.
 std::optional<OfficialSuite> find_official_suite();
 
+// Holds cases/ and recorded/: share/assay beside an installed program's folder, or else the checkout's
+// suite/.
+std::filesystem::path data_folder();
+
 std::filesystem::path own_cases_folder();
 
 }  // namespace assay::suite

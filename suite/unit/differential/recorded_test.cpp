@@ -1,11 +1,11 @@
 // assay against ajv's recorded answers.
 #include <unistd.h>
 
-#include <fstream>
 #include <sstream>
 
 #include <gmock/gmock.h>
 
+#include "differential/case_file.h"
 #include "differential/compare.h"
 #include "differential/recording.h"
 #include "differential/replay.h"
@@ -68,7 +68,7 @@ TEST(Recordings, AreManySmallAndOfThePinnedAjv) {
 }
 
 TEST(Recordings, OfAnotherVersionOrDamagedAreRefused) {
-  for (const char* text : {R"({"version":2,"witness":{},"sources":{},"keywords":[]})",
+  for (const char* text : {R"({"version":3,"witness":{},"sources":{},"keywords":[]})",
                            R"({"version":1,"witness":{},"sources":{"s":{"h":[false]}},"keywords":[]})",
                            R"({"version":1,"witness":{},"sources":{"s":{"h":[[0,0]]}},"keywords":[]})",
                            R"({"version":1,"witness":{},"sources":{"s":{"h":[tr)"}) {
@@ -76,24 +76,68 @@ TEST(Recordings, OfAnotherVersionOrDamagedAreRefused) {
   }
 }
 
-TEST(Replay, FailsOnMissingStaleAndContradictingRecordings) {
-  Recording recording = Recording::parse(recording_text(Dialect::draft4));
-  recording.sources.at("own")["0000000000000000"] = {};
-  Recording::Cases& generated = recording.sources.at("generated");
-  generated.erase(generated.begin());
-  for (Testimony& testimony : generated.begin()->second) testimony = {Verdict::crashed};
+class RecordingFolder : public testing::Test {
+ protected:
+  RecordingFolder() { create_directories(folder); }
+  ~RecordingFolder() override { remove_all(folder); }
 
-  const auto folder = std::filesystem::temp_directory_path() / ("assay-replay-" + std::to_string(getpid()));
-  create_directories(folder);
-  std::ofstream(folder / "draft4.json") << recording.to_json();
-  std::ostringstream report;
-  EXPECT_EQ(diff_command({folder, "4", false}, report), 1);
-  EXPECT_EQ(diff_command({folder, "7", false}, report), 1);
-  remove_all(folder);
-  for (const char* text : {"1 own cases are stale", "1 generated cases are missing", "the other: crashed",
-                           "cannot read", "matches nothing"}) {
-    EXPECT_THAT(report.str(), HasSubstr(text));
+  std::string diff(const char* dialect, int expected_status) const {
+    std::ostringstream report;
+    EXPECT_EQ(diff_command({folder, dialect}, report), expected_status) << report.str();
+    return report.str();
   }
+
+  const std::filesystem::path folder = testing::TempDir() + "assay-replay-" + std::to_string(getpid());
+  const std::string version_1 = read_file(test::source_path("suite/unit/differential/version-1/draft4.json"));
+};
+
+TEST_F(RecordingFolder, OfTheFirstReleaseReplaysWhole) {
+  write_file(folder / "draft4.json", version_1);
+  EXPECT_THAT(diff("4", 0), testing::ContainsRegex("generated +5000 "));
+}
+
+TEST_F(RecordingFolder, ReplaysCasesThatOnlyItHolds) {
+  Case only_here;
+  only_here.dialect = Dialect::draft4;
+  only_here.schema = R"({"$ref":"urn:a"})";
+  only_here.registry = std::make_shared<Registry>(Registry{{"urn:a", "{\n\"maximum\": 1}"}});
+  only_here.tests = {{"", "1"}, {"", R"("\n")"}, {"", "2"}};
+  Recording recording = Recording::parse(version_1);
+  recording.version = 2;
+  recording.sources["generated"] = {
+      {hash_of(only_here), {{Verdict::valid}, {Verdict::valid}, {Verdict::invalid}}}};
+  write_file(folder / "draft4.json", recording.to_json());
+  EXPECT_THAT(diff("4", 1), HasSubstr("cannot read"));
+  write_case_file(folder / "draft4.cases.bz2", {&only_here, 1});
+  EXPECT_THAT(diff("4", 0), testing::ContainsRegex("generated +3 +3 "));
+  resize_file(folder / "draft4.cases.bz2", 40);
+  EXPECT_THAT(diff("4", 1), HasSubstr("not a whole bzip2 file"));
+}
+
+TEST_F(RecordingFolder, FailsIfMissingIncompleteOrContradicting) {
+  Recording recording = Recording::parse(version_1);
+  recording.sources.at("own")["0000000000000000"] = {};
+  for (Testimony& testimony : recording.sources.at("generated").begin()->second)
+    testimony = {Verdict::crashed};
+  write_file(folder / "draft4.json", recording.to_json());
+  EXPECT_THAT(diff("4", 1),
+              testing::AllOf(HasSubstr("1 own cases cannot be found"), HasSubstr("the other: crashed")));
+  EXPECT_THAT(diff("7", 1), testing::AllOf(HasSubstr("cannot read"), HasSubstr("matches nothing")));
+}
+
+// Version 1 names its cases by hash and stores none, so these files are all that is left of them.
+TEST(Recordings, TheReleasedCasesAreUnchanged) {
+  Case digest;
+  std::size_t generated = 0;
+  for (const Dialect dialect : recorded_dialects) {
+    const auto path = test::source_path("suite/recorded/released") / (folder_name(dialect) + ".cases.bz2");
+    for (const Case& each : read_case_file(path)) {
+      digest.schema += hash_of(each);
+      if (each.file == "generated") generated += each.tests.size();
+    }
+  }
+  EXPECT_EQ(generated, 50'000U);
+  EXPECT_EQ(hash_of(digest), "1726a45e7e07e9d9");
 }
 
 TEST(Divergences, EachExplainsItsOwnExampleAndIsDocumented) {
