@@ -6,7 +6,7 @@ target_include_directories(assay-bench PRIVATE .)
 # g++ 12 sees an overlap that is not there in `"text" + std::string`.
 target_compile_options(assay-bench PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 target_link_libraries(assay-bench PRIVATE
-  assay::assay benchmark::benchmark fmt::fmt PkgConfig::ASSAY_RE2 Threads::Threads)
+  assay-kit benchmark::benchmark fmt::fmt PkgConfig::ASSAY_RE2 Threads::Threads)
 
 # What a result depends on besides the source. Debian's RE2 tells its version only in its file's name.
 list(GET ASSAY_RE2_LINK_LIBRARIES 0 re2_file)

@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <stdexcept>
 
-#include "support/files.h"
+#include "kit/files.h"
 #include "timing.h"
 
 namespace assay::bench {

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "assay/assay.h"
-#include "json/document.h"
+#include "assay/json.h"
 #include "support/text.h"
 
 namespace assay::bench {

@@ -20,7 +20,7 @@ function(assay_tests folder)
   # Test bodies gain nothing from the optimiser, and build in a third of the time without it.
   target_compile_options(test-${name} PRIVATE -O0)
   target_link_libraries(test-${name} PRIVATE
-    assay::assay assay-test-paths fmt::fmt GTest::gtest_main GTest::gmock ${ARGN})
+    assay-kit assay-test-paths fmt::fmt GTest::gtest_main GTest::gmock ${ARGN})
   set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
   gtest_discover_tests(test-${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endfunction()

@@ -11,3 +11,5 @@ target_link_libraries(assay
 set_source_files_properties(api/compile.cpp PROPERTIES COMPILE_DEFINITIONS ASSAY_VERSION="${PROJECT_VERSION}")
 # GCC packs the two pointers of a view into a vector register and back through memory, which stalls the loop.
 target_compile_options(assay PRIVATE -fno-tree-slp-vectorize)
+
+add_subdirectory(kit)

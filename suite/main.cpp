@@ -9,7 +9,7 @@
 #include "driver/bowtie_server.h"
 #include "driver/report.h"
 #include "driver/run_command.h"
-#include "support/display.h"
+#include "kit/display.h"
 
 namespace assay::suite {
 namespace {

@@ -1,6 +1,6 @@
 add_executable(assay-regex)
 assay_sources(assay-regex .)
-target_link_libraries(assay-regex PRIVATE assay::assay fmt::fmt)
+target_link_libraries(assay-regex PRIVATE assay-kit fmt::fmt)
 
 # The bundled patterns are compiled in, as a string literal.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS patterns.jsonl)

@@ -8,9 +8,9 @@
 #include <sstream>
 
 #include "assay/assay.h"
+#include "assay/json.h"
 #include "assay/regex.h"
-#include "json/document.h"
-#include "support/files.h"
+#include "kit/files.h"
 #include "support/text.h"
 
 namespace assay::regex_bench {

@@ -8,8 +8,8 @@
 
 #include "assay/regex.h"
 #include "compare.h"
+#include "kit/files.h"
 #include "measure.h"
-#include "support/files.h"
 
 namespace assay::regex_bench {
 namespace {

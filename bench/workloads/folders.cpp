@@ -4,8 +4,8 @@
 #include <stdexcept>
 
 #include "assay/assay.h"
-#include "json/document.h"
-#include "support/files.h"
+#include "assay/json.h"
+#include "kit/files.h"
 #include "support/text.h"
 #include "workloads/templates.h"
 

@@ -30,10 +30,7 @@ class PlanGuide final : public explain::Guide {
 
  private:
   bool accepts(const plan::Child& child, const Value& value) {
-    if (json::Access::is_tape(value))
-      return plan::TapeEvaluator(scratch_, budget_).accepts_value(child, json::Access::tape(value));
-    return plan::accepts_value(child, *static_cast<const nlohmann::json*>(value.address()), scratch_,
-                               budget_);
+    return plan::TapeEvaluator(scratch_, budget_).accepts_value(child, json::TapeView(value));
   }
 
   const plan::Plan& plan_;

@@ -6,7 +6,7 @@ add_executable(assay-cli)
 assay_sources(assay-cli .)
 set_target_properties(assay-cli PROPERTIES OUTPUT_NAME assay)
 target_link_libraries(assay-cli PRIVATE
-  assay::assay fmt::fmt Boost::boost ICU::uc Threads::Threads
+  assay-kit fmt::fmt Boost::boost ICU::uc Threads::Threads
   CLI11::CLI11 PkgConfig::ASSAY_URIPARSER PkgConfig::ASSAY_YAML PkgConfig::ASSAY_TOML)
 # g++ 12 sees an overlap that cannot happen in a string assignment inside Boost.
 target_compile_options(assay-cli PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)

@@ -10,7 +10,7 @@
 #include <cstring>
 #include <new>
 
-#include "support/display.h"
+#include "kit/display.h"
 
 namespace assay::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include "assay/assay.h"
 #include "cli/files.h"
 #include "cli/printer.h"
-#include "support/display.h"
+#include "kit/display.h"
 #include "support/text.h"
 
 namespace assay::cli {

@@ -1,6 +1,6 @@
 // Results for programs: one line of JSON for each document or schema.
 #include "cli/printer.h"
-#include "support/display.h"
+#include "kit/display.h"
 
 namespace assay::cli {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "cli/document.h"
 #include "cli/printer.h"
-#include "support/display.h"
+#include "kit/display.h"
 #include "support/text.h"
 
 namespace assay::cli {

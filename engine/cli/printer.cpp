@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "cli/console.h"
-#include "support/display.h"
+#include "kit/display.h"
 
 namespace assay::cli {
 

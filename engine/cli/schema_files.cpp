@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "assay/json.h"
 #include "cli/files.h"
-#include "json/document.h"
 #include "schema/uri.h"
 #include "support/text.h"
 

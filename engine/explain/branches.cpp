@@ -210,15 +210,19 @@ class Advisor::Choice {
     };
     if (keep(is_misspelt)) return;
 
-    std::vector<Value> missing;
+    json::Writer missing_names;
+    missing_names.open('[');
     std::vector<Fault> faults;
     for (const Candidate& candidate : left_) {
-      if (candidate.missing) missing.push_back(Value::of_string(*candidate.missing));
+      if (candidate.missing) missing_names.string(*candidate.missing);
       const schema::Op op = candidate.fault.keyword->op;
       const bool is_plain = op != schema::Op::any_of && op != schema::Op::one_of;
       if (is_plain && candidate.fault.depth == frame_.instance.depth) faults.push_back(candidate.fault);
     }
-    if (missing.size() == left_.size()) {
+    const json::Document names(missing_names.close(']').take());
+    if (names.root().size() == left_.size()) {
+      std::vector<Value> missing;
+      for (const Value name : names.root().items()) missing.push_back(name);
       missing = joined({&missing});
       if (missing.size() == 1) return;
       complaint_ = {keyword_.name, missing_field, "missing a required property: "};

@@ -104,7 +104,7 @@ inline bool Walk::apply_to_member(Frame& frame, const Keyword& keyword, const Me
     case Op::additional_properties: return !is_additional(frame, member.name) || passes(keyword.edges[0]);
     case Op::unevaluated_properties: return frame.evaluated.has(index) || passes(keyword.edges[0]);
     default: {
-      const Value name = Value::of_string(member.name);
+      const Value name = json::TapeView::Members::key_before(json::TapeView(member.value));
       return apply_to_child(frame, keyword.edges[0].node,
                             child_of(frame, name, Step::To::name, index, member.name));
     }

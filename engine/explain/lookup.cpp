@@ -26,15 +26,10 @@ Members& Lookup::read_members(const Instance& object, Budget& budget) {
   Members& members = *by_depth_[object.depth];
   members.index_.clear();
   members.members_.clear();
-  if (json::Access::is_tape(object.value)) {
-    // Several times as fast as Value's own iterator.
-    for (auto member = json::Access::tape(object.value).members(); member.more(); member.next()) {
-      Member& read = members.members_.emplace_back();
-      read.name = member.name();
-      read.value = json::to_value(member.value());
-    }
-  } else {
-    for (const Member& member : object.value.members()) members.members_.push_back(member);
+  for (auto member = json::TapeView(object.value).members(); member.more(); member.next()) {
+    Member& read = members.members_.emplace_back();
+    read.name = member.name();
+    read.value = member.value();
   }
   members.object_ = object.value.address();
   budget.spend(members.members_.size());

@@ -4,19 +4,15 @@
 #include <string_view>
 
 #include "assay/value.h"
-#include "json/access.h"
 #include "json/equality.h"
+#include "json/tape.h"
 #include "support/hash.h"
 
 namespace assay::explain {
 
-inline json::Kind read_kind(const Value& value) {
-  return json::Access::is_tape(value) ? json::Access::tape(value).kind() : json::kind_of(value);
-}
+inline json::Kind read_kind(const Value& value) { return json::kind_of(value); }
 
-inline std::string_view read_string(const Value& value) {
-  return json::Access::is_tape(value) ? json::Access::tape(value).string() : value.string();
-}
+inline std::string_view read_string(const Value& value) { return json::TapeView(value).string(); }
 
 inline bool same_value(const Value& a, const Value& b, json::Comparer& comparer, Budget& budget) {
   if (read_kind(a) != json::Kind::string) return comparer.equal(a, b, budget);

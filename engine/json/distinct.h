@@ -9,7 +9,7 @@
 #include <optional>
 #include <string_view>
 
-#include "json/kind.h"
+#include "json/tape.h"
 #include "support/hash.h"
 
 namespace assay::json {
@@ -37,17 +37,16 @@ class FewMarks {
   std::uint64_t filter_ = 0;
 };
 
-template <class View>
-std::uint64_t mark_of_text(std::string_view text) {
-  const Ends ends = ends_of<View::strings_are_padded>(text);
+inline std::uint64_t mark_of_text(std::string_view text) {
+  const Ends ends = ends_of<true>(text);
   return ends.head + std::rotl(ends.tail, 29);
 }
 
 // Of an array it reads the first few items, down to `levels`. Of an object it says only that it is one.
-template <int levels = 2, class View>
-[[gnu::always_inline]] inline std::uint64_t shallow_mark(View value) {
+template <int levels = 2>
+[[gnu::always_inline]] inline std::uint64_t shallow_mark(TapeView value) {
   const Kinds kind = value.kind_bit();
-  if (kind == bit(Kind::string)) return mark_of_text<View>(value.string());
+  if (kind == bit(Kind::string)) return mark_of_text(value.string());
   // Adding zero turns -0.0 into 0.0.
   if ((kind & number_kinds) != 0) return std::bit_cast<std::uint64_t>(value.number().nearest + 0.0);
   std::uint64_t mark = kind;
@@ -62,10 +61,9 @@ template <int levels = 2, class View>
 
 // Records tend to differ in one member, such as a name, so an object is marked by its member of the name that
 // comes first in the first object. It must not be repeated; a repeat anywhere else cannot make two alike.
-template <class View>
 class ItemMarker {
  public:
-  [[gnu::always_inline]] std::optional<std::uint64_t> mark(View item) {
+  [[gnu::always_inline]] std::optional<std::uint64_t> mark(TapeView item) {
     std::uint64_t result = shallow_mark(item);
     if (item.kind_bit() != bit(Kind::object)) return result;
     if (item.rough_size() > FewMarks::capacity) return std::nullopt;
@@ -73,7 +71,7 @@ class ItemMarker {
     for (auto member = item.members(); member.more(); member.next()) {
       if (key_.data() == nullptr) key_ = member.name();
       if (key_.size() > longest_key) return std::nullopt;
-      if (!same_text<View::strings_are_padded>(member.name(), key_)) continue;
+      if (!same_text<true>(member.name(), key_)) continue;
       if (found) return std::nullopt;
       found = true;
       result = ~shallow_mark(member.value());
@@ -86,11 +84,10 @@ class ItemMarker {
   std::string_view key_;
 };
 
-template <class View>
-bool has_few_distinct_items(View array) {
+inline bool has_few_distinct_items(TapeView array) {
   if (array.rough_size() > FewMarks::capacity) return false;
   FewMarks marks;
-  ItemMarker<View> marker;
+  ItemMarker marker;
   for (auto item = array.items(); item.more(); item.next()) {
     const std::optional<std::uint64_t> mark = marker.mark(item.value());
     if (!mark || !marks.add(*mark)) return false;
@@ -98,12 +95,11 @@ bool has_few_distinct_items(View array) {
   return true;
 }
 
-template <class View>
-bool has_few_distinct_names(View object) {
+inline bool has_few_distinct_names(TapeView object) {
   if (object.rough_size() > FewMarks::capacity) return false;
   FewMarks marks;
   for (auto member = object.members(); member.more(); member.next()) {
-    if (!marks.add(mark_of_text<View>(member.name()))) return false;
+    if (!marks.add(mark_of_text(member.name()))) return false;
   }
   return true;
 }

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "json/access.h"
+#include "assay/json.h"
 #include "json/distinct.h"
-#include "json/nlohmann_view.h"
 #include "support/hash.h"
 
 namespace assay::json {
@@ -13,31 +12,27 @@ namespace {
 
 constexpr std::size_t bytes_per_step = 32;
 
+// For the public functions, whose work is about linear and needs no limit.
+constexpr std::uint64_t unlimited_input = std::uint64_t{1} << 48;
+
 // Up to this size, comparing every pair beats sorting or hashing.
 constexpr std::size_t few_members = 8;
 
-template <class A, class B>
-constexpr bool both_padded = (A::strings_are_padded && B::strings_are_padded);
-
-template <bool padded>
 [[gnu::always_inline]] inline std::uint64_t hash_string(std::string_view text, Budget& budget) {
   if (text.size() >= bytes_per_step) budget.spend(text.size() / bytes_per_step);
-  return hash_text<padded>(text);
+  return hash_text<true>(text);
 }
 
-template <class View>
-std::uint64_t hash_container(View value, Budget& budget);
+std::uint64_t hash_container(TapeView value, Budget& budget);
 
-template <class View>
-[[gnu::always_inline]] inline std::uint64_t hash_view(View value, Budget& budget) {
+[[gnu::always_inline]] inline std::uint64_t hash_view(TapeView value, Budget& budget) {
   const Kinds kind = value.kind_bit();
-  if (kind == bit(Kind::string)) return hash_string<View::strings_are_padded>(value.string(), budget);
+  if (kind == bit(Kind::string)) return hash_string(value.string(), budget);
   if ((kind & number_kinds) != 0) return hash(value.number(), budget);
   return (kind & container_kinds) != 0 ? hash_container(value, budget) : mix(kind, 1);
 }
 
-template <class View>
-std::uint64_t hash_container(View value, Budget& budget) {
+std::uint64_t hash_container(TapeView value, Budget& budget) {
   const Kind kind = value.kind();
   std::uint64_t sum = bit(kind);
   budget.spend(1 + value.rough_size());
@@ -46,32 +41,19 @@ std::uint64_t hash_container(View value, Budget& budget) {
   } else {
     // Adding makes the order of the members irrelevant.
     for (auto member = value.members(); member.more(); member.next()) {
-      sum += mix(hash_string<View::strings_are_padded>(member.name(), budget),
-                 hash_view(member.value(), budget));
+      sum += mix(hash_string(member.name(), budget), hash_view(member.value(), budget));
     }
   }
   return mix(sum, 1);
 }
 
-// For a value that a parser made.
-template <class Visit>
-auto visit(const Value& value, Visit visit) {
-  return Access::is_tape(value) ? visit(Access::tape(value)) : visit(NlohmannView::at(value.address()));
-}
-
-bool is_parsed(const Value& value) { return Access::is_tape(value) || Access::is_nlohmann(value); }
-
 }  // namespace
 
 bool Comparer::equal(const Value& a, const Value& b, Budget& budget) {
-  if (!is_parsed(a) || !is_parsed(b)) {
-    return a.type() == b.type() && (a.type() == Type::null || a.string() == b.string());
-  }
-  return visit(a, [&](auto x) { return visit(b, [&](auto y) { return equal_views(x, y, budget); }); });
+  return equal_views(TapeView(a), TapeView(b), budget);
 }
 
-template <class A, class B>
-[[gnu::always_inline]] inline bool Comparer::equal_views(A a, B b, Budget& budget) {
+[[gnu::always_inline]] inline bool Comparer::equal_views(TapeView a, TapeView b, Budget& budget) {
   const Kinds kind = a.kind_bit();
   if ((kind & number_kinds) != 0) {
     return (b.kind_bit() & number_kinds) != 0 && std::is_eq(compare(a.number(), b.number(), &budget));
@@ -79,14 +61,13 @@ template <class A, class B>
   if (kind != b.kind_bit()) return false;
   if (kind == bit(Kind::string)) {
     if (a.string().size() >= 64) budget.spend(std::min(a.string().size(), b.string().size()) / 64);
-    return same_text<both_padded<A, B>>(a.string(), b.string());
+    return same_text<true>(a.string(), b.string());
   }
   if (kind == bit(Kind::array)) return equal_arrays(a, b, budget);
   return kind != bit(Kind::object) || equal_objects(a, b, budget);
 }
 
-template <class A, class B>
-bool Comparer::equal_arrays(A a, B b, Budget& budget) {
+bool Comparer::equal_arrays(TapeView a, TapeView b, Budget& budget) {
   if (a.size() != b.size()) return false;
   budget.spend(1 + a.rough_size());
   auto other = b.items();
@@ -96,14 +77,13 @@ bool Comparer::equal_arrays(A a, B b, Budget& budget) {
   return true;
 }
 
-template <class A, class B>
-bool Comparer::equal_objects(A a, B b, Budget& budget) {
+bool Comparer::equal_objects(TapeView a, TapeView b, Budget& budget) {
   if (a.size() != b.size()) return false;
   budget.spend(1 + a.rough_size());
-  if (a.rough_size() > few_members) return equal_when_sorted(to_value(a), to_value(b), budget);
+  if (a.rough_size() > few_members) return equal_when_sorted(a, b, budget);
   for (auto member = a.members(); member.more(); member.next()) {
     auto other = b.members();
-    while (other.more() && !same_text<both_padded<A, B>>(other.name(), member.name())) other.next();
+    while (other.more() && !same_text<true>(other.name(), member.name())) other.next();
     if (!other.more() || !equal_views(member.value(), other.value(), budget)) return false;
   }
   return true;
@@ -130,10 +110,7 @@ bool Comparer::equal_when_sorted(Value a, Value b, Budget& budget) {
   return true;
 }
 
-std::uint64_t Comparer::hash(Value value, Budget& budget) {
-  if (is_parsed(value)) return visit(value, [&](auto view) { return hash_view(view, budget); });
-  return Access::is_bare_string(value) ? hash_string<false>(value.string(), budget) : mix(bit(Kind::null), 1);
-}
+std::uint64_t Comparer::hash(Value value, Budget& budget) { return hash_view(TapeView(value), budget); }
 
 // An open-addressed table of indices. A sparse one mispredicts less, so it is as sparse as is cheap to clear.
 template <class NextHash, class Same>
@@ -162,12 +139,12 @@ std::optional<std::pair<std::size_t, std::size_t>> Comparer::first_repeat(std::s
   return std::nullopt;
 }
 
-template <class View>
-std::optional<std::pair<std::size_t, std::size_t>> Comparer::equal_items(View array, Budget& budget) {
+std::optional<std::pair<std::size_t, std::size_t>> Comparer::find_equal_items(Value items, Budget& budget) {
+  const TapeView array(items);
   if (array.rough_size() < 2) return std::nullopt;
   auto item = array.items();
   const auto next_hash = [&](const void*& address) {
-    const View value = item.value();
+    const TapeView value = item.value();
     item.next();
     address = value.address();
     return hash_view(value, budget);
@@ -177,26 +154,21 @@ std::optional<std::pair<std::size_t, std::size_t>> Comparer::equal_items(View ar
   });
 }
 
-std::optional<std::pair<std::size_t, std::size_t>> Comparer::find_equal_items(Value array, Budget& budget) {
-  return visit(array, [&](auto view) { return equal_items(view, budget); });
-}
-
 // An item with no mark counts as a repeat.
 bool Comparer::has_distinct_records(Value array, Budget& budget) {
-  return visit(array, [&]<class View>(View view) {
-    auto item = view.items();
-    if (!item.more() || item.value().kind() != Kind::object) return false;
-    ItemMarker<View> marker;
-    bool all_marked = true;
-    const auto next_hash = [&](const void*&) {
-      const std::optional<std::uint64_t> mark = marker.mark(item.value());
-      item.next();
-      all_marked = all_marked && mark;
-      return mix(mark.value_or(0), 0);
-    };
-    return !first_repeat(view.size(), budget, next_hash, [](const void*, const void*) { return true; }) &&
-           all_marked;
-  });
+  const TapeView view(array);
+  auto item = view.items();
+  if (!item.more() || item.value().kind() != Kind::object) return false;
+  ItemMarker marker;
+  bool all_marked = true;
+  const auto next_hash = [&](const void*&) {
+    const std::optional<std::uint64_t> mark = marker.mark(item.value());
+    item.next();
+    all_marked = all_marked && mark;
+    return mix(mark.value_or(0), 0);
+  };
+  return !first_repeat(view.size(), budget, next_hash, [](const void*, const void*) { return true; }) &&
+         all_marked;
 }
 
 std::optional<Member> Comparer::repeated_name(TapeView object, Budget& budget) {
@@ -206,14 +178,14 @@ std::optional<Member> Comparer::repeated_name(TapeView object, Budget& budget) {
     const TapeView key = member.key();
     member.next();
     address = key.address();
-    return hash_string<true>(key.string(), budget);
+    return hash_string(key.string(), budget);
   };
   const auto repeat = first_repeat(object.size(), budget, next_hash, [&](const void* a, const void* b) {
     return object.at(a).string() == object.at(b).string();
   });
   if (!repeat) return std::nullopt;
   const TapeView key = object.at(entries_[repeat->second]);
-  return Member{key.string(), to_value(TapeView::Members::value_after(key))};
+  return Member{key.string(), TapeView::Members::value_after(key)};
 }
 
 std::optional<Member> Comparer::repeated_name_within(TapeView container, Budget& budget) {
@@ -233,12 +205,25 @@ std::optional<Member> Comparer::repeated_name_within(TapeView container, Budget&
 }
 
 std::optional<Member> Comparer::find_repeated_name(Value object, Budget& budget) {
-  return Access::is_tape(object) ? repeated_name(Access::tape(object), budget) : std::nullopt;
+  return repeated_name(TapeView(object), budget);
 }
 
 std::optional<Member> Comparer::find_repeated_name_within(Value value, Budget& budget) {
-  if (!Access::is_tape(value) || Access::tape(value).kind() < Kind::array) return std::nullopt;
-  return repeated_name_within(Access::tape(value), budget);
+  return kind_of(value) < Kind::array ? std::nullopt : repeated_name_within(TapeView(value), budget);
+}
+
+bool repeats_a_name(Value value) {
+  if (value.type() < Type::array) return false;
+  Budget budget;
+  return budget.run(unlimited_input,
+                    [&] { return Comparer().find_repeated_name_within(value, budget).has_value(); });
+}
+
+bool equal(Value a, Value b) {
+  if (a.type() != b.type() || repeats_a_name(a) || repeats_a_name(b)) return false;
+  if (a.type() == Type::string) return a.string() == b.string();
+  Budget budget;
+  return budget.run(unlimited_input, [&] { return Comparer().equal(a, b, budget); });
 }
 
 }  // namespace assay::json

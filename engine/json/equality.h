@@ -7,12 +7,10 @@
 #include <utility>
 #include <vector>
 
-#include "assay/value.h"
+#include "json/tape.h"
 #include "support/budget.h"
 
 namespace assay::json {
-
-class TapeView;
 
 // Holds the scratch memory that comparing needs. All of it takes time about linear in the size of the values.
 class Comparer {
@@ -42,15 +40,10 @@ class Comparer {
   std::optional<std::pair<std::size_t, std::size_t>> first_repeat(std::size_t count, Budget& budget,
                                                                   NextHash next_hash, Same same);
 
-  template <class A, class B>
-  bool equal_views(A a, B b, Budget& budget);
-  template <class A, class B>
-  bool equal_arrays(A a, B b, Budget& budget);
-  template <class A, class B>
-  bool equal_objects(A a, B b, Budget& budget);
+  bool equal_views(TapeView a, TapeView b, Budget& budget);
+  bool equal_arrays(TapeView a, TapeView b, Budget& budget);
+  bool equal_objects(TapeView a, TapeView b, Budget& budget);
   bool equal_when_sorted(Value a, Value b, Budget& budget);
-  template <class View>
-  std::optional<std::pair<std::size_t, std::size_t>> equal_items(View array, Budget& budget);
   std::optional<Member> repeated_name(TapeView object, Budget& budget);
   std::optional<Member> repeated_name_within(TapeView container, Budget& budget);
 

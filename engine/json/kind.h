@@ -4,8 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "assay/value.h"
-
 namespace assay::json {
 
 // `integer` is a number held in 64 bits and written without fraction or exponent; `real` is any other,
@@ -21,7 +19,5 @@ inline constexpr Kinds all_kinds = 0xFF;
 inline constexpr Kinds boolean_kinds = bit(Kind::false_value) | bit(Kind::true_value);
 inline constexpr Kinds number_kinds = bit(Kind::integer) | bit(Kind::real);
 inline constexpr Kinds container_kinds = bit(Kind::array) | bit(Kind::object);
-
-Kind kind_of(Value value);
 
 }  // namespace assay::json

@@ -1,9 +1,8 @@
 #include "json/literals.h"
 
 #include <algorithm>
-#include <charconv>
 
-#include "json/lexer.h"
+#include "json/syntax.h"
 #include "json/tape.h"
 #include "support/text.h"
 
@@ -16,13 +15,6 @@ constexpr std::size_t safe_exponent_digits = 2;
 constexpr bool is_mantissa_character(char c) { return is_digit(c) || c == '.'; }
 
 bool is_number(std::string_view word) { return word[0] == '-' || is_digit(word[0]); }
-
-template <class Integer>
-bool fits(std::string_view word) {
-  Integer value = 0;
-  const auto result = std::from_chars(word.data(), word.data() + word.size(), value);
-  return result.ec == std::errc() && result.ptr == word.data() + word.size();
-}
 
 // Whether eight bytes are all from "." to "9".
 bool is_mantissa_word(std::uint64_t word) {
@@ -66,7 +58,7 @@ bool is_hard_literal(std::string_view word) {
     if (is_digit(c)) ++*digits;
   }
   if (mantissa <= double_digits && exponent <= safe_exponent_digits) return false;
-  return !fits<std::int64_t>(word) && !fits<std::uint64_t>(word);
+  return read_number(word).form == Number::Form::real;
 }
 
 // A short literal with a long positive exponent is its double, or else simdjson refused it and the parser has
@@ -88,10 +80,12 @@ std::string_view Literals::search(std::size_t index) {
 const std::vector<Literals::Entry>& Literals::collect() {
   entries_.clear();
   Lexer lexer(text_);
-  TapeView::each_number(*tape_, [&](std::size_t index) {
+  TapeView::root(*tape_).all_within([&](TapeView value) {
+    if ((value.kind_bit() & number_kinds) == 0) return true;
     Token token = lexer.next();
     while (token.sort != Token::Sort::word || !is_number(token.text)) token = lexer.next();
-    if (is_hard_literal(token.text)) entries_.push_back({index, token.text});
+    if (is_hard_literal(token.text)) entries_.push_back({value.index(), token.text});
+    return true;
   });
   collected_ = true;
   return entries_;

@@ -26,6 +26,12 @@ class Literals {
     collected_ = false;
   }
 
+  // For a tape that was not made from a text. The indices must rise, and the literal must outlive the tape.
+  void add(std::size_t index, std::string_view literal) {
+    settle();
+    entries_.push_back({index, literal});
+  }
+
   // Empty if the number at this index is not hard.
   std::string_view find(std::size_t index) {
     return collected_ && entries_.empty() ? std::string_view() : search(index);

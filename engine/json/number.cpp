@@ -71,6 +71,19 @@ bool is_spelt_as_integer(std::string_view literal) {
 
 }  // namespace
 
+Number read_number(std::string_view literal) {
+  const auto reads_as = [&](auto& value) {
+    const auto [end, error] = std::from_chars(literal.data(), literal.data() + literal.size(), value);
+    return error == std::errc() && end == literal.data() + literal.size();
+  };
+  if (std::int64_t value = 0; reads_as(value)) return Number::of(value);
+  if (std::uint64_t value = 0; reads_as(value)) return Number::of(value);
+  if (double value = 0; reads_as(value)) return Number::of(value);
+  const bool negative = literal[0] == '-';
+  const bool huge = std::is_gt(Decimal(literal.substr(negative ? 1 : 0)).compare(Decimal("1")));
+  return Number::of(std::copysign(huge ? HUGE_VAL : 0.0, negative ? -1.0 : 1.0));
+}
+
 std::strong_ordering compare_digits(const Number& a, const Number& b, Budget* budget) {
   const auto is_its_double = [](const Number& number) {
     return number.form == Number::Form::real ? hard_literal(number).empty()

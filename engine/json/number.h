@@ -39,7 +39,8 @@ struct Number {
   const Tape* tape = nullptr;  // where a real's literal can be found
 };
 
-Number number_of(Value value);
+// The number that a JSON literal spells. A real of many digits also needs its entry in `Literals`.
+Number read_number(std::string_view literal);
 
 // Reading a long literal costs steps.
 std::strong_ordering compare_digits(const Number& a, const Number& b, Budget* budget = nullptr);

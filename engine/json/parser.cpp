@@ -1,28 +1,13 @@
 #include "json/parser.h"
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 #include <fmt/format.h>
 
-#include "json/access.h"
-#include "json/decimal.h"
-#include "json/depth.h"
-#include "json/document.h"
-#include "json/lexer.h"
 #include "json/syntax.h"
 
 namespace assay::json {
 namespace {
-
-double nearest_double(std::string_view literal) {
-  double value = 0;
-  if (std::from_chars(literal.data(), literal.data() + literal.size(), value).ec == std::errc()) return value;
-  const bool negative = literal[0] == '-';
-  const bool huge = std::is_gt(Decimal(literal.substr(negative ? 1 : 0)).compare(Decimal("1")));
-  return std::copysign(huge ? HUGE_VAL : 0.0, negative ? -1.0 : 1.0);
-}
 
 // The text as the one item of an array, with each hard literal turned into a real that simdjson takes, and
 // without a byte-order mark. Padding follows it.
@@ -41,6 +26,10 @@ std::string_view mend(std::string_view text, std::string& mended) {
 }
 
 }  // namespace
+
+LimitReached too_deep(std::size_t max_depth) {
+  return {fmt::format("the document nests deeper than the limit of {}", max_depth), "document_depth"};
+}
 
 // simdjson refuses nesting that reaches its maximum, but does not count an empty container. So whatever it
 // takes is within the limit, and `parse_mended` judges the rest.
@@ -63,7 +52,7 @@ TapeView Parser::parse_unusual(std::string_view text) {
 // The text is malformed, too deep, or JSON that simdjson does not take: a number past 64 bits or a double.
 TapeView Parser::parse_mended(std::string_view text) {
   const std::size_t depth = check_syntax(text);
-  if (depth > max_depth_) throw_too_deep(max_depth_);
+  if (depth > max_depth_) throw too_deep(max_depth_);
   const std::string_view mended = mend(text, mended_text_);
   simdjson::error_code error = simdjson::SUCCESS;
   if (depth + 1 >= spare_parser_.max_depth()) error = spare_parser_.allocate(mended.size(), depth + 2);
@@ -74,7 +63,7 @@ TapeView Parser::parse_mended(std::string_view text) {
   }
   literals_.reset(text, tape_);
   for (const Literals::Entry& entry : literals_.collect()) {
-    TapeView::set_double(document_.tape.get(), entry.index, nearest_double(entry.literal));
+    TapeView::set_number(document_.tape.get(), entry.index, read_number(entry.literal));
   }
   return TapeView::root(tape_).items().value();
 }

@@ -9,12 +9,14 @@
 
 #include <simdjson.h>
 
-#include "json/document.h"
+#include "assay/json.h"
 #include "json/literals.h"
 #include "json/tape.h"
 #include "support/text.h"
 
 namespace assay::json {
+
+LimitReached too_deep(std::size_t max_depth);
 
 // Reuses its memory. The result is valid until the next parse, and while the text is.
 class Parser {
@@ -63,14 +65,5 @@ class Parser {
   Literals literals_;
   Tape tape_{nullptr, 0, &literals_};
 };
-
-// The view of an element. It refers to `tape`, which this points at the element's document. An element is a
-// document and an index, which simdjson keeps private; bit_cast checks that it is no more.
-inline TapeView view_of(const simdjson::dom::element& element, Tape& tape) {
-  const auto reference = std::bit_cast<simdjson::internal::tape_ref>(element);
-  if (reference.doc == nullptr) throw Malformed("the simdjson element belongs to no document");
-  tape.point_at(reference.doc->tape.get(), reference.doc->string_buf.get());
-  return {tape.words + reference.json_index, &tape};
-}
 
 }  // namespace assay::json

@@ -4,8 +4,8 @@
 #include <map>
 #include <utility>
 
-#include "json/document.h"
-#include "json/lexer.h"
+#include "assay/json.h"
+#include "json/syntax.h"
 #include "support/text.h"
 
 namespace assay {

@@ -1,4 +1,5 @@
-// A view of simdjson's tape. This is the only file that knows its layout (simdjson's doc/tape.md).
+// Every value that the engine reads lies on a tape, laid out as simdjson's doc/tape.md says. simdjson writes
+// the tape of a text, and assay/view.h that of any other library's value. No third file knows the layout.
 //
 //   {"a": [1.5], "b": true}
 //
@@ -36,7 +37,7 @@ struct Tape {
   Literals* literals = nullptr;  // null if the text is not at hand
 };
 
-// The plan is written over the members that this class shares with NlohmannView.
+// A Value whose accessors are inline. Either converts to the other at no cost.
 class TapeView {
  public:
   static constexpr bool names_can_repeat = true;
@@ -44,6 +45,16 @@ class TapeView {
   static constexpr bool strings_are_padded = true;
 
   TapeView(const std::uint64_t* word, const Tape* tape) : word_(word), tape_(tape) {}
+  // Not for `Value::of_string`, which lies on no tape.
+  explicit TapeView(Value value)
+      : word_(static_cast<const std::uint64_t*>(value.at_)),
+        tape_(reinterpret_cast<const Tape*>(value.tape_)) {}
+  operator Value() const {
+    Value value;
+    value.at_ = word_;
+    value.tape_ = reinterpret_cast<std::uintptr_t>(tape_);
+    return value;
+  }
   static TapeView root(const Tape& tape) { return {tape.words + 1, &tape}; }
 
   Kind kind() const { return tables.kinds[tag()]; }
@@ -57,8 +68,7 @@ class TapeView {
   Number number() const {
     if (tag() == 'l') return Number::of(static_cast<std::int64_t>(word_[1]));
     if (tag() == 'u') return Number::of(word_[1]);
-    return Number::of(std::bit_cast<double>(word_[1]), tape_,
-                      static_cast<std::uint64_t>(word_ - tape_->words));
+    return Number::of(std::bit_cast<double>(word_[1]), tape_, index());
   }
 
   std::size_t size() const { return rough_size() < saturated_size ? rough_size() : count_children(); }
@@ -90,6 +100,7 @@ class TapeView {
 
   const void* address() const { return word_; }
   const Tape* tape() const { return tape_; }
+  std::size_t index() const { return static_cast<std::size_t>(word_ - tape_->words); }
   TapeView at(const void* address) const { return {static_cast<const std::uint64_t*>(address), tape_}; }
 
   // Branches on the kind, so that the processor can run ahead without waiting for the word.
@@ -102,18 +113,26 @@ class TapeView {
     return past_container();
   }
 
-  // Calls `visit` with the index of each number of a whole document, in the order of the text.
+  // Calls `visit` with this value and all that are in it, names too, in the order of the text, while it
+  // returns true.
   template <class Visit>
-  static void each_number(const Tape& tape, Visit visit) {
-    const TapeView root = TapeView::root(tape);
-    for (const std::uint64_t* word = root.word_; word < root.past_end(); ++word) {
-      if ((root.at(word).kind_bit() & number_kinds) != 0)
-        visit(static_cast<std::size_t>(word++ - tape.words));
+  bool all_within(Visit visit) const {
+    for (const std::uint64_t *word = word_, *end = past_end(); word < end; ++word) {
+      const Kinds kind = at(word).kind_bit();
+      if (kind != 0 && !visit(at(word))) return false;
+      if ((kind & number_kinds) != 0) ++word;
     }
+    return true;
   }
 
-  static void set_double(std::uint64_t* words, std::size_t index, double value) {
-    words[index + 1] = std::bit_cast<std::uint64_t>(value);
+  // simdjson 4 can be told to keep these as text, under a tag of their own that would be read as null.
+  bool is_big_integer() const { return tag() == 'Z'; }
+
+  static void set_number(std::uint64_t* words, std::size_t index, const Number& number) {
+    const bool is_real = number.form == Number::Form::real;
+    const std::uint64_t tag = is_real ? 'd' : number.form == Number::Form::int64 ? 'l' : 'u';
+    words[index] = tag << 56;
+    words[index + 1] = is_real ? std::bit_cast<std::uint64_t>(number.nearest) : number.bits;
   }
 
  private:
@@ -176,6 +195,7 @@ class TapeView::Members {
   std::string_view name() const { return key_.string(); }
   TapeView value() const { return value_after(key_); }
   static TapeView value_after(TapeView key) { return {key.word_ + 1, key.tape_}; }
+  static TapeView key_before(TapeView value) { return {value.word_ - 1, value.tape_}; }
 
  private:
   TapeView key_;
@@ -189,5 +209,9 @@ inline TapeView::Members TapeView::members() const { return Members(*this); }
   for (Items child = items(); child.more(); child.next()) ++count;
   return kind() == Kind::object ? count / 2 : count;
 }
+
+inline Value to_value(TapeView view) { return view; }
+inline Kind kind_of(Value value) { return TapeView(value).kind(); }
+inline Number number_of(Value value) { return TapeView(value).number(); }
 
 }  // namespace assay::json

@@ -6,7 +6,7 @@
 // counted or compared, is the object searched for a repeat.
 #pragma once
 
-#include "json/access.h"
+#include "json/tape.h"
 #include "plan/leaves.h"
 #include "plan/plan.h"
 #include "plan/scratch.h"

@@ -11,7 +11,7 @@
 #include <span>
 #include <string_view>
 
-#include "plan/arena.h"
+#include "support/arena.h"
 #include "support/hash.h"
 
 namespace assay::plan {

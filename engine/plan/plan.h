@@ -22,10 +22,10 @@
 #include "format/formats.h"
 #include "json/kind.h"
 #include "json/number.h"
-#include "plan/arena.h"
 #include "plan/name_table.h"
 #include "plan/value_set.h"
 #include "schema/graph.h"
+#include "support/arena.h"
 
 namespace assay::plan {
 

@@ -1,7 +1,5 @@
-// All of the evaluator. The one for nlohmann values is kept out of line, with nlohmann's header.
+// All of the evaluator.
 #pragma once
-
-#include <nlohmann/json_fwd.hpp>
 
 #include "json/tape.h"
 #include "plan/evaluator_arrays.h"
@@ -12,7 +10,5 @@
 namespace assay::plan {
 
 using TapeEvaluator = Evaluator<json::TapeView>;
-
-bool accepts_value(const Child& child, const nlohmann::json& value, Scratch& scratch, Budget& budget);
 
 }  // namespace assay::plan

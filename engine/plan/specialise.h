@@ -6,8 +6,8 @@
 
 #include <vector>
 
-#include "plan/arena.h"
 #include "schema/graph.h"
+#include "support/arena.h"
 
 namespace assay::plan {
 

@@ -26,7 +26,11 @@ ValueSet::ValueSet(std::span<const Value> values, Arena& arena, json::Comparer& 
   };
 
   strings_ = NameTable<Name>(strings, arena);
-  while (count < strings_.size()) add(Value::of_string(strings_.entries()[count + 1].text()));
+  for (const Value value : values) {
+    const bool is_next = count < strings_.size() && value.type() == Type::string &&
+                         value.string() == strings_.entries()[count + 1].text();
+    if (is_next) add(value);
+  }
 
   const auto less = [&](const Numbered& a, const Numbered& b) {
     return std::is_lt(compare(a.number, b.number, &budget));

@@ -16,7 +16,7 @@
 #include <utility>
 #include <vector>
 
-#include "json/document.h"
+#include "assay/json.h"
 #include "json/equality.h"
 #include "schema/grammars.h"
 #include "schema/graph.h"

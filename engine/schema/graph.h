@@ -13,8 +13,7 @@
 
 #include "assay/options.h"
 #include "assay/value.h"
-#include "json/kind.h"
-#include "json/number.h"
+#include "json/tape.h"
 #include "regex/pattern.h"
 #include "support/budget.h"
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <stdexcept>
 
-#include "schema/pointers.h"
+#include "json/pointer.h"
 #include "schema/shapes.h"
 #include "schema/uri.h"
 
@@ -175,7 +175,7 @@ class Linker {
   }
 
   std::optional<Value> peek(Value document, std::string_view fragment) {
-    const std::span<const Stop> stops = follow(document, fragment);
+    const std::span<const json::Stop> stops = follow(document, fragment);
     return stops.empty() ? std::nullopt : std::optional(stops.back().value);
   }
 
@@ -211,7 +211,7 @@ class Linker {
     if (fragment.empty()) return checked(root, base);
 
     if (fragment.starts_with('/') || percent_decode(fragment).starts_with('/')) {
-      const std::span<const Stop> stops = follow(state_.values[root], fragment);
+      const std::span<const json::Stop> stops = follow(state_.values[root], fragment);
       if (!stops.empty()) return reach(base, stops);
       return missing(
           fmt::format("{} has nothing at {}", describe(base), excerpt(fmt::format("#{}", fragment))));
@@ -224,10 +224,10 @@ class Linker {
   }
 
   // Takes the fragment as percent-encoded and, if that leads nowhere, as it stands. Sets `pointer_`.
-  std::span<const Stop> follow(Value document, std::string_view fragment) {
+  std::span<const json::Stop> follow(Value document, std::string_view fragment) {
     if (fragment.find('%') != std::string_view::npos) {
       pointer_ = percent_decode(fragment);
-      const std::span<const Stop> stops = walker_.follow(document, pointer_);
+      const std::span<const json::Stop> stops = walker_.follow(document, pointer_);
       if (!stops.empty() || !fragment.starts_with('/')) return stops;
     }
     pointer_ = fragment;
@@ -235,11 +235,11 @@ class Linker {
   }
 
   // The node at the end of `pointer_`, which is read now if no keyword leads to it.
-  Target reach(ResourceId base, std::span<const Stop> stops) {
+  Target reach(ResourceId base, std::span<const json::Stop> stops) {
     if (const NodeId node = state_.node_of(stops.back().value); node != no_node) return {node, base};
     NodeId nearest = graph_.resources[base].root;
     std::size_t start = 0;
-    for (const Stop& stop : stops) {
+    for (const json::Stop& stop : stops) {
       NodeId node = state_.node_of(stop.value);
       if (node == no_node) {
         const Dialect dialect = state_.origins[graph_.nodes[nearest].resource].grammar.dialect;
@@ -275,7 +275,7 @@ class Linker {
   Compilation& state_;
   Graph& graph_;
   Reader& reader_;
-  PointerWalker walker_;
+  json::PointerWalker walker_;
   std::string pointer_;
   std::string_view root_name_;
   Found root_;

@@ -10,9 +10,9 @@
 #include <tuple>
 #include <vector>
 
+#include "assay/json.h"
 #include "assay/options.h"
 #include "assay/problem.h"
-#include "json/document.h"
 #include "json/equality.h"
 #include "schema/dialect.h"
 #include "schema/graph.h"

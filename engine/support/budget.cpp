@@ -27,7 +27,7 @@ std::string limit_message(std::string_view what, std::string_view field) {
 }  // namespace
 
 LimitReached::LimitReached(std::string_view what, std::string_view field)
-    : std::runtime_error(limit_message(what, field)) {}
+    : std::runtime_error(limit_message(what, field)), limit(field) {}
 
 Budget::Budget() : Budget(default_limits) {}
 

@@ -23,6 +23,8 @@ class LimitReached : public std::runtime_error {
   using std::runtime_error::runtime_error;
   // "<what>; raise it with limits.<field> (--max-<field>)", with dashes in the flag.
   LimitReached(std::string_view what, std::string_view field);
+
+  std::string_view limit;  // that field of `Limits`, whose name must be a literal; empty if none would help
 };
 
 // Unwinds to `Budget::run`, which starts the work again on a larger stack. Nothing else catches it.

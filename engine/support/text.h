@@ -1,4 +1,4 @@
-// Small operations on UTF-8 text and JSON Pointers.
+// Small operations on UTF-8 text.
 #pragma once
 
 #include <algorithm>
@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "assay/json.h"
 #include "support/hash.h"
 
 namespace assay {
@@ -33,14 +34,5 @@ inline std::size_t count_code_points(std::string_view text) {
 
 // At most `max_characters` code points of the text; "..." marks a cut.
 std::string clip(std::string_view text, std::size_t max_characters = 64);
-
-// Appends a JSON string literal. Control characters, C1 and DEL included, are escaped.
-void append_quoted(std::string& out, std::string_view text);
-std::string quote(std::string_view text);
-
-// Appends "/" and the token, with "~" and "/" escaped.
-void append_pointer_token(std::string& pointer, std::string_view token);
-// Undoes that escaping for one token.
-std::string unescape_pointer_token(std::string_view token);
 
 }  // namespace assay

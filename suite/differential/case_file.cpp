@@ -8,9 +8,9 @@
 #include <bzlib.h>
 #include <fmt/format.h>
 
+#include "assay/json.h"
 #include "driver/fields.h"
-#include "json/document.h"
-#include "support/files.h"
+#include "kit/files.h"
 #include "support/text.h"
 
 namespace assay::suite {

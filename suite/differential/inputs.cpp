@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "generate/mutator.h"
-#include "support/files.h"
+#include "kit/files.h"
 
 namespace assay::suite {
 

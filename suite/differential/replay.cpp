@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "assay/json.h"
 #include "differential/case_file.h"
 #include "differential/compare.h"
 #include "differential/inputs.h"
@@ -13,9 +14,8 @@
 #include "driver/fields.h"
 #include "driver/locations.h"
 #include "driver/report.h"
-#include "json/document.h"
-#include "support/display.h"
-#include "support/files.h"
+#include "kit/display.h"
+#include "kit/files.h"
 #include "support/text.h"
 
 namespace assay::suite {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "assay/json.h"
 #include "driver/fields.h"
-#include "json/document.h"
 #include "support/text.h"
 
 namespace assay::suite {

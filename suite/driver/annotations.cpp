@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "assay/json.h"
 #include "driver/fields.h"
 #include "driver/forms.h"
 #include "explain/locations.h"
-#include "json/document.h"
 #include "schema/uri.h"
 #include "support/text.h"
 

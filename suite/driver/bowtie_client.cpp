@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "assay/json.h"
 #include "driver/fields.h"
-#include "json/document.h"
 #include "support/text.h"
 
 namespace assay::suite {

@@ -4,9 +4,9 @@
 #include <ostream>
 
 #include "assay/assay.h"
+#include "assay/json.h"
 #include "driver/annotations.h"
 #include "driver/fields.h"
-#include "json/document.h"
 #include "support/text.h"
 
 namespace assay::suite {

@@ -5,10 +5,10 @@
 
 #include <fmt/format.h>
 
+#include "assay/json.h"
 #include "driver/fields.h"
-#include "json/document.h"
+#include "kit/files.h"
 #include "support/characters.h"
-#include "support/files.h"
 #include "support/text.h"
 
 namespace assay::suite {

@@ -7,7 +7,7 @@
 #include <simdjson.h>
 #include <nlohmann/json.hpp>
 
-#include "json/document.h"
+#include "assay/json.h"
 #include "json/equality.h"
 
 namespace assay::suite {

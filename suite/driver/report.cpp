@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "driver/fields.h"
-#include "support/display.h"
+#include "kit/display.h"
 #include "support/text.h"
 
 namespace assay::suite {

@@ -8,7 +8,7 @@
 #include "assay/assay.h"
 #include "driver/locations.h"
 #include "driver/report.h"
-#include "support/display.h"
+#include "kit/display.h"
 #include "support/text.h"
 
 namespace assay::suite {

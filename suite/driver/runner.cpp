@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "assay/assay.h"
+#include "assay/json.h"
 #include "driver/annotations.h"
 #include "driver/fields.h"
 #include "driver/forms.h"
-#include "json/document.h"
 #include "support/text.h"
 
 namespace assay::suite {

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "json/lexer.h"
 #include "json/syntax.h"
 
 extern "C" std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t max_size);

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "assay/json.h"
 #include "fuzzers/separator.h"
-#include "json/document.h"
-#include "support/files.h"
+#include "kit/files.h"
 
 namespace assay::fuzzers {
 namespace {

@@ -2,11 +2,10 @@
 #include <map>
 #include <optional>
 
+#include "assay/json.h"
 #include "assay/position.h"
 #include "fuzzers/fuzzer.h"
-#include "json/document.h"
 #include "json/equality.h"
-#include "json/lexer.h"
 #include "json/syntax.h"
 #include "support/text.h"
 

@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "assay/assay.h"
+#include "assay/json.h"
 #include "driver/forms.h"
 #include "fuzzers/fuzzer.h"
-#include "json/document.h"
 #include "json/syntax.h"
 
 namespace assay::fuzzers {

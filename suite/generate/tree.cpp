@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "json/document.h"
+#include "assay/json.h"
 #include "support/text.h"
 
 namespace assay::generate {

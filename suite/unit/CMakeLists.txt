@@ -13,3 +13,10 @@ list(REMOVE_DUPLICATES tests)
 foreach(folder IN LISTS tests)
   assay_tests(${folder})
 endforeach()
+
+# A library of its own, so that a unity build keeps its macro from the other tests.
+add_library(test-other-layout OBJECT library/other_layout/diagnostics.cpp)
+target_include_directories(test-other-layout PRIVATE .)
+target_compile_options(test-other-layout PRIVATE -O0)
+target_link_libraries(test-other-layout PRIVATE assay::assay)
+target_link_libraries(test-library PRIVATE test-other-layout)

@@ -1,13 +1,14 @@
 // A document in any of the forms that `check` and `explain` take.
 #pragma once
 
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
-#include <nlohmann/json_fwd.hpp>
+#include "assay/view.h"
+#include "assay/views/nlohmann.h"
 
 namespace simdjson {
 class padded_string_view;
@@ -21,6 +22,10 @@ class element;
 
 namespace assay {
 
+namespace json {
+class Loader;
+}
+
 // Refers to the caller's document and is made implicitly; there is no need to name or keep one.
 class Input {
  public:
@@ -30,27 +35,32 @@ class Input {
   Input(const char* text) : Input(std::string_view(text)) {}
 
   // JSON text followed by simdjson's padding, which saves a copy.
-  template <std::same_as<simdjson::padded_string_view> View>
-  Input(const View& text)
+  template <class Text, std::enable_if_t<std::is_same_v<Text, simdjson::padded_string_view>, int> = 0>
+  Input(const Text& text)
       : form_(Form::text), data_(text.data()), size_(text.size()), capacity_(text.capacity()) {}
-  template <std::same_as<simdjson::padded_string> String>
-  Input(const String& text) : Input(std::string_view(text)) {
+  template <class Text, std::enable_if_t<std::is_same_v<Text, simdjson::padded_string>, int> = 0>
+  Input(const Text& text) : Input(std::string_view(text)) {
     if (data_ != nullptr) capacity_ = SIZE_MAX;
   }
 
-  // Parsed values, read in place. A double stands for its shortest decimal form.
+  // Parsed values. A double stands for its shortest decimal form.
   Input(const simdjson::dom::element& value) : form_(Form::simdjson), data_(&value) {}
-  Input(const nlohmann::json& value) : form_(Form::nlohmann), data_(&value) {}
   // Throws simdjson's exception if the result holds an error.
   Input(const simdjson::simdjson_result<simdjson::dom::element>& value);
+  // An nlohmann::json, or any other value that has a `View`.
+  template <class Json, class = typename View<Json>::Items>
+  Input(const Json& value) : form_(Form::view), data_(&value), read_(&ViewReader<Json>::read) {}
 
  private:
-  friend class Validator;
-  enum class Form { text, simdjson, nlohmann };
+  friend class json::Loader;
+  enum class Form { text, simdjson, view };
   Form form_;
   const void* data_;
   std::size_t size_ = 0;
-  std::size_t capacity_ = 0;  // how many bytes can be read
+  union {
+    std::size_t capacity_ = 0;  // how many bytes of a text can be read
+    std::size_t (*read_)(const void* value, TapeSpace& space);
+  };
 };
 
 }  // namespace assay

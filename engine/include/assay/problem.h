@@ -16,6 +16,8 @@ struct Problem {
       document;  // the registry key or resolver's name of that document; `Options::name` for the schema
   std::string message;  // what the value must be
   Position position;    // in the text of that document
+  std::string limit =
+      {};  // the member of `Limits`, such as "subschemas", if the problem is that it was passed
 };
 
 class UnusableSchema : public std::runtime_error {

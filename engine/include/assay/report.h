@@ -62,6 +62,8 @@ struct Report {
   std::string message;                  // if malformed, the line, column and cause; if undecided, the limit
   Position position;                    // if malformed
   std::string output;                   // JSON text, if asked for and the outcome is valid or invalid
+  std::string cause;                    // if malformed, `message` without its line and column
+  std::string limit;  // the member of `Limits`, such as "work", that stopped the work or cut the report short
 };
 
 }  // namespace assay

@@ -10,7 +10,7 @@
 namespace assay {
 
 namespace json {
-struct Access;
+class TapeView;
 }
 
 enum class Type : std::uint8_t { null, boolean, number, string, array, object };
@@ -26,6 +26,7 @@ class Value {
   class Range;
 
   Value() = default;  // null
+  // Refers to the text.
   static Value of_string(std::string_view text);
 
   Type type() const;
@@ -45,21 +46,19 @@ class Value {
   const void* address() const { return at_; }
 
  private:
-  friend struct json::Access;
-  enum class Source : std::uint8_t { none, tape, nlohmann, string };
+  friend class json::TapeView;
+  static constexpr std::uint64_t null_word = std::uint64_t{'n'} << 56;
 
-  // For a range, `at_` is a cursor and the other fields are the container's.
-  void read(Value& item) const;
+  // For a range, `at_` is a cursor.
+  void read(Value& item) const { item = *this; }
   void read(Member& member) const;
   void skip(const Value& item);
   void skip(const Member& member);
 
-  const void* at_ = nullptr;
-  union {
-    const void* tape_ = nullptr;
-    std::size_t length_;
-  };
-  Source source_ = Source::none;
+  bool is_bare_string() const { return tape_ % 2 != 0; }
+
+  const void* at_ = &null_word;
+  std::uintptr_t tape_ = 0;  // the document's address; for `of_string`, twice the length plus one
 };
 
 struct Member {
@@ -79,6 +78,7 @@ class Value::Range {
       load();
     }
     bool operator==(std::nullptr_t) const { return cursor_.at_ == end_; }
+    bool operator!=(std::nullptr_t) const { return cursor_.at_ != end_; }
 
    private:
     void load() {

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "cli/shell.h"
+#include "kit/files.h"
 #include "paths.h"
-#include "support/files.h"
 
 namespace assay::test {
 namespace {

@@ -10,8 +10,8 @@
 #include "differential/recording.h"
 #include "differential/replay.h"
 #include "driver/locations.h"
+#include "kit/files.h"
 #include "paths.h"
-#include "support/files.h"
 
 namespace assay::suite {
 namespace {

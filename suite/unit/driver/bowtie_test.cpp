@@ -4,11 +4,11 @@
 #include <gmock/gmock.h>
 
 #include "assay/assay.h"
+#include "assay/json.h"
 #include "driver/bowtie_server.h"
 #include "driver/fields.h"
-#include "json/document.h"
+#include "kit/files.h"
 #include "paths.h"
-#include "support/files.h"
 #include "support/text.h"
 
 namespace assay::suite {

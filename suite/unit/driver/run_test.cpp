@@ -7,9 +7,9 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "assay/json.h"
 #include "driver/fields.h"
 #include "driver/run_command.h"
-#include "json/document.h"
 #include "paths.h"
 
 namespace assay::suite {

@@ -7,9 +7,9 @@
 #include <string>
 
 #include "assay/assay.h"
-#include "json/document.h"
+#include "assay/json.h"
+#include "kit/files.h"
 #include "paths.h"
-#include "support/files.h"
 
 namespace assay {
 namespace {

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "assay/assay.h"
-#include "json/document.h"
+#include "assay/json.h"
+#include "kit/files.h"
 #include "paths.h"
-#include "support/files.h"
 
 namespace assay {
 namespace {

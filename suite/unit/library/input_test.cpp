@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "library/allocations.h"
+#include "library/other_layout/diagnostics.h"
 #include "library/support.h"
 
 namespace assay::test {
@@ -53,6 +54,7 @@ void each_form(const std::string& text, Use use) {
   use(parser.parse(padded));
   use(parser.parse("[0," + text + "]").at(1).value());
   use(nlohmann::json::parse(text));
+  use(nlohmann::ordered_json::parse(text));
 }
 
 TEST(Input, EveryFormGivesTheSameReport) {
@@ -100,6 +102,12 @@ TEST(Input, WhatOnlyNlohmannCanHoldIsMalformed) {
     EXPECT_EQ(validator.explain(document).outcome, Outcome::malformed);
   }
   EXPECT_EQ(validator.check(nlohmann::json::parse("[", nullptr, false)), Outcome::malformed);
+}
+
+TEST(Input, ACallerWithJsonDiagnosticsGetsTheSameOutcomes) {
+  Validator validator{compile_orders()};
+  EXPECT_EQ(check_with_diagnostics(validator, good_order), Outcome::valid);
+  EXPECT_EQ(check_with_diagnostics(validator, bad_order), Outcome::invalid);
 }
 
 TEST(Input, TheDepthLimitIsTheSameForEveryForm) {

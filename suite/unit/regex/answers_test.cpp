@@ -4,10 +4,10 @@
 #include <map>
 #include <random>
 
-#include "json/document.h"
+#include "assay/json.h"
+#include "kit/files.h"
 #include "matching.h"
 #include "paths.h"
-#include "support/files.h"
 #include "support/text.h"
 
 namespace assay::test {

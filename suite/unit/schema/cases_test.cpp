@@ -4,8 +4,8 @@
 // alike.
 #include <gmock/gmock.h>
 
+#include "kit/files.h"
 #include "schema/helpers.h"
-#include "support/files.h"
 
 namespace assay::test {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "assay/assay.h"
-#include "json/document.h"
+#include "assay/json.h"
 #include "paths.h"
 
 namespace assay::test {

@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 
+#include "kit/files.h"
 #include "schema/dialect.h"
 #include "schema/helpers.h"
-#include "support/files.h"
 
 namespace assay::test {
 namespace {

@@ -12,7 +12,7 @@
 #include "support/budget.h"
 #include "support/hash.h"
 
-namespace assay::schema {
+namespace assay::json {
 
 // A value on a pointer's way.
 struct Stop {
@@ -41,4 +41,4 @@ class PointerWalker {
   std::pmr::unordered_map<const void*, std::pmr::vector<Value>> arrays_;
 };
 
-}  // namespace assay::schema
+}  // namespace assay::json

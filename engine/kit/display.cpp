@@ -1,4 +1,4 @@
-#include "support/display.h"
+#include "kit/display.h"
 
 #include <fmt/format.h>
 #include <unicode/uchar.h>

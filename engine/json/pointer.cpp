@@ -1,11 +1,38 @@
-#include "schema/pointers.h"
+#include "json/pointer.h"
 
 #include <algorithm>
 #include <charconv>
 
 #include "support/text.h"
 
-namespace assay::schema {
+namespace assay {
+
+void append_pointer_token(std::string& pointer, std::string_view token) {
+  pointer += '/';
+  std::size_t copied = 0;
+  for (std::size_t i = 0; i < token.size(); ++i) {
+    if (token[i] != '~' && token[i] != '/') continue;
+    pointer.append(token, copied, i - copied) += token[i] == '~' ? "~0" : "~1";
+    copied = i + 1;
+  }
+  pointer += token.substr(copied);
+}
+
+std::string unescape_pointer_token(std::string_view token) {
+  std::string name;
+  for (std::size_t i = 0; i < token.size(); ++i) {
+    const bool escape =
+        token[i] == '~' && i + 1 < token.size() && (token[i + 1] == '0' || token[i + 1] == '1');
+    if (escape) {
+      name += token[++i] == '0' ? '~' : '/';
+    } else {
+      name += token[i];
+    }
+  }
+  return name;
+}
+
+namespace json {
 
 std::span<const Stop> PointerWalker::follow(Value root, std::string_view pointer) {
   stops_.clear();
@@ -57,4 +84,5 @@ std::optional<Value> PointerWalker::item(Value array, std::string_view token) {
   return index < items.size() ? std::optional(items[index]) : std::nullopt;
 }
 
-}  // namespace assay::schema
+}  // namespace json
+}  // namespace assay

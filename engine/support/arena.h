@@ -4,9 +4,10 @@
 #include <memory>
 #include <memory_resource>
 #include <span>
+#include <string_view>
 #include <type_traits>
 
-namespace assay::plan {
+namespace assay {
 
 class Arena : public std::pmr::monotonic_buffer_resource {
  public:
@@ -32,6 +33,8 @@ class Arena : public std::pmr::monotonic_buffer_resource {
     return std::span<T>(data, values.size());
   }
 
+  std::string_view copy_text(std::string_view text) { return {copy(text).data(), text.size()}; }
+
  private:
   template <class T>
   T* room_for(std::size_t size) {
@@ -40,4 +43,4 @@ class Arena : public std::pmr::monotonic_buffer_resource {
   }
 };
 
-}  // namespace assay::plan
+}  // namespace assay

@@ -1,4 +1,4 @@
-#include "support/files.h"
+#include "kit/files.h"
 
 #include <fstream>
 #include <sstream>

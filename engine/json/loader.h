@@ -1,0 +1,103 @@
+// Puts an Input on a tape, whatever its form, and holds it to the limits on size and depth.
+//
+//   text               is parsed by simdjson
+//   simdjson element   is on a tape already
+//   any other value    is laid out by its View, in the caller's own code (assay/view.h)
+#pragma once
+
+#include <exception>
+#include <forward_list>
+#include <memory>
+
+#include "assay/input.h"
+#include "assay/options.h"
+#include "json/parser.h"
+
+namespace assay::json {
+
+// The memory in which views lay out their values. It is kept, so that a warm call allocates nothing.
+class ViewSpace final : public TapeSpace {
+ public:
+  ViewSpace() = default;
+  ViewSpace(const ViewSpace&) = delete;
+  ~ViewSpace();
+
+  void start(const Limits& limits);
+  // Throws whatever stopped the view.
+  TapeView finish();
+
+ private:
+  bool grow(Buffer& buffer, std::size_t size) override;
+  bool put_literal(std::size_t word, std::string_view literal) override;
+  void refuse(std::string_view what) override;
+  void refuse_depth() override;
+
+  std::exception_ptr failure_;  // not thrown at once, since the caller may be built without exceptions
+  std::forward_list<std::string> long_numbers_;
+  Literals literals_;
+  Tape tape_{nullptr, 0, &literals_};
+};
+
+// A result is valid until the next load, and while the input is. Throws Malformed and LimitReached.
+class Loader {
+ public:
+  struct Loaded {
+    TapeView root;
+    std::uint64_t bytes;  // about its length as text
+    bool may_be_longer;   // if so, `estimate_bytes` tells
+  };
+
+  // `limits` must outlive it.
+  explicit Loader(const Limits& limits) : limits_(&limits), parser_(limits.document_depth) {}
+
+  [[gnu::always_inline]] Loaded load(const Input& input) {
+    if (input.form_ == Input::Form::text) [[likely]] {
+      return {load_text(input), input.size_, false};
+    }
+    if (input.form_ == Input::Form::view) return load_view(input);
+    const TapeView root = load_element(*static_cast<const simdjson::dom::element*>(input.data_));
+    return {root, root.kind() >= Kind::array ? root.span() : 1, true};
+  }
+
+ private:
+  [[gnu::always_inline]] TapeView load_text(const Input& input) {
+    const std::string_view text(static_cast<const char*>(input.data_), input.size_);
+    if (text.size() > limits_->document_size) throw_too_large(text.size());
+    const bool is_padded = input.capacity_ >= text.size() + simdjson::SIMDJSON_PADDING;
+    return parser_.parse_padded(is_padded ? text : parser_.pad(text));
+  }
+
+  // An element is a document and an index, which simdjson keeps private; bit_cast checks that it is no more.
+  [[gnu::always_inline]] TapeView load_element(const simdjson::dom::element& element) {
+    const auto reference = std::bit_cast<simdjson::internal::tape_ref>(element);
+    if (reference.doc == nullptr) throw Malformed("the simdjson element belongs to no document");
+    element_tape_.point_at(reference.doc->tape.get(), reference.doc->string_buf.get());
+    const TapeView root(element_tape_.words + reference.json_index, &element_tape_);
+    root.prefetch();
+    // Each level takes two words, so a short tape needs no look.
+    if (root.kind() >= Kind::array && root.span() / 2 > limits_->document_depth) check_depth(root);
+    if constexpr (keeps_big_integers<simdjson::dom::element>) refuse_big_integers(root);
+    return root;
+  }
+
+  template <class Element>
+  static constexpr bool keeps_big_integers = requires(Element element) {
+    element.is_bigint();
+  };
+
+  Loaded load_view(const Input& input);
+  void check_depth(TapeView container);
+  static void refuse_big_integers(TapeView value);
+  [[noreturn]] void throw_too_large(std::size_t size) const;
+
+  const Limits* limits_;
+  Parser parser_;
+  Tape element_tape_;
+  ViewSpace view_space_;
+  std::vector<TapeView::Items> open_;  // for `check_depth`
+};
+
+// About the length of the value as text. It stops counting at `enough`.
+std::uint64_t estimate_bytes(Value value, std::uint64_t enough);
+
+}  // namespace assay::json
