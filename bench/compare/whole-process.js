@@ -16,7 +16,7 @@ import { runBlaze } from "./peers.js";
  * @param {Buffer} lines
  */
 async function streamMemory(schema, lines) {
-  const args = ["validate", "--input-format", "jsonl", schema, "-"];
+  const args = ["validate", "--formats", "annotate", "--input-format", "jsonl", schema, "-"];
   const child = spawn(program("assay"), args, { stdio: ["pipe", "ignore", "ignore"] });
   const exit = once(child, "exit");
   await pipeline(Array(Math.ceil(2e9 / lines.length)).fill(lines), child.stdin, { end: false });
@@ -46,7 +46,7 @@ export async function compareProcesses(folder) {
 
   /** @type {(file: string, passes: number, status?: number) => number} */
   const assay = (file, passes, status = 0) =>
-    bestTime(() => run(program("assay"), ["validate", schema, file], [status], status ? "ignore" : "pipe"), { passes });
+    bestTime(() => run(program("assay"), ["validate", "--formats", "annotate", schema, file], [status], status ? "ignore" : "pipe"), { passes });
   /** @type {(file: string, passes: number) => number} */
   const blaze = (file, passes) => bestTime(() => runBlaze(schema, file), { passes });
 

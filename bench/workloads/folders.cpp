@@ -66,6 +66,7 @@ void add_mutations(Job& job) {
 
 std::vector<Job> load_corpus(const fs::path& folder) {
   Job job{.schema = read_text(folder / "schema.json"), .valid = read_lines(folder / "instances.jsonl")};
+  job.options.formats = Formats::annotate;  // as the corpora's labels and the peers assume
   add_mutations(job);
   return {job};
 }

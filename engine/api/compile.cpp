@@ -1,11 +1,17 @@
 #include "api/compiled.h"
 #include "plan/dump.h"
+#include "schema/entry.h"
 
 namespace assay {
 
 std::string_view version() { return ASSAY_VERSION; }
 
 const std::string& Schema::meta_schema() const { return compiled_->graph.meta_schema; }
+bool Schema::checks_nothing() const { return schema::checks_nothing(compiled_->graph); }
+std::vector<std::string> Schema::entry_points() const { return schema::entry_points(compiled_->graph); }
+std::vector<std::string> Schema::unchecked_formats() const {
+  return schema::unchecked_formats(compiled_->graph);
+}
 
 bool Schema::has_plan() const { return compiled_->plan != nullptr; }
 

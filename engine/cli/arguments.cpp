@@ -86,10 +86,14 @@ void add_schema_options(CLI::App& command, Arguments& arguments) {
                      });
   Options& options = arguments.options;
   command.add_option("--dialect", options.dialect, "For a schema without $schema; 2020-12 by default")
-      ->type_name("3|4|6|7|2019-09|2020-12|v1|URI");
+      ->type_name("3|4|6|7|2019-09|2020-12|v1|openapi-3.0|openapi-3.1|URI");
   add_choice<Formats>(command, "--formats", "Whether `format` can fail a document",
                       {{"annotate", Formats::annotate}, {"assert", Formats::assert}, {"ajv", Formats::ajv}},
                       [&options](Formats formats) { options.formats = formats; });
+  add_choice<Direction>(command, "--direction",
+                        "Bars readOnly properties from requests, writeOnly from responses",
+                        {{"request", Direction::request}, {"response", Direction::response}},
+                        [&options](Direction direction) { options.direction = direction; });
   command.add_option("--ref", arguments.refs, "Supplies documents that the schema refers to; repeatable")
       ->type_name("[NAME=]FILE|[URI-PREFIX=]FOLDER")
       ->allow_extra_args(false);

@@ -237,7 +237,11 @@ std::string expected_values(std::span<const Value> allowed, Value actual, Budget
 
 Complaint describe(const Fault& fault, const Value& instance, Hints hints, Budget& budget) {
   const Keyword& keyword = *fault.keyword;
-  if (keyword.op == Op::never) return describe_refusal(fault.refused, instance);
+  if (keyword.op == Op::never) {
+    Complaint refusal = describe_refusal(fault.refused, instance);
+    if (!keyword.name.empty()) refusal.message += fmt::format(", which is {}", keyword.name);
+    return refusal;
+  }
   if (keyword.op == Op::contains) return describe_contains(keyword, fault.first);
   Complaint complaint{keyword.name, code_of(keyword.op), sentence(fault, instance, hints, budget)};
   if (keyword.op == Op::required && keyword.value.type() == Type::object) {

@@ -4,6 +4,7 @@
 
 #include "assay/position.h"
 #include "schema/linker.h"
+#include "schema/openapi.h"
 #include "schema/reader.h"
 #include "support/text.h"
 
@@ -24,7 +25,7 @@ Compilation::Compilation(std::string_view text, const Options& options, Budget& 
 void Compilation::run(bool with_meta_schemas) {
   try {
     Reader reader(*this);
-    reader.read_document(registry.entry());
+    reader.read_document(registry.entry(), grammars.fallback());
     link(*this, reader, with_meta_schemas);
   } catch (const LimitReached& limit) {
     report_at(site, limit.what());
@@ -92,6 +93,7 @@ Graph build_graph(std::string_view text, const Options& options, Budget& budget)
   try {
     Compilation compilation(text, options, budget);
     compilation.run(false);
+    if (options.direction) apply_direction(compilation, *options.direction);
     return std::move(compilation.graph);
   } catch (const LimitReached& limit) {
     refuse(limit, options);

@@ -52,6 +52,7 @@ struct Origin {
   Grammar grammar;
   Found meta_schema;  // no source if it is official
   bool has_id = false;
+  bool names_dialect = false;  // otherwise it has its referrer's, or that of the options
 };
 
 struct Link {

@@ -45,21 +45,19 @@ void report_cycles(Compilation& compilation) {
     visits[node] = Visit::on_path;
     path.push_back({node});
   };
-  for (const Link& link : compilation.links) {
-    enter(link.node);
-    while (!path.empty()) {
-      compilation.budget.spend();
-      const NodeId next = next_unconditional(graph, path.back());
-      if (next == no_node) {
-        visits[path.back().node] = Visit::done;
-        path.pop_back();
-      } else if (visits[next] == Visit::on_path) {
-        compilation.report(
-            closing_reference(graph, path),
-            "must not lead back to itself through references and \"allOf\" alone: that cycle never ends");
-      } else {
-        enter(next);
-      }
+  enter(graph.entry);
+  while (!path.empty()) {
+    compilation.budget.spend();
+    const NodeId next = next_unconditional(graph, path.back());
+    if (next == no_node) {
+      visits[path.back().node] = Visit::done;
+      path.pop_back();
+    } else if (visits[next] == Visit::on_path) {
+      compilation.report(
+          closing_reference(graph, path),
+          "must not lead back to itself through references and \"allOf\" alone: that cycle never ends");
+    } else {
+      enter(next);
     }
   }
 }

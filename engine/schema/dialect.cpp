@@ -11,7 +11,7 @@ struct DialectNames {
   std::string_view uri;
 };
 
-constexpr std::array<DialectNames, 7> dialect_names{{
+constexpr std::array<DialectNames, 9> dialect_names{{
     {Dialect::draft3, "3", "http://json-schema.org/draft-03/schema#"},
     {Dialect::draft4, "4", "http://json-schema.org/draft-04/schema#"},
     {Dialect::draft6, "6", "http://json-schema.org/draft-06/schema#"},
@@ -19,6 +19,9 @@ constexpr std::array<DialectNames, 7> dialect_names{{
     {Dialect::draft2019_09, "2019-09", "https://json-schema.org/draft/2019-09/schema"},
     {Dialect::draft2020_12, "2020-12", "https://json-schema.org/draft/2020-12/schema"},
     {Dialect::v1, "v1", "https://json-schema.org/v1"},
+    {Dialect::openapi_3_0, "openapi-3.0",
+     "https://spec.openapis.org/oas/3.0/schema/2024-10-18#/definitions/Schema"},
+    {Dialect::openapi_3_1, "openapi-3.1", "https://spec.openapis.org/oas/3.1/dialect/base"},
 }};
 
 // The constraints of the meta-schemas that the JSON Schema Specification Authors publish at json-schema.org,
@@ -64,13 +67,23 @@ std::optional<Dialect> find_dialect(std::string_view name_or_uri) {
 namespace schema {
 
 Grammar official_grammar(Dialect dialect) {
+  if (dialect == Dialect::openapi_3_0 || dialect == Dialect::openapi_3_1) {
+    const Dialect draft = dialect == Dialect::openapi_3_0 ? Dialect::draft4 : Dialect::draft2020_12;
+    return {draft, vocabulary::all | vocabulary::openapi, false, meta_schema_uri(dialect)};
+  }
   return {dialect, vocabulary::all, dialect == Dialect::v1, meta_schema_uri(dialect)};
 }
 
 std::optional<Dialect> official_dialect(std::string_view uri) {
+  // OpenAPI publishes each revision under a date. The schemas of 3.2 mean what those of 3.1 do.
+  if (uri.starts_with("https://spec.openapis.org/oas/3.")) {
+    if (uri.find("/3.0/schema/") != std::string_view::npos && uri.ends_with("#/definitions/Schema"))
+      return Dialect::openapi_3_0;
+    if (uri.find("/dialect/") != std::string_view::npos) return Dialect::openapi_3_1;
+  }
   const std::string_view path = official_path(uri);
   for (const DialectNames& names : dialect_names) {
-    if (official_path(names.uri) == path) return names.dialect;
+    if (!path.empty() && official_path(names.uri) == path) return names.dialect;
   }
   return std::nullopt;
 }
@@ -111,6 +124,10 @@ bool add_vocabulary(Grammar& grammar, std::string_view uri, bool required) {
       {"draft/2020-12/vocab/format-assertion", vocabulary::format, Asserts::always},
       {"draft/2020-12/vocab/content", content},
   };
+  if (uri.starts_with("https://spec.openapis.org/oas/3.") && uri.ends_with("/vocab/base")) {
+    grammar.vocabularies |= openapi;
+    return true;
+  }
   const std::string_view path = official_path(uri);
   for (const Standard& standard : standards) {
     if (standard.path != path) continue;

@@ -11,19 +11,26 @@
 
 namespace assay::schema {
 
-// Dialects without vocabularies have all of them.
+// Dialects without vocabularies have `all`, which are those of JSON Schema itself.
 using Vocabularies = std::uint8_t;
 namespace vocabulary {
 inline constexpr Vocabularies core = 1, applicator = 2, unevaluated = 4, validation = 8, meta_data = 16,
-                              format = 32, content = 64, all = 127;
+                              format = 32, content = 64, all = 127, openapi = 128;
 }
 
 // What a meta-schema decides: which keywords there are and what they mean.
 struct Grammar {
-  Dialect dialect = Dialect::draft2020_12;
+  Dialect dialect = Dialect::draft2020_12;  // for OpenAPI, the draft that it builds on
   Vocabularies vocabularies = vocabulary::all;
   bool asserts_formats = false;
   std::string_view meta_schema;
+
+  bool is_openapi() const { return (vocabularies & vocabulary::openapi) != 0; }
+  bool is_openapi_3_0() const { return is_openapi() && dialect == Dialect::draft4; }
+  // The dialect that users know it as.
+  Dialect named() const {
+    return !is_openapi() ? dialect : is_openapi_3_0() ? Dialect::openapi_3_0 : Dialect::openapi_3_1;
+  }
 };
 
 Grammar official_grammar(Dialect dialect);

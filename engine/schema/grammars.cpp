@@ -36,7 +36,7 @@ Grammars::Grammars(Registry& registry, const Options& options, Budget& budget)
 
 MetaSchema Grammars::allowed(MetaSchema meta) const {
   const std::vector<Dialect>& dialects = options_.allowed_dialects;
-  const Dialect dialect = meta.grammar.dialect;
+  const Dialect dialect = meta.grammar.named();
   if (!meta.failure.empty() || dialects.empty() ||
       std::count(dialects.begin(), dialects.end(), dialect) > 0) {
     return meta;
@@ -75,7 +75,7 @@ MetaSchema Grammars::read(const Found& registered) {
   const std::optional<Value> parent = registered.value.find("$schema");
   MetaSchema base = parent && parent->type() == Type::string ? look_up(parent->string(), source) : fallback_;
   if (!base.failure.empty()) return base;
-  Grammar grammar = official_grammar(base.grammar.dialect);
+  Grammar grammar = official_grammar(base.grammar.named());
 
   const std::optional<Value> vocabularies = registered.value.find("$vocabulary");
   if (vocabularies && find_keyword("$vocabulary", grammar)) {

@@ -23,12 +23,13 @@ class Grammars {
   // Throws std::invalid_argument if `options.dialect` names nothing.
   Grammars(Registry& registry, const Options& options, Budget& budget);
 
-  // For a schema without `$schema`.
-  MetaSchema fallback() const { return allowed(fallback_); }
+  // For a schema without `$schema` that no reference led to.
+  const MetaSchema& fallback() const { return fallback_; }
   MetaSchema named(std::string_view written, Source& from) { return allowed(look_up(written, from)); }
+  // With a failure if the options rule its dialect out.
+  MetaSchema allowed(MetaSchema meta) const;
 
  private:
-  MetaSchema allowed(MetaSchema meta) const;
   MetaSchema look_up(std::string_view written, Source& from);
   MetaSchema read(const Found& registered);
 

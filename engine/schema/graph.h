@@ -27,7 +27,7 @@ using AnchorId = std::uint32_t;
 
 // What a keyword does, and the fields of Keyword that it uses.
 enum class Op : std::uint8_t {
-  never,               // the schema `false`; `name` is empty
+  never,               // the schema `false`; `name` is empty, or the `readOnly` or `writeOnly` behind it
   type,                // kinds, integers. With `integers` set, `kinds` holds Kind::real
   constant,            // value
   enumeration,         // value: an array
@@ -96,9 +96,12 @@ struct Keyword {
 
 // A keyword whose value is its annotation: `title`, `format`, an unknown keyword.
 struct Note {
+  enum class Role : std::uint8_t { annotation, unknown_keyword, unchecked_format };
+
   std::string_view name;
   Value value;
   json::Kinds kinds = json::all_kinds;  // the instances it annotates
+  Role role = Role::annotation;
 };
 
 // One subschema. `true` has no keywords.
@@ -110,6 +113,7 @@ struct Node {
   // what a keyword location grows by when an applicator other than a reference leads to the node.
   NodeId parent = no_node;
   std::string_view step;  // "/properties/a~1b"
+  Value value = {};       // as written; null for a node that stands for part of a keyword
 };
 
 struct DynamicAnchor {

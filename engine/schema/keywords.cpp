@@ -11,7 +11,19 @@ constexpr Dialect d3 = Dialect::draft3, d4 = Dialect::draft4, d6 = Dialect::draf
                   d2019 = Dialect::draft2019_09, d2020 = Dialect::draft2020_12, v1 = Dialect::v1;
 using namespace vocabulary;
 
+// The first row that fits counts.
 constexpr KeywordSpec rows[] = {
+    {"type", d4, d4, openapi, Shape::one_type, Op::type},
+    {"items", d4, d4, openapi, Shape::schema, Op::items},
+    {"nullable", d4, d4, openapi, Shape::boolean},
+    {"readOnly", d4, d4, openapi, Shape::boolean},
+    {"writeOnly", d4, d4, openapi, Shape::boolean},
+    {"deprecated", d4, d4, openapi, Shape::boolean},
+    {"discriminator", d4, v1, openapi, Shape::object},
+    {"xml", d4, v1, openapi, Shape::object},
+    {"externalDocs", d4, v1, openapi, Shape::object},
+    {"example", d4, v1, openapi, Shape::any},
+
     {"$schema", d3, v1, core, Shape::string},
     {"id", d3, d4, core, Shape::string},
     {"$id", d6, v1, core, Shape::identifier},
@@ -110,15 +122,20 @@ constexpr std::array<std::uint8_t, 256> by_hash = [] {
 }();
 
 }  // namespace table
+
+bool is_left_out_of_openapi_3_0(std::string_view name) {
+  return name == "id" || name == "additionalItems" || name == "patternProperties" || name == "dependencies";
+}
+
 }  // namespace
 
 const KeywordSpec* find_keyword(std::string_view name, const Grammar& grammar) {
-  if (name.size() < 2) return nullptr;
+  if (name.size() < 2 || (grammar.is_openapi_3_0() && is_left_out_of_openapi_3_0(name))) return nullptr;
   for (std::uint8_t at = table::hash(name); table::by_hash[at] != 0; ++at) {
     const KeywordSpec& spec = table::rows[table::by_hash[at] - 1];
-    if (spec.first <= grammar.dialect && grammar.dialect <= spec.last && spec.name == name) {
-      return (spec.vocabulary & grammar.vocabularies) != 0 ? &spec : nullptr;
-    }
+    const bool is_defined = spec.first <= grammar.dialect && grammar.dialect <= spec.last &&
+                            (spec.vocabulary & grammar.vocabularies) != 0;
+    if (is_defined && spec.name == name) return &spec;
   }
   return nullptr;
 }

@@ -39,7 +39,8 @@ class Linker {
     find_entry();
     link_all();
     for (ResourceId resource = 0; with_meta_schemas && resource < state_.origins.size(); ++resource) {
-      if (Source* source = state_.origins[resource].meta_schema.source) reader_.read_document(*source);
+      if (Source* source = state_.origins[resource].meta_schema.source)
+        reader_.read_document(*source, state_.grammars.fallback());
       if (next_link_ < state_.links.size()) link_all();
     }
     number_dynamic_anchors();
@@ -70,8 +71,7 @@ class Linker {
     const std::string_view fragment = state_.entry_fragment();
     if (fragment.empty()) return;
     state_.site = {};
-    Target target = resolve_local(0, fragment);
-    if (target.node == no_node && reader_.read_hidden_definitions()) target = resolve_local(0, fragment);
+    const Target target = resolve_local(0, fragment);
     if (target.node == no_node)
       return state_.report({0, {}}, "the entry point cannot be found: " + target.failure);
     graph_.entry = target.node;
@@ -89,7 +89,7 @@ class Linker {
       for (; next_link_ < state_.links.size(); ++next_link_) {
         if (!try_link(next_link_).empty()) waiting.push_back(next_link_);
       }
-    } while (!waiting.empty() && (graph_.nodes.size() > known_nodes || reader_.read_hidden_definitions()));
+    } while (!waiting.empty() && graph_.nodes.size() > known_nodes);
     for (const std::size_t link : waiting) {
       state_.report(site_of(state_.links[link]), "cannot be resolved: " + try_link(link));
     }
@@ -170,7 +170,7 @@ class Linker {
                                  excerpt(fmt::format("#{}", fragment)), excerpt_uri(root_name_)));
     }
     if (own) return resolve_in(from, fragment);
-    const Target document = enter(root());
+    const Target document = enter(root(), from);
     return document.node == no_node ? document : resolve_in(document.base, fragment);
   }
 
@@ -184,20 +184,36 @@ class Linker {
     if (known == documents_.end()) {
       const std::string uri = resolve_uri(graph_.resources[from].uri, reference.document);
       state_.budget.spend(4 * uri.size());
-      Lookup lookup = state_.registry.find(uri, reference.document, *state_.origins[from].source);
+      Lookup lookup = state_.registry.find(uri, reference.document, *state_.origins[from].source,
+                                           state_.origins[from].grammar.dialect);
       if (!lookup.found.source) return missing(std::move(lookup.failure));
-      Target document = enter(lookup.found);
+      Target document = enter(lookup.found, from);
       if (document.node == no_node) return document;
       known = documents_.emplace(std::pair{from, reference.document}, document.base).first;
     }
     return resolve_in(known->second, reference.fragment);
   }
 
-  Target enter(const Found& found) {
-    const Site site = state_.site;
-    reader_.read_document(*found.source);
-    state_.site = site;
+  // A document that names no dialect has its referrer's, so it is read once for each dialect that refers to
+  // it.
+  Source& reading_for(Source& source, ResourceId referrer) {
+    if (source.node == no_node || source.node == 0 || source.fault ||
+        &source == state_.origins[referrer].source)
+      return source;
+    const Origin& origin = state_.origins[graph_.nodes[source.node].resource];
+    if (origin.names_dialect || origin.grammar.meta_schema == state_.origins[referrer].grammar.meta_schema)
+      return source;
+    if (!source.other_reading) source.other_reading = &state_.registry.copy(source);
+    return reading_for(*source.other_reading, referrer);
+  }
+
+  Target enter(Found found, ResourceId referrer) {
     const bool is_whole = found.value.address() == found.source->root.address();
+    if (is_whole) found.source = &reading_for(*found.source, referrer);
+    const Site site = state_.site;
+    reader_.read_document(*found.source,
+                          {state_.origins[referrer].grammar, {}, state_.origins[referrer].meta_schema});
+    state_.site = site;
     const NodeId node = is_whole ? found.source->node : state_.node_of(found.value);
     if (node == no_node) return missing("its target is not a schema of " + excerpt_uri(found.source->name));
     return {node, graph_.nodes[node].resource};

@@ -10,7 +10,7 @@ namespace assay::schema {
 // A bundle needs the registered meta-schemas to be read as well.
 void link(Compilation& compilation, Reader& reader, bool with_meta_schemas);
 
-// Reports each cycle of `$ref` and `allOf`, which every document that enters would follow for ever.
+// Reports each cycle of `$ref` and `allOf` that the entry point leads every document into.
 void report_cycles(Compilation& compilation);
 
 }  // namespace assay::schema

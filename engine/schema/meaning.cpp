@@ -16,14 +16,19 @@ std::optional<Value> sibling(Value object, const Grammar& grammar, std::string_v
   return value && value->type() == type ? value : std::nullopt;
 }
 
+bool is_true(Value object, std::string_view name) {
+  const std::optional<Value> value = object.find(name);
+  return value && value->type() == Type::boolean && value->boolean();
+}
+
 std::uint64_t count_or(const std::optional<Value>& value, std::uint64_t otherwise) {
   return value && is_count(*value) ? json::to_count(json::number_of(*value)) : otherwise;
 }
 
 // Takes a type name or an array. Draft 3's may hold schemas too, which are passed over.
-void set_types(Keyword& keyword, Value types, Dialect dialect) {
+void set_types(Keyword& keyword, Value types, const Grammar& grammar) {
   const auto add = [&](Value name) {
-    if (name.type() == Type::string) keyword.kinds |= kinds_named(name.string(), dialect);
+    if (name.type() == Type::string) keyword.kinds |= kinds_named(name.string(), grammar.dialect);
   };
   add(types);
   if (types.type() == Type::array) {
@@ -31,7 +36,8 @@ void set_types(Keyword& keyword, Value types, Dialect dialect) {
   }
   if ((keyword.kinds & json::number_kinds) == json::bit(json::Kind::integer)) {
     keyword.kinds |= json::number_kinds;
-    keyword.integers = dialect <= Dialect::draft4 ? json::Integers::by_spelling : json::Integers::by_value;
+    const bool by_spelling = grammar.dialect <= Dialect::draft4 && !grammar.is_openapi();
+    keyword.integers = by_spelling ? json::Integers::by_spelling : json::Integers::by_value;
   }
 }
 
@@ -54,8 +60,9 @@ void make_contains(Value object, const Grammar& grammar, Keyword& keyword) {
 }
 
 Formats format_mode(const Options& options, const Grammar& grammar) {
-  const Formats mode =
-      options.formats.value_or(grammar.asserts_formats ? Formats::assert : Formats::annotate);
+  const bool by_default =
+      grammar.asserts_formats || (grammar.dialect <= Dialect::draft7 && options.assert_formats_up_to_draft7);
+  const Formats mode = options.formats.value_or(by_default ? Formats::assert : Formats::annotate);
   return options.assert_means_ajv && mode == Formats::assert ? Formats::ajv : mode;
 }
 
@@ -79,7 +86,10 @@ void Reader::apply(Frame& frame, const KeywordSpec& spec, Value value, std::span
   switch (keyword.op) {
     case Op::type:
     case Op::negation:
-      if (spec.shape == Shape::types) set_types(keyword, value, dialect);
+      if (spec.shape == Shape::types || spec.shape == Shape::one_type)
+        set_types(keyword, value, frame.grammar);
+      if (spec.shape == Shape::one_type && is_true(frame.object, "nullable"))
+        keyword.kinds |= json::bit(json::Kind::null);
       if (spec.shape == Shape::types_or_schemas) make_draft3_union(frame, keyword);
       break;
     case Op::minimum:
@@ -116,7 +126,8 @@ void Reader::apply(Frame& frame, const KeywordSpec& spec, Value value, std::span
 
 void Reader::apply_unknown(const Frame& frame, const Member& member) {
   const auto custom = state_.options.custom_keywords.find(member.name);
-  if (custom == state_.options.custom_keywords.end()) return notes_.push_back({member.name, member.value});
+  if (custom == state_.options.custom_keywords.end())
+    return notes_.push_back({member.name, member.value, json::all_kinds, Note::Role::unknown_keyword});
   KeywordCheck check;
   try {
     check = custom->second(member.value);
@@ -130,7 +141,8 @@ void Reader::apply_unknown(const Frame& frame, const Member& member) {
 }
 
 void Reader::annotate(const Frame& frame, const KeywordSpec& spec, Value value) {
-  if (spec.vocabulary == vocabulary::meta_data || spec.vocabulary == vocabulary::format) {
+  if (spec.vocabulary == vocabulary::meta_data || spec.vocabulary == vocabulary::format ||
+      (spec.vocabulary == vocabulary::openapi && !spec.op)) {
     notes_.push_back({spec.name, value});
   } else if (spec.vocabulary == vocabulary::content) {
     if (spec.shape == Shape::schema && !frame.object.find("contentMediaType")) return;
@@ -155,25 +167,42 @@ bool Reader::make_bound(const Frame& frame, Keyword& keyword) {
   return true;
 }
 
+// Empty if `mode` has no check for strings of this format.
+FormatCheck Reader::find_format(std::string_view name, const Grammar& grammar, Formats mode) const {
+  const Options& options = state_.options;
+  if (const auto custom = options.custom_formats.find(name); custom != options.custom_formats.end())
+    return custom->second;
+  const format::Check as_ajv = mode == Formats::ajv ? format::find(name, grammar.dialect, mode) : nullptr;
+  if (as_ajv || options.assert_means_ajv) return as_ajv;
+  if (name == "regex") return limited_regex_check(options.limits.pattern_length);
+  if (name == "byte" && grammar.is_openapi()) return format::find_content_encoding("base64");
+  return format::find(name, grammar.dialect, Formats::assert);
+}
+
 bool Reader::make_format(const Frame& frame, Keyword& keyword) {
-  const Formats mode = format_mode(state_.options, frame.grammar);
-  if (mode == Formats::annotate) return false;
+  const Options& options = state_.options;
+  const Formats mode = format_mode(options, frame.grammar);
   const std::string_view name = keyword.value.string();
   FormatCheck check;
   if (keyword.name == "format") {
-    const auto custom = state_.options.custom_formats.find(name);
-    const bool is_custom = custom != state_.options.custom_formats.end();
-    check = is_custom ? custom->second : format::find(name, frame.grammar.dialect, mode);
-    if (check && !is_custom && name == "regex")
-      check = limited_regex_check(state_.options.limits.pattern_length);
+    check = find_format(name, frame.grammar, options.assert_means_ajv ? Formats::ajv : mode);
+    const bool is_custom = options.custom_formats.contains(name);
+    const NumberFormat* range = frame.grammar.is_openapi() && !is_custom && !options.assert_means_ajv
+                                    ? find_number_format(name)
+                                    : nullptr;
+    if (mode == Formats::annotate) {
+      if (check || range) notes_.back().role = Note::Role::unchecked_format;
+      return false;
+    }
+    if (range) bound_by_format(frame, *range);
     // A dialect that asserts formats by itself forbids passing over an unknown one; 2019-09 does not.
     const bool must_know = frame.grammar.asserts_formats && frame.grammar.dialect >= Dialect::draft2020_12;
-    if (!check && !is_custom && must_know && mode == Formats::assert) {
+    if (!check && !range && !is_custom && must_know && mode == Formats::assert) {
       state_.report(
           {frame.node, keyword.name},
           fmt::format("must be a standard or registered format in this dialect, not {}", excerpt(name)));
     }
-  } else if (mode == Formats::assert) {
+  } else if (mode == Formats::assert && options.formats) {  // the content keywords assert only on request
     const auto encoding = sibling(frame.object, frame.grammar, "contentEncoding", Type::string);
     check = keyword.name == "contentEncoding"
                 ? format::find_content_encoding(name)
@@ -181,6 +210,25 @@ bool Reader::make_format(const Frame& frame, Keyword& keyword) {
   }
   if (check) keyword.format = &state_.storage->formats.emplace_front(std::move(check));
   return keyword.format != nullptr;
+}
+
+void Reader::bound_by_format(const Frame& frame, const NumberFormat& format) {
+  keywords_.push_back({.op = Op::minimum, .name = "format", .value = format.minimum});
+  keywords_.push_back({.op = Op::maximum, .name = "format", .value = format.maximum});
+  const std::optional<Value> type = sibling(frame.object, frame.grammar, "type", Type::string);
+  if (format.unit && !(type && type->string() == "integer"))
+    keywords_.push_back({.op = Op::multiple_of, .name = "format", .value = *format.unit});
+}
+
+// Breaking these two rules of the OpenAPI text leaves a schema's meaning plain, so it stops nobody who
+// validates from an entry point. They hold where a description is checked as a whole.
+void Reader::check_openapi_3_0(const Frame& frame) {
+  const std::optional<Value> type = sibling(frame.object, frame.grammar, "type", Type::string);
+  if (type && type->string() == "array" && !frame.object.find("items"))
+    state_.report({frame.node, "type"},
+                  "must have \"items\" beside it where it is \"array\", in OpenAPI 3.0");
+  if (is_true(frame.object, "readOnly") && is_true(frame.object, "writeOnly"))
+    state_.report({frame.node, "writeOnly"}, "must not be true where \"readOnly\" is, in OpenAPI 3.0");
 }
 
 // The three keywords fill in one set of edges, in whichever order they come. `if` carries it.
@@ -203,7 +251,7 @@ void Reader::make_draft3_union(const Frame& frame, Keyword& keyword) {
     return node;
   };
   Keyword choice{.op = Op::type, .name = keyword.name, .value = keyword.value};
-  set_types(choice, keyword.value, Dialect::draft3);
+  set_types(choice, keyword.value, frame.grammar);
   const std::size_t first_edge = edges_.size();
   if (!keyword.edges.empty()) {
     // A node that stands for part of a keyword has the location of the schema that holds it.
@@ -236,9 +284,7 @@ void Reader::require_dependents(Keyword keyword) {
 void Reader::require_draft3_properties(Value properties) {
   const std::size_t first_edge = edges_.size();
   for (const Member& member : properties.members()) {
-    const std::optional<Value> required = member.value.find("required");
-    if (required && required->type() == Type::boolean && required->boolean())
-      edges_.push_back({.name = member.name});
+    if (is_true(member.value, "required")) edges_.push_back({.name = member.name});
   }
   if (edges_.size() == first_edge) return;
   keywords_.push_back(

@@ -28,6 +28,7 @@ UnusableSchema::UnusableSchema(std::vector<Problem> problems)
 Options Options::mcp() {
   Options options;
   options.allowed_dialects = {Dialect::draft7, Dialect::draft2019_09, Dialect::draft2020_12};
+  options.assert_formats_up_to_draft7 = false;
   options.limits.pattern_length = 10'000;
   options.limits.schema_depth = 64;
   options.limits.subschemas = 2'000;
@@ -40,6 +41,7 @@ Options Options::mcp() {
 Options Options::a2ui() {
   Options options;
   options.match_basename = true;
+  options.assert_formats_up_to_draft7 = false;
   options.assert_means_ajv = true;
   options.default_root = "catalog.json";
   return options;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "schema/keywords.h"
+#include "schema/openapi.h"
 #include "schema/shapes.h"
 #include "schema/uri.h"
 #include "support/text.h"
@@ -98,7 +99,7 @@ Source& Registry::open(std::string_view name, std::string_view text) {
   return source;
 }
 
-Lookup Registry::find(const std::string& uri, std::string_view written, Source& from) {
+Lookup Registry::find(const std::string& uri, std::string_view written, Source& from, Dialect dialect) {
   // A document's own resources come first, so that what it means does not depend on the registry.
   if (const auto own = declared_in(from, uri)) return {*own, {}};
   if (Source* source = by_key(uri)) return whole(*source);
@@ -108,8 +109,8 @@ Lookup Registry::find(const std::string& uri, std::string_view written, Source& 
     source.built_in = true;
     return whole(source);
   }
-  Candidates candidates = by_identifier(uri);
-  if (candidates.empty()) candidates = by_identifier(written);
+  Candidates candidates = by_identifier(uri, dialect);
+  if (candidates.empty()) candidates = by_identifier(written, dialect);
   if (candidates.empty() && options_.match_basename) candidates = by_basename(last_segment(uri));
   if (!candidates.empty()) return choose(candidates, uri);
   return ask_resolver({uri, std::string(written), from.name});
@@ -146,11 +147,11 @@ Source* Registry::by_key(std::string_view key) {
   return held->second == entry_->text && key == entry_->uri ? entry_ : &open(held->first, held->second);
 }
 
-Registry::Candidates Registry::by_identifier(std::string_view uri) {
+Registry::Candidates Registry::by_identifier(std::string_view uri, Dialect dialect) {
   if (!searched_all_) {
     searched_all_ = true;
-    search(*entry_);
-    for (const auto& [name, text] : options_.registry) search(open(name, text));
+    search(*entry_, dialect);
+    for (const auto& [name, text] : options_.registry) search(open(name, text), dialect);
   }
   const auto declared = identifiers_.find(uri);
   return declared == identifiers_.end() ? Candidates{} : declared->second;
@@ -216,10 +217,15 @@ Lookup Registry::ask_resolver(const Reference& reference) {
 }
 
 // Finds a document's identifiers without judging it: a fault in a document that nothing uses is no problem.
-void Registry::search(Source& source) {
+void Registry::search(Source& source, Dialect dialect) {
   if (source.searched) return;
   source.searched = true;
-  discover(source, source.root, source.uri, find_dialect(options_.dialect).value_or(Dialect::draft2020_12));
+  const std::optional<Dialect> openapi = openapi_dialect(source.root);
+  if (!openapi) return discover(source, source.root, source.uri, dialect);
+  if (openapi == Dialect::openapi_3_0) return;
+  for_each_schema_object(source.root, budget_, [&](Value schema, std::string_view) {
+    discover(source, schema, source.uri, Dialect::draft2020_12);
+  });
 }
 
 void Registry::discover(Source& source, Value schema, const std::string& base, Dialect dialect) {
@@ -232,7 +238,7 @@ void Registry::discover(Source& source, Value schema, const std::string& base, D
   const bool is_root = schema.address() == source.root.address();
   Dialect declared = dialect;
   if (const std::string_view uri = text_of("$schema"); !uri.empty() && !is_versionless(uri)) {
-    declared = official_dialect(uri).value_or(Dialect::draft2020_12);
+    declared = official_grammar(official_dialect(uri).value_or(Dialect::draft2020_12)).dialect;
   }
   const bool has_ref = schema.find("$ref").has_value();
   const std::string_view id = split_fragment(text_of(id_keyword(declared))).document;

@@ -29,6 +29,8 @@ struct Source {
   bool built_in = false;
   bool searched = false;  // its identifiers have been declared
   NodeId node = no_node;  // the root's, once the document has been read
+  // The same text, as it was read for a referrer of another dialect.
+  Source* other_reading = nullptr;
 };
 
 // A document, or a resource embedded in one.
@@ -52,7 +54,12 @@ class Registry {
   std::uint64_t text_bytes() const { return text_bytes_; }
 
   // `uri` is resolved and `written` is not. Neither has a fragment.
-  Lookup find(const std::string& uri, std::string_view written, Source& from);
+  // `dialect` is assumed for documents without `$schema`, should their identifiers be needed.
+  Lookup find(const std::string& uri, std::string_view written, Source& from,
+              Dialect dialect = Dialect::draft2020_12);
+
+  // A fresh copy of a document, whose values can become other nodes.
+  Source& copy(const Source& source) { return add(source.name, source.text); }
 
   // Records an identifier. Returns the value that has it in this document, which may be an earlier one.
   Value declare(const std::string& uri, const Found& resource);
@@ -66,12 +73,12 @@ class Registry {
 
   std::optional<Found> declared_in(const Source& source, const std::string& uri) const;
   Source* by_key(std::string_view key);
-  Candidates by_identifier(std::string_view uri);
+  Candidates by_identifier(std::string_view uri, Dialect dialect);
   Candidates by_basename(std::string_view basename);
   Lookup choose(const Candidates& candidates, std::string_view uri);
   Lookup ask_resolver(const Reference& reference);
 
-  void search(Source& source);
+  void search(Source& source, Dialect dialect);
   void discover(Source& source, Value schema, const std::string& base, Dialect dialect);
 
   const Options& options_;

@@ -22,6 +22,24 @@ void Reader::add_resource(NodeId root, std::string uri, Origin origin) {
   state_.origins.push_back(origin);
 }
 
+// By `$schema`, or as an OpenAPI description does. `site` becomes the member that says it.
+std::optional<MetaSchema> Reader::declared_dialect(NodeId node, const Head& head, Site& site) {
+  Source& source = *state_.origins[graph_.nodes[node].resource].source;
+  const Value object = state_.values[node];
+  const std::optional<Dialect> openapi = head.openapi ? openapi_dialect(object) : std::nullopt;
+  std::optional<Value> uri = head.schema;
+  site = {node, "$schema"};
+  // A description's own `$schema` is there for editors.
+  if (openapi && !official_dialect(text_or_empty(uri))) {
+    uri = openapi == Dialect::openapi_3_1 ? object.find("jsonSchemaDialect") : std::nullopt;
+    site.keyword = uri ? "jsonSchemaDialect" : "openapi";
+    if (!uri) return state_.grammars.named(meta_schema_uri(*openapi), source);
+    return state_.grammars.named(text_or_empty(uri), source);
+  }
+  if (!uri || uri->type() != Type::string || is_versionless(uri->string())) return std::nullopt;
+  return state_.grammars.named(uri->string(), source);
+}
+
 // Acts on `$schema` and `$id`. Their shapes are checked later, like those of all keywords.
 void Reader::identify(NodeId node, const Head& head) {
   const bool is_root = graph_.nodes[node].parent == no_node;
@@ -30,14 +48,18 @@ void Reader::identify(NodeId node, const Head& head) {
   Origin origin = state_.origins[outer];
   const Dialect outer_dialect = origin.grammar.dialect;
 
-  std::string failure;
-  const bool has_schema = head.schema && head.schema->type() == Type::string;
-  if (has_schema || is_root) {
-    MetaSchema meta = has_schema ? state_.grammars.named(head.schema->string(), *origin.source)
-                                 : state_.grammars.fallback();
-    origin.grammar = meta.grammar;
-    origin.meta_schema = meta.registered;
-    failure = std::move(meta.failure);
+  Site declaration;
+  std::optional<MetaSchema> meta = declared_dialect(node, head, declaration);
+  // OpenAPI 3.0 has no identifiers, but a bundle gives one to each document, beside its `$schema`.
+  if (!meta && !is_root && origin.grammar.is_openapi_3_0()) return;
+  origin.names_dialect |= meta.has_value();
+  if (!meta && is_root) {
+    meta = state_.grammars.allowed(node == 0 ? state_.grammars.fallback()
+                                             : MetaSchema{origin.grammar, {}, origin.meta_schema});
+  }
+  if (meta) {
+    origin.grammar = meta->grammar;
+    origin.meta_schema = meta->registered;
   }
   const Dialect dialect = origin.grammar.dialect;
   const Site site{node, id_keyword(dialect)};
@@ -61,7 +83,7 @@ void Reader::identify(NodeId node, const Head& head) {
   } else if (origin.has_id) {
     add_resource(node, std::move(uri), origin);
   }
-  if (!failure.empty() && (is_root || origin.has_id)) state_.report({node, "$schema"}, failure);
+  if (meta && !meta->failure.empty() && (is_root || origin.has_id)) state_.report(declaration, meta->failure);
 
   // Generators write an `$id` that merely repeats the schema's JSON Pointer.
   if (dialect <= Dialect::draft7 && !is_hidden && !id.fragment.empty() && !id.fragment.starts_with('/')) {

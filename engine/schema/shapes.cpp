@@ -62,6 +62,7 @@ class ShapeRules {
       case Shape::count: return unless(is_count(value), "a non-negative integer", value);
       case Shape::array: return unless(type == Type::array, "an array", value);
       case Shape::filled_array: return unless(is_filled(value), "a non-empty array", value);
+      case Shape::object: return unless(type == Type::object, "an object", value);
       case Shape::names: return unless(is_names(value), "an array of distinct strings", value);
       case Shape::filled_names:
         return unless(is_filled(value) && is_names(value), "a non-empty array of distinct strings", value);
@@ -69,6 +70,11 @@ class ShapeRules {
         return object_of("an object of arrays of distinct strings", value,
                          [&](const Member& member) { return is_names(member.value); });
       case Shape::types: return types(value);
+      case Shape::one_type:
+        return unless(is_type_name(value) && value.string() != "null",
+                      "one of array, boolean, integer, number, object and string in OpenAPI 3.0, where "
+                      "\"nullable\" allows null",
+                      value);
       case Shape::types_or_schemas: return types_or_schemas(value);
       case Shape::identifier: return identifier(value);
       case Shape::anchor: return anchor(value);
@@ -82,8 +88,10 @@ class ShapeRules {
         return object_of("an object of objects of schemas", value,
                          [](const Member& member) { return member.value.type() == Type::object; });
       case Shape::dependencies:
-        return object_of("an object of schemas or arrays of distinct names", value,
-                         [&](const Member& member) { return is_dependency(member.value); });
+        return object_of(dialect_ == Dialect::draft4
+                             ? "an object of schemas or non-empty arrays of distinct names"
+                             : "an object of schemas or arrays of distinct names",
+                         value, [&](const Member& member) { return is_dependency(member.value); });
     }
     return {};
   }
@@ -117,7 +125,8 @@ class ShapeRules {
   }
 
   bool is_dependency(Value value) {
-    return is_schema(value, dialect_) || is_names(value) ||
+    return is_schema(value, dialect_) ||
+           (is_names(value) && (dialect_ != Dialect::draft4 || is_filled(value))) ||
            (dialect_ == Dialect::draft3 && value.type() == Type::string);
   }
 
@@ -198,7 +207,7 @@ Fault slot_fault(const KeywordSpec& spec, const Slot& slot, Dialect dialect) {
       must_be(fmt::format("a schema ({}){}", what,
                           spec.shape == Shape::schema_or_list ? " or an array of schemas" : ""),
               slot.value);
-  const bool is_tuple = spec.name == "items" && slot.value.type() == Type::array;
+  const bool is_tuple = spec.name == "items" && slot.value.type() == Type::array && dialect > Dialect::draft4;
   return is_tuple ? fault + "; a schema for each position goes in \"prefixItems\"" : fault;
 }
 

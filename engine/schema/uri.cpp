@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <uriparser/Uri.h>
 
+#include <cctype>
 #include <charconv>
 #include <optional>
 
@@ -49,6 +50,11 @@ class ParsedUri {
 
   std::optional<std::string> normalized() {
     const bool has_authority = uri_.hostText.first != nullptr;
+    std::string ipv6_host;
+    if (valid_ && uri_.hostData.ip6) {
+      for (const char* c = uri_.hostText.first; c != uri_.hostText.afterLast; ++c)
+        ipv6_host += static_cast<char>(std::tolower(*c));
+    }
     int length = 0;
     if (!valid_ || uriNormalizeSyntaxA(&uri_) != URI_SUCCESS ||
         uriToStringCharsRequiredA(&uri_, &length) != URI_SUCCESS) {
@@ -57,6 +63,9 @@ class ParsedUri {
     std::string text(length + 1, '\0');
     if (uriToStringA(text.data(), &uri_, length + 1, &length) != URI_SUCCESS) return std::nullopt;
     text.resize(length - 1);  // the count includes the terminator
+    // uriparser writes "[::1]" with all its zeros.
+    if (const std::size_t host = text.find('[') + 1; !ipv6_host.empty())
+      text.replace(host, text.find(']') - host, ipv6_host);
     // uriparser turns "a:/..//b" into "a://b", whose path reads as an authority.
     const std::size_t path = has_scheme(text) ? text.find(':') + 1 : 0;
     if (!has_authority && text.compare(path, 2, "//") == 0) text.insert(path, "/.");

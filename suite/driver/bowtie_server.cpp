@@ -64,6 +64,7 @@ class BowtieServer {
     Options options;
     options.dialect = to_string(dialect_);
     options.formats = formats_;
+    options.assert_formats_up_to_draft7 = false;
     options.property_dependencies = dialect_ == Dialect::v1;
     if (test_case.find("registry")) {
       for (const auto& [uri, document] : member(test_case, "registry", Type::object).members()) {

@@ -246,6 +246,7 @@ Options options_for(const Case& test_case) {
   Options options;
   options.dialect = to_string(test_case.dialect);
   options.formats = test_case.formats;
+  options.assert_formats_up_to_draft7 = false;  // a case that wants formats checked says so
   options.property_dependencies = test_case.group == Group::proposals;
   if (test_case.registry) options.registry = *test_case.registry;
   return options;

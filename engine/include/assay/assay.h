@@ -31,6 +31,14 @@ class Schema {
   // The URI of the meta-schema that governs the entry point.
   const std::string& meta_schema() const;
 
+  // True if the entry point can reject no document and yet holds definitions or unknown members. That is
+  // seldom meant: the text may be no schema, or need `Options::fragment`. False for `{}` and `true`.
+  bool checks_nothing() const;
+  // The schemas within the entry point that `Options::fragment` could name instead, as "#/$defs/Order".
+  std::vector<std::string> entry_points() const;
+  // The formats that the entry point can reach and that only annotate, though assay could check them.
+  std::vector<std::string> unchecked_formats() const;
+
   // Whether the schema was compiled to a plan. Without one, the outcomes are the same but take longer.
   bool has_plan() const;
   // The plan as text, which docs/plans.md explains. It is for people: its form may change in any release.

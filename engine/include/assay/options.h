@@ -16,9 +16,19 @@
 
 namespace assay {
 
-enum class Dialect : std::uint8_t { draft3, draft4, draft6, draft7, draft2019_09, draft2020_12, v1 };
+enum class Dialect : std::uint8_t {
+  draft3,
+  draft4,
+  draft6,
+  draft7,
+  draft2019_09,
+  draft2020_12,
+  v1,
+  openapi_3_0,  // draft 4, as OpenAPI changes it
+  openapi_3_1,  // 2020-12 with OpenAPI's annotations and formats
+};
 
-// "3", "4", "6", "7", "2019-09", "2020-12" or "v1".
+// "3", "4", "6", "7", "2019-09", "2020-12", "v1", "openapi-3.0" or "openapi-3.1".
 std::string_view to_string(Dialect dialect);
 std::string_view meta_schema_uri(Dialect dialect);
 // Takes one of those names or an official meta-schema's URI.
@@ -27,7 +37,13 @@ std::optional<Dialect> find_dialect(std::string_view name_or_uri);
 enum class Formats : std::uint8_t {
   annotate,  // `format` never fails a document
   assert,    // every standard format is checked by its RFC
-  ajv,       // uri, date, time and date-time are checked as ajv-formats 3 does; the rest pass
+  ajv,       // uri, date, time and date-time are checked as ajv-formats 3 does; the rest by their RFCs
+};
+
+// Which way a document travels between a client and the server that owns it.
+enum class Direction : std::uint8_t {
+  request,   // a `readOnly` property must be absent, even if it is `required`
+  response,  // the same for a `writeOnly` property
 };
 
 // Passing a limit makes a schema unusable or a document undecided, never valid or invalid.
@@ -81,10 +97,14 @@ struct Options {
   // If not empty, a schema in any other dialect is unusable.
   std::vector<Dialect> allowed_dialects;
 
-  // If not set, the dialect decides: v1 and the format-assertion vocabulary assert, the others annotate.
+  // If not set, the dialect decides: 2019-09, 2020-12 and OpenAPI 3.1 annotate, and the others assert.
   std::optional<Formats> formats;
-  // Wherever formats would be asserted, check them as `Formats::ajv` does.
+  // If false, drafts 3 to 7 and OpenAPI 3.0 also annotate where `formats` is not set.
+  bool assert_formats_up_to_draft7 = true;
+  // Wherever formats would be asserted, check only the four that `Formats::ajv` names, and in its way.
   bool assert_means_ajv = false;
+  // If not set, `readOnly` and `writeOnly` are annotations.
+  std::optional<Direction> direction;
 
   // The schema's retrieval URI or plain name: its base where it has no `$id`, and its name in problems.
   std::string name;

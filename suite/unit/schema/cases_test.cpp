@@ -1,7 +1,7 @@
-// Runs suite/cases/preflight.json and references.json. A case has a `schema`, options by their names, and
-// `usable`. An unusable one has the first problem's `keyword` and `pointer`, and perhaps its `document` and
-// part of its `message`. A usable one may list `valid` and `invalid` documents, which its bundle must judge
-// alike.
+// Runs suite/cases/preflight.json, dialects.json and references.json. A case has a `schema`, options by their
+// names, and `usable`. An unusable one has the first problem's `keyword` and `pointer`, and perhaps its
+// `document` and part of its `message`. A usable one may list `valid`, `invalid` and `undecided` documents,
+// which its bundle must judge alike.
 #include <gmock/gmock.h>
 
 #include "kit/files.h"
@@ -15,6 +15,9 @@ Options options_of_case(Value test) {
   Options options = profile == "mcp" ? Options::mcp() : profile == "a2ui" ? Options::a2ui() : Options{};
   if (test.find("dialect")) options.dialect = text_of(test, "dialect");
   if (text_of(test, "formats") == "assert") options.formats = Formats::assert;
+  if (text_of(test, "formats") == "ajv") options.formats = Formats::ajv;
+  if (test.find("direction"))
+    options.direction = text_of(test, "direction") == "request" ? Direction::request : Direction::response;
   options.name = text_of(test, "name");
   options.fragment = text_of(test, "fragment");
   options.root = text_of(test, "root");
@@ -29,7 +32,7 @@ Options options_of_case(Value test) {
 
 void expect_case_verdicts(Value test, const Schema& schema) {
   Validator validator(schema);
-  for (const Outcome expected : {Outcome::valid, Outcome::invalid}) {
+  for (const Outcome expected : {Outcome::valid, Outcome::invalid, Outcome::undecided}) {
     const std::optional<Value> documents = test.find(to_string(expected));
     if (!documents) continue;
     for (const Value document : documents->items()) {
@@ -69,6 +72,7 @@ void run_case_file(const std::string& name) {
 }
 
 TEST(SchemaCases, Preflight) { run_case_file("preflight.json"); }
+TEST(SchemaCases, Dialects) { run_case_file("dialects.json"); }
 TEST(SchemaCases, References) { run_case_file("references.json"); }
 
 }  // namespace

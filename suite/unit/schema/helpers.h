@@ -35,6 +35,8 @@ inline Outcome outcome_of(std::string_view schema, const Options& options, std::
 inline Schema compile_bundle(std::string_view schema, const Options& options) {
   Options alone;
   alone.formats = options.formats;
+  alone.assert_formats_up_to_draft7 = options.assert_formats_up_to_draft7;
+  alone.direction = options.direction;
   alone.assert_means_ajv = options.assert_means_ajv;
   alone.property_dependencies = options.property_dependencies;
   return compile(bundle(schema, options), alone);
