@@ -1,15 +1,17 @@
-// Writes a schema and all it refers to as one document.
+// Writes a schema and all it refers to as one document, and cuts one into its parts.
 #pragma once
 
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "assay/options.h"
+#include "assay/bundle.h"
 #include "support/budget.h"
 
 namespace assay::schema {
 
-// Throws UnusableSchema. Must be called under `Budget::run`.
-std::string write_bundle(std::string_view text, const Options& options, Budget& budget);
+// These throw UnusableSchema, and must be called under `Budget::run`.
+std::string write_bundle(std::string_view text, const Options& options, bool local_refs, Budget& budget);
+std::vector<SchemaPart> cut_into_parts(std::string_view text, const Options& options, Budget& budget);
 
 }  // namespace assay::schema

@@ -82,6 +82,7 @@ class Compilation {
   // The message follows the keyword's name. These throw UnusableSchema once enough has been reported.
   void report(Site at, std::string_view message);
   void report(const Source& source, Problem problem);
+  [[noreturn]] void fail();  // with what has been reported
 
   // `Options::fragment` without its "#".
   std::string_view entry_fragment() const {
@@ -110,7 +111,6 @@ class Compilation {
 
  private:
   void report_at(Site at, std::string message);
-  [[noreturn]] void fail();
 
   std::pmr::unordered_map<const void*, NodeId> nodes_by_address_{&scratch};
   NodeId indexed_ = 0;

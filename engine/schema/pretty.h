@@ -1,10 +1,12 @@
 // Writes indented JSON, one token at a time.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "support/text.h"
 
@@ -12,14 +14,17 @@ namespace assay::schema {
 
 class PrettyWriter {
  public:
+  // Once `white_space` bytes have gone into line ends and indentation, the rest is written without them.
+  explicit PrettyWriter(std::size_t white_space = 0) : white_space_(white_space) {}
+
   void open(char bracket) {
     literal({&bracket, 1});
-    ++depth_;
+    levels_.push_back({.is_array = bracket == '['});
     last_ = Last::opening;
   }
 
   void close(char bracket) {
-    --depth_;
+    levels_.pop_back();
     if (last_ != Last::opening) new_line();
     text_ += bracket;
     last_ = Last::value;
@@ -27,6 +32,7 @@ class PrettyWriter {
 
   void name(std::string_view name) {
     string(name);
+    levels_.back().name = name;
     text_ += ": ";
     last_ = Last::name;
   }
@@ -42,18 +48,39 @@ class PrettyWriter {
     if (last_ == Last::value) text_ += ',';
     if (last_ != Last::name) new_line();
     text_ += json;
+    if (!levels_.empty()) ++levels_.back().items;
     last_ = Last::value;
+  }
+
+  // The JSON Pointer of the value that is written next.
+  std::string next_pointer() const {
+    std::string pointer;
+    for (const Level& level : levels_) {
+      const std::size_t index = &level == &levels_.back() ? level.items : level.items - 1;
+      append_pointer_token(pointer, level.is_array ? std::to_string(index) : level.name);
+    }
+    return pointer;
   }
 
   std::string take() { return std::move(text_) + '\n'; }
 
  private:
   enum class Last : char { name, opening, value };
+  struct Level {
+    bool is_array;
+    std::size_t items = 0;  // begun so far
+    std::string name = {};  // of the last member
+  };
 
-  void new_line() { text_.append(1, '\n').append(2 * depth_, ' '); }
+  void new_line() {
+    const std::size_t indent = 2 * levels_.size();
+    white_space_ -= std::min(white_space_, indent + 1);
+    if (white_space_ > 0) text_.append(1, '\n').append(indent, ' ');
+  }
 
   std::string text_;
-  std::size_t depth_ = 0;
+  std::vector<Level> levels_;
+  std::size_t white_space_;
   Last last_ = Last::name;  // nothing comes before the first value either
 };
 

@@ -15,6 +15,7 @@
 #include <string_view>
 #include <vector>
 
+#include "assay/bundle.h"
 #include "assay/input.h"
 #include "assay/options.h"
 #include "assay/problem.h"
@@ -55,10 +56,6 @@ class Schema {
 // Checks a schema, resolves its references and compiles it. Neither argument is needed afterwards.
 // Throws UnusableSchema, and std::invalid_argument for an option that makes no sense.
 Schema compile(std::string_view schema_text, const Options& options = {});
-
-// One self-contained document that holds the schema and all it refers to, and gives the same verdicts.
-// Throws as `compile` does.
-std::string bundle(std::string_view schema_text, const Options& options = {});
 
 // Validates documents against one schema. It holds scratch memory, so each thread needs its own.
 class Validator {

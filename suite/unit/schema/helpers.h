@@ -32,14 +32,14 @@ inline Outcome outcome_of(std::string_view schema, const Options& options, std::
 }
 
 // A bundle is compiled with no registry, name, root, entry point or default dialect.
-inline Schema compile_bundle(std::string_view schema, const Options& options) {
+inline Schema compile_bundle(std::string_view schema, const Options& options, const BundleOptions& how = {}) {
   Options alone;
   alone.formats = options.formats;
   alone.assert_formats_up_to_draft7 = options.assert_formats_up_to_draft7;
   alone.direction = options.direction;
   alone.assert_means_ajv = options.assert_means_ajv;
   alone.property_dependencies = options.property_dependencies;
-  return compile(bundle(schema, options), alone);
+  return compile(bundle(schema, options, how), alone);
 }
 
 inline Value member_of(Value object, std::string_view name) { return object.find(name).value_or(Value{}); }

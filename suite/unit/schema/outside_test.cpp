@@ -131,8 +131,16 @@ void expect_bundles_pass(const fs::path& file, const Options& options) {
     std::optional<Validator> validator;
     EXPECT_NO_THROW(validator.emplace(compile_bundle(schema, options)));
     if (!validator) continue;
+    std::optional<Validator> local;
+    try {
+      local.emplace(compile_bundle(schema, options, {.local_refs = true}));
+    } catch (const UnusableSchema& unusable) {
+      EXPECT_TRUE(unusable.problems()[0].message.ends_with("made local")) << unusable.what();
+    }
     for (const Value test : member_of(group, "tests").items()) {
-      EXPECT_EQ(validator->check(member_of(test, "data").to_json()), verdict_of(flag_of(test, "valid")));
+      const std::string data = member_of(test, "data").to_json();
+      EXPECT_EQ(validator->check(data), verdict_of(flag_of(test, "valid")));
+      EXPECT_EQ(local ? local->check(data) : validator->check(data), verdict_of(flag_of(test, "valid")));
     }
   }
 }

@@ -1,0 +1,83 @@
+// Cuts a document where an embedded resource has another meta-schema than the schema around it.
+#include <unordered_map>
+
+#include "schema/bundle.h"
+#include "schema/compilation.h"
+#include "schema/pretty.h"
+
+namespace assay::schema {
+namespace {
+
+class Cutter {
+ public:
+  explicit Cutter(Compilation& compilation) : state_(compilation), graph_(compilation.graph) {}
+
+  std::vector<SchemaPart> cut() {
+    for (ResourceId resource = 1; resource < graph_.resources.size(); ++resource) {
+      const NodeId root = graph_.resources[resource].root;
+      const NodeId parent = graph_.nodes[root].parent;
+      if (parent != no_node && meta_schema_at(root) != meta_schema_at(parent)) {
+        roots_.emplace(state_.values[root].address(), root);
+      }
+    }
+    add_part(0, "");
+    return std::move(parts_);
+  }
+
+ private:
+  // A dialect that extends a draft, as OpenAPI's do, has no meta-schema here but that draft's.
+  std::string_view meta_schema_at(NodeId node) const {
+    const Origin& origin = state_.origins[graph_.nodes[node].resource];
+    return origin.meta_schema.source != nullptr ? origin.grammar.meta_schema
+                                                : meta_schema_uri(origin.grammar.dialect);
+  }
+
+  void add_part(NodeId root, const std::string& pointer) {
+    state_.budget.spend(pointer.size());
+    const std::size_t index = parts_.size();
+    parts_.push_back({pointer, std::string(meta_schema_at(root)), {}});
+    PrettyWriter out(0);
+    write_content(state_.values[root], pointer, out);
+    parts_[index].text = out.take();
+  }
+
+  void write_child(Value value, const std::string& start, PrettyWriter& out) {
+    const auto root = roots_.find(value.address());
+    if (root == roots_.end()) return write_content(value, start, out);
+    add_part(root->second, start + out.next_pointer());
+    out.literal("{}");
+  }
+
+  void write_content(Value value, const std::string& start, PrettyWriter& out) {
+    state_.budget.spend(4);
+    if (value.type() == Type::object) {
+      out.open('{');
+      for (const Member& member : value.members()) {
+        out.name(member.name);
+        write_child(member.value, start, out);
+      }
+      out.close('}');
+    } else if (value.type() == Type::array) {
+      out.open('[');
+      for (const Value item : value.items()) write_child(item, start, out);
+      out.close(']');
+    } else {
+      out.literal(value.to_json());
+    }
+  }
+
+  Compilation& state_;
+  const Graph& graph_;
+  std::unordered_map<const void*, NodeId> roots_;  // of the parts, by the address of their values
+  std::vector<SchemaPart> parts_;
+};
+
+}  // namespace
+
+std::vector<SchemaPart> cut_into_parts(std::string_view text, const Options& options, Budget& budget) {
+  Compilation compilation(text, options, budget);
+  compilation.run(false);
+  return Cutter(compilation).cut();
+}
+
+}  // namespace assay::schema
