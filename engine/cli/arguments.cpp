@@ -82,6 +82,7 @@ void add_schema_options(CLI::App& command, Arguments& arguments) {
   add_choice<Preset>(command, "--profile", "Preset for untrusted MCP schemas, or for A2UI",
                      {{"mcp", Options::mcp}, {"a2ui", Options::a2ui}}, [&arguments](Preset preset) {
                        arguments.options = preset();
+                       arguments.has_profile = true;
                        arguments.file_references = preset != Options::mcp;
                      });
   Options& options = arguments.options;
@@ -161,6 +162,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
                           [&arguments](InputFormat format) { arguments.input_format = format; });
   add_output_options(validate, arguments, true);
   validate.add_flag("--all-errors", arguments.explain.all_errors, "Shows every branch of a failed union");
+  validate.add_flag("--allow-empty-schema", arguments.allow_empty_schema,
+                    "Accepts a schema that can reject nothing");
   const auto set_jobs = [&arguments](std::uint64_t jobs) {
     if (jobs < 1 || jobs > 1024) throw CLI::ValidationError("--jobs", "must be from 1 to 1024");
     arguments.jobs = static_cast<unsigned>(jobs);
@@ -176,7 +179,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_count(check, "-j,--jobs", "Accepted as for validate; schemas are checked on one thread", "Options",
             set_jobs);
 
-  add_command(app, arguments, Command::bundle, "bundle", "Prints a schema and all it refers to as one");
+  add_command(app, arguments, Command::bundle, "bundle", "Prints a schema and all it refers to as one")
+      .add_flag("--local-refs", arguments.bundle.local_refs, "Writes every reference as #/...");
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "assay/bundle.h"
 #include "assay/options.h"
 #include "assay/report.h"
 
@@ -25,6 +26,9 @@ struct Arguments {
   Options options;
   std::vector<std::string> refs;
   bool file_references = true;
+  bool has_profile = false;
+  bool allow_empty_schema = false;
+  BundleOptions bundle;
   bool meta = false;
   bool plan = false;
   // Aliases may make a YAML file this many times as large.

@@ -26,29 +26,32 @@ std::size_t count_newlines(std::string_view text) {
 }  // namespace
 
 Batches::Batches(const Arguments& arguments) : arguments_(arguments) {
+  const FileFilter filter{
+      [&](const std::string& path) { return arguments.input_format || format_of(path); },
+      "found no document: no file in this folder has the extension of JSON, YAML or TOML"};
   for (const std::string& input : arguments.inputs) {
-    const std::vector<std::string> files = list_files(input, arguments.input_format.has_value());
-    paths_.insert(paths_.end(), files.begin(), files.end());
+    const std::vector<ListedFile> files = list_files(input, filter);
+    files_.insert(files_.end(), files.begin(), files.end());
   }
   if (arguments.inputs.empty()) {
     if (isatty(STDIN_FILENO) == 1)
       throw std::invalid_argument("name a file, a folder, or - for standard input");
-    paths_.emplace_back(standard_input);
+    files_.push_back({std::string(standard_input)});
   }
-  if (std::count(paths_.begin(), paths_.end(), standard_input) + (arguments.schemas[0] == standard_input) >
-      1) {
+  const auto is_standard_input = [](const ListedFile& file) { return file.path == standard_input; };
+  if (std::ranges::count_if(files_, is_standard_input) + (arguments.schemas[0] == standard_input) > 1) {
     throw std::invalid_argument("standard input can be read only once");
   }
 }
 
 bool Batches::next(Batch& batch) {
   const std::lock_guard lock(mutex_);
-  if (current_ == paths_.size()) return false;
+  if (current_ == files_.size()) return false;
   batch.number = count_++;
-  batch.path = &paths_[current_];
+  batch.path = &files_[current_].path;
   batch.format = arguments_.input_format ? arguments_.input_format : format_of(*batch.path);
-  batch.refusal.reset();
-  if (batch.format == InputFormat::jsonl) {
+  batch.refusal = files_[current_].refusal;
+  if (batch.format == InputFormat::jsonl && !batch.refusal) {
     try {
       read_rows(batch);
     } catch (const Refusal& refusal) {
@@ -57,7 +60,7 @@ bool Batches::next(Batch& batch) {
     }
   }
   if (!stream_) ++current_;
-  batch.more = current_ < paths_.size();
+  batch.more = current_ < files_.size();
   return true;
 }
 
@@ -67,6 +70,7 @@ void Batches::read_rows(Batch& batch) {
     stream_.emplace(*batch.path);
     partial_row_.clear();
     next_row_ = 1;
+    has_rows_ = false;
   }
   std::string& buffer = batch.buffer;
   buffer.replace(0, partial_row_.size(), partial_row_);
@@ -90,6 +94,8 @@ void Batches::read_rows(Batch& batch) {
   batch.first_row = next_row_;
   if (next_row_ == 1) refuse_utf16(batch.rows);
   next_row_ += count_newlines(batch.rows);
+  has_rows_ = has_rows_ || batch.rows.find_first_not_of(" \t\r\n\xEF\xBB\xBF") != std::string_view::npos;
+  if (!stream_ && !has_rows_) throw Refusal(Status::malformed, "found no document: there is no row in it");
 }
 
 }  // namespace assay::cli

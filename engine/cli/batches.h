@@ -20,11 +20,11 @@ struct Batch {
   const std::string* path = nullptr;
   std::optional<InputFormat> format;  // none if neither an option nor the extension tells
   bool more = false;                  // whether other batches may follow
+  std::optional<Refusal> refusal;     // instead of documents
 
   // Only for JSON Lines; the worker reads any other file itself.
   std::string_view rows;  // in the buffer, followed by `text_padding` bytes
   std::size_t first_row = 1;
-  std::optional<Refusal> refusal;  // instead of rows
   std::string buffer;
 };
 
@@ -39,14 +39,15 @@ class Batches {
   void read_rows(Batch& batch);
 
   const Arguments& arguments_;
-  std::vector<std::string> paths_;
+  std::vector<ListedFile> files_;
 
   std::mutex mutex_;
   std::size_t count_ = 0;
-  std::size_t current_ = 0;     // in `paths_`
+  std::size_t current_ = 0;     // in `files_`
   std::optional<File> stream_;  // while JSON Lines are being read
   std::string partial_row_;     // that the last block ended with
   std::size_t next_row_ = 1;
+  bool has_rows_ = false;  // whether any so far is not blank
 };
 
 }  // namespace assay::cli

@@ -1,6 +1,7 @@
 // `assay check` and `assay bundle`, which need a schema and no document.
 #include <unistd.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "assay/assay.h"
@@ -14,11 +15,33 @@
 namespace assay::cli {
 namespace {
 
-Result validate_against_meta_schema(const Document& document, const Schema& schema, Options options) {
+// The errors of one part of a schema under its own meta-schema, with their pointers in the whole document.
+Report explain_part(const SchemaPart& part, std::span<const SchemaPart> parts, Options options) {
   options.name = options.fragment = options.root = options.default_root = {};
-  Validator validator(compile(R"({"$ref":)" + quote(schema.meta_schema()) + "}", options));
-  const ExplainOptions explain{.annotations = false};
-  Result result = document.validate(validator, &explain);
+  Validator validator(compile(R"({"$ref":)" + quote(part.meta_schema) + "}", options));
+  Report report = validator.explain(part.text, {.annotations = false});
+  for (Error& error : report.errors) error.instanceLocation.insert(0, part.pointer);
+  std::erase_if(report.errors, [&](const Error& error) {
+    return std::ranges::any_of(parts, [&](const SchemaPart& inner) {
+      return inner.pointer.size() > part.pointer.size() &&
+             (error.instanceLocation + "/").starts_with(inner.pointer + "/");
+    });
+  });
+  return report;
+}
+
+Result validate_against_meta_schemas(const Document& document, const Options& options) {
+  const std::vector<SchemaPart> parts = split_by_meta_schema(document.json, options);
+  Report all;
+  for (const SchemaPart& part : parts) {
+    const Report report = explain_part(part, parts, options);
+    if (report.outcome == Outcome::undecided) return document.describe(report);
+    all.errors.insert(all.errors.end(), report.errors.begin(), report.errors.end());
+    all.truncated = all.truncated || report.truncated;
+    if (all.errors.size() >= options.limits.errors) break;
+  }
+  all.outcome = all.errors.empty() ? Outcome::valid : Outcome::invalid;
+  Result result = document.describe(std::move(all));
   if (result.status == Status::invalid) result.status = Status::unusable;
   return result;
 }
@@ -26,8 +49,8 @@ Result validate_against_meta_schema(const Document& document, const Schema& sche
 Result check_schema(const Arguments& arguments, SchemaFiles& files, const std::string& path) {
   Result meta;
   Result preflight = files.use(path, [&](const Document& document, const Options& options) {
-    const Schema schema = compile(document.json, options);
-    if (arguments.meta) meta = validate_against_meta_schema(document, schema, options);
+    compile(document.json, options);
+    if (arguments.meta) meta = validate_against_meta_schemas(document, options);
   });
   return meta.status == Status::valid ? preflight : meta;
 }
@@ -50,10 +73,9 @@ int run_check(const Arguments& arguments) {
   Output::Part part(output);
   std::size_t count = 0;
   for (const std::string& schema : arguments.schemas) {
-    for (const std::string& path : list_files(schema)) {
-      if (path != schema && !may_be_schema(path)) continue;
+    for (const ListedFile& file : list_files(schema, schema_filter())) {
       part.start(count++);
-      part.add(check_schema(arguments, files, path));
+      part.add(file.refusal ? file.refusal->result(file.path) : check_schema(arguments, files, file.path));
       part.finish();
     }
   }
@@ -62,9 +84,10 @@ int run_check(const Arguments& arguments) {
 
 int run_bundle(const Arguments& arguments) {
   SchemaFiles files(arguments);
-  const Result result = files.use(arguments.schemas[0], [](const Document& document, const Options& options) {
-    write_output(bundle(document.json, options) + "\n");
-  });
+  const Result result =
+      files.use(arguments.schemas[0], [&](const Document& document, const Options& options) {
+        write_output(bundle(document.json, options, arguments.bundle));
+      });
   return result.status == Status::valid ? 0 : reject_schema(arguments, result);
 }
 

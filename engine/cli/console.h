@@ -7,6 +7,10 @@
 
 namespace assay::cli {
 
+// Fills each standard descriptor that is closed with one that cannot be used. Otherwise the next file to be
+// opened would take its number, and get the output.
+void reserve_standard_descriptors();
+
 // Writes all of the text or ends the process: quietly if the pipe is closed, else with a message.
 void write_output(std::string_view text);
 void write_error(std::string_view text);

@@ -81,20 +81,26 @@ Location Document::location(Position position) const {
   return {file, tree != nullptr ? source->text() : json, position};
 }
 
-Result Document::validate(Validator& validator, const ExplainOptions* explain) const {
+Result Document::validate(Validator& validator, const ExplainOptions* explain, bool has_deadline) const {
   const simdjson::padded_string_view text(json.data(), json.size(), json.size() + text_padding);
-  Result result{.file = file, .line = line()};
-  if (explain == nullptr || !explain->output) {
+  Result result{.file = file, .line = line(), .ordinal = row};
+  if (explain == nullptr || !(explain->output || has_deadline)) {
     result.status = status_of(validator.check(text));
     if (result.status == Status::valid || explain == nullptr) return result;
   }
   Report report = validator.explain(text, *explain);
-  result.status = status_of(report.outcome);
-  result.truncated = report.truncated && explain->output != OutputFormat::flag;
+  if (explain->output) report.errors.clear();
+  report.truncated = report.truncated && explain->output != OutputFormat::flag;
+  return describe(std::move(report));
+}
+
+Result Document::describe(Report report) const {
+  Result result{.file = file, .line = line(), .ordinal = row, .status = status_of(report.outcome)};
+  result.truncated = report.truncated;
   result.standard_output = std::move(report.output);
   if (report.outcome == Outcome::malformed || report.outcome == Outcome::undecided) {
     result.findings = {place_cause(*this, report)};
-  } else if (!explain->output) {
+  } else if (!report.errors.empty()) {
     result.findings = place_errors(*this, std::move(report.errors));
   }
   return result;

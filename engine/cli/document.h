@@ -29,8 +29,11 @@ struct Document {
   // Takes a position that `locate` gave or, if the document was not converted, one in `json`.
   Location location(Position position) const;
 
-  // Validates it. With no `explain` options, the result has no reasons.
-  Result validate(Validator& validator, const ExplainOptions* explain) const;
+  // Validates it. With no `explain` options, the result has no reasons. A deadline holds for one call of the
+  // library, so with one the verdict is not asked for on its own first.
+  Result validate(Validator& validator, const ExplainOptions* explain, bool has_deadline) const;
+  // Gives the findings of a report about it their places.
+  Result describe(Report report) const;
 };
 
 // Visits the documents of a JSON, YAML or TOML file, whose text is padded. Throws Refusal, whose position

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <uriparser/Uri.h>
@@ -12,7 +13,7 @@
 #include <filesystem>
 #include <set>
 
-#include "cli/result.h"
+#include "cli/console.h"
 #include "support/characters.h"
 
 namespace assay::cli {
@@ -20,23 +21,32 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Refusal cannot_read() {
-  return {Status::unreadable, fmt::format("cannot read it: {}", std::generic_category().message(errno))};
+Refusal cannot_read(std::error_code error = {errno, std::generic_category()}) {
+  return {Status::unreadable, fmt::format("cannot read it: {}", error.message())};
 }
 
 // Links to folders are followed; `seen` ends their loops.
-void list_folder(const fs::path& folder, bool any_extension, std::set<fs::path>& seen,
-                 std::vector<std::string>& files) {
+void list_folder(const fs::path& folder, const FileFilter& filter, std::set<fs::path>& seen,
+                 std::vector<ListedFile>& files) {
   std::error_code error;
-  if (!seen.insert(fs::canonical(folder, error)).second) return;
-  std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
-  if (error) files.push_back(folder);
+  const fs::path real = fs::canonical(folder, error);
+  if (!error && !seen.insert(real).second) return;
+  std::vector<fs::directory_entry> entries;
+  for (fs::directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) {
+    entries.push_back(*at);
+  }
+  if (error) files.push_back({folder, cannot_read(error)});
   std::sort(entries.begin(), entries.end());
   for (const fs::directory_entry& entry : entries) {
+    const std::string& path = entry.path().native();
     if (entry.is_directory(error)) {
-      if (entry.path().filename() != ".git") list_folder(entry.path(), any_extension, seen, files);
-    } else if (!entry.is_other(error) && (any_extension || format_of(entry.path().native()))) {
-      files.push_back(entry.path());
+      if (entry.path().filename() != ".git") list_folder(path, filter, seen, files);
+    } else if (error == std::errc::permission_denied) {
+      files.push_back({path, cannot_read(error)});  // it may be a folder
+    } else if (filter.accepts(path) && entry.is_other(error)) {
+      complain(path + ": left out, since it is not a regular file");
+    } else if (filter.accepts(path)) {
+      files.push_back({path});
     }
   }
 }
@@ -53,13 +63,15 @@ std::optional<InputFormat> format_of(std::string_view path) {
   return std::nullopt;
 }
 
-std::vector<std::string> list_files(const std::string& path, bool any_extension) {
+std::vector<ListedFile> list_files(const std::string& path, const FileFilter& filter) {
   std::error_code error;
-  if (path == standard_input || !fs::is_directory(path, error)) return {path};
+  if (path == standard_input || !fs::is_directory(path, error)) return {{path}};
   std::set<fs::path> seen;
-  std::vector<std::string> files;
-  list_folder(path, any_extension, seen, files);
-  for (std::string& file : files) file.erase(0, file.starts_with("./") && file != "./-" ? 2 : 0);
+  std::vector<ListedFile> files;
+  list_folder(path, filter, seen, files);
+  if (files.empty()) return {{path, Refusal(Status::unreadable, filter.none_found)}};
+  for (ListedFile& file : files)
+    file.path.erase(0, file.path.starts_with("./") && file.path != "./-" ? 2 : 0);
   return files;
 }
 
@@ -85,9 +97,13 @@ File::File(const std::string& path)
 File::~File() { close(descriptor_); }
 
 std::size_t File::read(char* into, std::size_t size) const {
-  const ssize_t count = ::read(descriptor_, into, size);
-  if (count < 0) throw cannot_read();
-  return count;
+  while (true) {
+    const ssize_t count = ::read(descriptor_, into, size);
+    if (count >= 0) return count;
+    if (errno != EAGAIN && errno != EINTR) throw cannot_read();
+    pollfd readable{descriptor_, POLLIN, 0};  // some CI runners hand down a non-blocking pipe
+    poll(&readable, 1, -1);
+  }
 }
 
 std::string File::read_all(std::uint64_t max_size) const {

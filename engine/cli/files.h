@@ -3,12 +3,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cli/arguments.h"
+#include "cli/result.h"
 
 namespace assay::cli {
 
@@ -20,9 +22,21 @@ inline constexpr std::size_t text_padding = 64;
 // By the extension, in either case.
 std::optional<InputFormat> format_of(std::string_view path);
 
-// The path itself or, for a folder, the files below it in sorted order: all of them, or those with a known
-// extension. A folder that cannot be listed is kept, so that reading it gives the reason.
-std::vector<std::string> list_files(const std::string& path, bool any_extension = false);
+struct ListedFile {
+  std::string path;
+  std::optional<Refusal> refusal =
+      std::nullopt;  // if it is a folder that yields no file, or cannot be listed
+};
+
+// Which files of a folder are inputs.
+struct FileFilter {
+  std::function<bool(const std::string& path)> accepts;
+  std::string none_found;  // the message for a folder that has none
+};
+
+// The path itself or, for a folder, the files below it that the filter accepts, in sorted order. It is never
+// empty. A pipe or a device among them is not read, but named on standard error.
+std::vector<ListedFile> list_files(const std::string& path, const FileFilter& filter);
 
 // How a path is shown in results.
 std::string_view display_name(std::string_view path);

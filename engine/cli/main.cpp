@@ -7,6 +7,7 @@
 int main(int argc, char** argv) {
   using namespace assay::cli;
   std::signal(SIGPIPE, SIG_IGN);  // `write_output` deals with a closed pipe
+  reserve_standard_descriptors();
   try {
     const std::variant<Arguments, int> parsed = parse_arguments(argc, argv);
     if (const int* status = std::get_if<int>(&parsed)) return *status;

@@ -112,11 +112,7 @@ int Output::finish() {
     }
   }
   if (printer_) write_output(printer_->footer(totals_));
-  if (totals_.all() > 0) return exit_status(totals_.worst());
-  complain(subject_ == Subject::schemas ? "found no schema: no file ends in .json, .yaml or .yml"
-                                        : "found no document: the input is empty, or no file ends in .json, "
-                                          ".jsonl, .ndjson, .yaml, .yml or .toml");
-  return exit_status(Status::unreadable);
+  return exit_status(totals_.worst());
 }
 
 }  // namespace assay::cli

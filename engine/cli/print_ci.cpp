@@ -1,70 +1,12 @@
-// Results for CI systems: SARIF 2.1.0, JUnit XML and GitHub's workflow commands.
+// Results for CI systems: JUnit XML and GitHub's workflow commands.
 #include <fmt/format.h>
 
-#include <filesystem>
-
-#include "assay/assay.h"
-#include "cli/files.h"
 #include "cli/printer.h"
 #include "kit/display.h"
 #include "support/text.h"
 
 namespace assay::cli {
 namespace {
-
-std::string description(const Result& result, const Finding& finding) {
-  std::string text;
-  append_description(text, result.status, finding.error);
-  if (result.truncated && &finding == &result.findings.back())
-    text += fmt::format(" (there are more errors; {})", truncation_advice);
-  return text;
-}
-
-std::string_view rule_of(const Result& result, const Finding& finding) {
-  const bool has_keyword = result.status == Status::invalid && !finding.error.keyword.empty();
-  return has_keyword ? finding.error.keyword : to_string(result.status);
-}
-
-// Without "./", so that it matches the repository's own name for the file.
-std::string repository_path(std::string_view file) { return std::filesystem::path(file).lexically_normal(); }
-
-class SarifPrinter : public Printer {
- public:
-  void print(const Result& result, std::string& out) const override {
-    for (const Finding& finding : result.findings) {
-      // In a message, "{0}" is a placeholder and "[text](target)" a link (sections 3.11.5 and 3.11.6).
-      std::string message = escaped(description(result, finding), {{'{', "{{"}, {'}', "}}"}});
-      if (message.find("](") != std::string::npos) {
-        message = escaped(message, {{'[', R"(\[)"}, {']', R"(\])"}, {'\\', R"(\\)"}});
-      }
-      out += fmt::format(R"(,{}{{"ruleId":{},"level":"error","message":{{"text":{}}},"locations":[{{)"
-                         R"("physicalLocation":{{"artifactLocation":{{"uri":{}}}{}}}}}]}})",
-                         '\n', quote(rule_of(result, finding)), quote(message),
-                         quote(path_to_uri(repository_path(finding.location.file))),
-                         region(finding.location.position));
-    }
-  }
-
-  bool is_one_document() const override { return true; }
-
-  void add_header(const Totals& /*totals*/, std::string& start) const override {
-    start.erase(0, 1);  // the first result's comma
-    start.insert(
-        0, fmt::format(R"({{"$schema":"https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/)"
-                       R"(sarif-schema-2.1.0.json","version":"2.1.0","runs":[{{"tool":{{"driver":)"
-                       R"({{"name":"assay","version":"{}"}}}},"columnKind":"unicodeCodePoints","results":[)",
-                       version()));
-  }
-
-  std::string footer(const Totals& /*totals*/) const override { return "\n]}]}\n"; }
-
- private:
-  static std::string region(Position position) {
-    if (position.line == 0) return {};
-    return fmt::format(R"(,"region":{{"startLine":{},"startColumn":{}}})", position.line,
-                       std::max<std::size_t>(position.column, 1));
-  }
-};
 
 // One test case for each document. No verdict is an error; any other fault is a failure.
 class JunitPrinter : public Printer {
@@ -130,7 +72,6 @@ class GithubPrinter : public Printer {
 
 }  // namespace
 
-std::unique_ptr<Printer> sarif_printer() { return std::make_unique<SarifPrinter>(); }
 std::unique_ptr<Printer> junit_printer() { return std::make_unique<JunitPrinter>(); }
 std::unique_ptr<Printer> github_printer(Subject subject) { return std::make_unique<GithubPrinter>(subject); }
 

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <filesystem>
+
 #include "cli/console.h"
 #include "kit/display.h"
 
@@ -50,5 +52,20 @@ void append_description(std::string& out, Status status, const Error& error) {
   }
   append_printable(out, error.message);
 }
+
+std::string description(const Result& result, const Finding& finding) {
+  std::string text;
+  append_description(text, result.status, finding.error);
+  if (result.truncated && &finding == &result.findings.back())
+    text += fmt::format(" (there are more errors; {})", truncation_advice);
+  return text;
+}
+
+std::string_view rule_of(const Result& result, const Finding& finding) {
+  const bool has_keyword = result.status == Status::invalid && !finding.error.keyword.empty();
+  return has_keyword ? finding.error.keyword : to_string(result.status);
+}
+
+std::string repository_path(std::string_view file) { return std::filesystem::path(file).lexically_normal(); }
 
 }  // namespace assay::cli

@@ -9,7 +9,7 @@
 
 namespace assay::cli {
 
-// Turns results into text. It has no state, since all workers use it at once.
+// Turns results into text. All workers use it at once.
 class Printer {
  public:
   virtual ~Printer() = default;
@@ -39,6 +39,12 @@ std::string summary(const Totals& totals, Subject subject);
 void append_location(std::string& out, const Location& location);
 // Appends printable text: the pointer, or the status if there is no verdict, and the message.
 void append_description(std::string& out, Status status, const Error& error);
+// That, and for the last finding whether more were left out.
+std::string description(const Result& result, const Finding& finding);
+// The keyword, or the status if there is no verdict.
+std::string_view rule_of(const Result& result, const Finding& finding);
+// Without "./", so that it matches the repository's own name for the file.
+std::string repository_path(std::string_view file);
 
 inline constexpr std::string_view truncation_advice = "see --max-errors and --max-report-size";
 

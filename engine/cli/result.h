@@ -35,7 +35,8 @@ struct Finding {
 
 struct Result {
   std::string_view file;
-  std::size_t line = 1;  // where the document starts
+  std::size_t line = 1;     // where the document starts
+  std::size_t ordinal = 0;  // tells the documents of one file apart
   Status status = Status::valid;
   std::vector<Finding> findings = {};  // empty only if it is valid or no reasons were asked for
   bool truncated = false;

@@ -42,11 +42,15 @@ std::string describe_refusal(const std::string& file, const Refusal& refusal) {
                      refusal.what());
 }
 
-}  // namespace
-
 bool may_be_schema(const std::string& path) {
   const std::optional<InputFormat> format = format_of(path);
   return format == InputFormat::json || format == InputFormat::yaml;
+}
+
+}  // namespace
+
+FileFilter schema_filter() {
+  return {may_be_schema, "found no schema: no file in this folder has the extension of JSON or YAML"};
 }
 
 SchemaFiles::SchemaFiles(const Arguments& arguments) : arguments_(arguments), options_(arguments.options) {
@@ -122,6 +126,7 @@ void SchemaFiles::supply(const std::string& argument) {
   if (file.refusal) throw std::invalid_argument("--ref " + describe_refusal(path, *file.refusal));
   options_.registry[key] = file.document.json;
   if (!name.empty()) return;
+  supplied_.emplace(real_path(path), key);
   short_names_.emplace(path, key);
   short_names_.emplace(file.path.filename(), key);
 }
@@ -133,14 +138,16 @@ void SchemaFiles::supply_folder(const std::string& prefix, const std::string& fo
       prefix.empty() || prefix.ends_with('/') || prefix.ends_with(':') ? prefix : prefix + "/";
   const Path real_folder = real_path(folder);
   ref_folders_.emplace_back(base, real_folder);
-  for (const std::string& path : list_files(folder)) {
-    if (!may_be_schema(path) || !is_inside(real_path(path), real_folder)) continue;
+  for (const auto& [path, refusal] : list_files(folder, schema_filter())) {
+    const Path real = real_path(path);
+    if (refusal || !is_inside(real, real_folder)) continue;
     const std::string relative = path_to_uri(Path(path).lexically_relative(folder).native());
     const std::string key = base.empty() ? path_to_uri(named_path(path).native()) : base + relative;
     const SchemaFile& file = load(key, path);
     if (file.refusal) continue;
     options_.registry[key] = file.document.json;
-    if (base.empty()) short_names_.emplace(relative, key);
+    supplied_.emplace(real, key);
+    if (base.empty()) short_names_.emplace(Path(path).lexically_relative(folder), key);
   }
 }
 
@@ -188,10 +195,16 @@ bool SchemaFiles::is_allowed(const Path& path) const {
 std::optional<ResolvedDocument> SchemaFiles::resolve(const Reference& reference) {
   const std::vector<Path> paths = candidates(reference);
   bool outside = false;
-  for (const Path& candidate : arguments_.file_references ? paths : std::vector<Path>{}) {
+  for (const Path& candidate : paths) {
     if (candidate.native().find('\0') != std::string::npos) continue;  // the system would stop reading there
     // ".." goes first: after a folder that does not exist, it could hide a link from `real_path`.
     const Path path = real_path(candidate.lexically_normal());
+    // A URI has many spellings, such as "a+b" and "a%2Bb", and the registry knows a supplied file by only
+    // one.
+    if (const auto supplied = supplied_.find(path); supplied != supplied_.end()) {
+      return ResolvedDocument{supplied->second, std::string(files_.at(supplied->second).document.json)};
+    }
+    if (!arguments_.file_references) continue;
     // Settled before looking for the file, so that the answer does not tell what exists elsewhere.
     const bool allowed = is_allowed(path);
     outside = outside || (!allowed && !path.empty());
@@ -204,7 +217,8 @@ std::optional<ResolvedDocument> SchemaFiles::resolve(const Reference& reference)
     if (file.refusal) throw std::runtime_error(describe_refusal(file.shown, *file.refusal));
     return ResolvedDocument{name, std::string(file.document.json)};
   }
-  if (const auto supplied = short_names_.find(reference.written); supplied != short_names_.end()) {
+  if (const auto supplied = short_names_.find(uri_to_path(reference.written));
+      supplied != short_names_.end()) {
     return ResolvedDocument{supplied->second, std::string(files_.at(supplied->second).document.json)};
   }
   if (outside) {

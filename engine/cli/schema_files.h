@@ -13,12 +13,13 @@
 
 #include "cli/arguments.h"
 #include "cli/document.h"
+#include "cli/files.h"
 #include "cli/result.h"
 
 namespace assay::cli {
 
-// Whether a file in a folder has the extension of a schema.
-bool may_be_schema(const std::string& path);
+// Accepts the files that have the extension of a schema.
+FileFilter schema_filter();
 
 class SchemaFiles {
  public:
@@ -61,8 +62,9 @@ class SchemaFiles {
 
   const Arguments& arguments_;
   Options options_;
-  std::map<std::string, SchemaFile> files_;                // by the library's name for them
-  std::map<std::string, std::string> short_names_;         // of files that --ref gave no name, to their keys
+  std::map<std::string, SchemaFile> files_;         // by the library's name for them
+  std::map<std::string, std::string> short_names_;  // of files that --ref gave no name, to their keys
+  std::map<Path, std::string> supplied_;  // the keys of files that --ref supplies, by their real paths
   std::vector<std::pair<std::string, Path>> ref_folders_;  // with their URI prefixes
   Path schema_folder_;
 };

@@ -1,4 +1,8 @@
 // `assay validate`. Each worker takes the next batch, validates it and hands the results to the output.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <system_error>
 #include <thread>
 
 #include "assay/assay.h"
@@ -25,6 +29,7 @@ class Worker {
   Worker(const Arguments& arguments, const Schema& schema, Output& output)
       : arguments_(arguments),
         explain_(arguments.quiet ? nullptr : &arguments.explain),
+        has_deadline_(arguments.options.limits.deadline.count() > 0),
         validator_(schema),
         part_(output) {}
 
@@ -54,15 +59,17 @@ class Worker {
       if (row.ends_with('\r')) row.remove_suffix(1);
       if (is_blank(without_byte_order_mark(row))) continue;
       document.json = row;
-      part_.add(document.validate(validator_, explain_));
+      part_.add(document.validate(validator_, explain_, has_deadline_));
     }
   }
 
   void validate_file(std::string_view file, const Batch& batch) {
     const Limits& limits = arguments_.options.limits;
     std::string text;
+    std::size_t count = 0;
     const auto validate_document = [&](const Document& document) {
-      Result result = document.validate(validator_, explain_);
+      Result result = document.validate(validator_, explain_, has_deadline_);
+      result.ordinal = count++;
       if (result.status == Status::malformed && !batch.format && !result.findings.empty()) {
         result.findings[0].error.message += " (read as JSON; --input-format chooses jsonl, yaml or toml)";
       }
@@ -82,6 +89,7 @@ class Worker {
 
   const Arguments& arguments_;
   const ExplainOptions* explain_;
+  bool has_deadline_;
   Validator validator_;
   Output::Part part_;
 };
@@ -94,7 +102,11 @@ void work(unsigned jobs, const Arguments& arguments, const Schema& schema, Batch
     Worker worker(arguments, schema, output);
     for (Batch batch; batches.next(batch);) {
       if (jobs > 1 && batch.more && !helper.joinable()) {
-        helper = std::thread([&] { work(jobs - 1, arguments, schema, batches, output); });
+        try {
+          helper = std::thread([&] { work(jobs - 1, arguments, schema, batches, output); });
+        } catch (const std::system_error&) {
+          jobs = 1;  // the system has no more threads to give, and the work needs none
+        }
       }
       worker.validate(batch);
     }

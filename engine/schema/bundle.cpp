@@ -19,9 +19,10 @@
 #include "format/formats.h"
 #include "schema/compilation.h"
 #include "schema/keywords.h"
-#include "schema/pretty.h"
+#include "schema/placing_writer.h"
 #include "schema/shapes.h"
 #include "schema/uri.h"
+#include "support/text.h"
 
 namespace assay::schema {
 namespace {
@@ -285,7 +286,7 @@ class Bundler {
 
   std::string write_once() {
     // Deep nesting makes indentation quadratic, so it gets a share in proportion to the documents.
-    out_ = PrettyWriter((std::size_t{1} << 20) + 4 * graph_.text_bytes);
+    out_ = PlacingWriter((std::size_t{1} << 20) + 4 * graph_.text_bytes);
     entry_is_host_ ? write_value(root_of(0)) : write_host();
     return out_.take();
   }
@@ -493,7 +494,7 @@ class Bundler {
   Compilation& state_;
   const Graph& graph_;
   bool local_refs_;
-  PrettyWriter out_;
+  PlacingWriter out_;
   std::size_t growth_ = 0;
   std::vector<std::string> uris_;  // by resource
   std::vector<ResourceId> embedded_;

@@ -3,7 +3,7 @@
 
 #include "schema/bundle.h"
 #include "schema/compilation.h"
-#include "schema/pretty.h"
+#include "schema/placing_writer.h"
 
 namespace assay::schema {
 namespace {
@@ -36,19 +36,19 @@ class Cutter {
     state_.budget.spend(pointer.size());
     const std::size_t index = parts_.size();
     parts_.push_back({pointer, std::string(meta_schema_at(root)), {}});
-    PrettyWriter out(0);
+    PlacingWriter out(0);
     write_content(state_.values[root], pointer, out);
     parts_[index].text = out.take();
   }
 
-  void write_child(Value value, const std::string& start, PrettyWriter& out) {
+  void write_child(Value value, const std::string& start, PlacingWriter& out) {
     const auto root = roots_.find(value.address());
     if (root == roots_.end()) return write_content(value, start, out);
     add_part(root->second, start + out.next_pointer());
     out.literal("{}");
   }
 
-  void write_content(Value value, const std::string& start, PrettyWriter& out) {
+  void write_content(Value value, const std::string& start, PlacingWriter& out) {
     state_.budget.spend(4);
     if (value.type() == Type::object) {
       out.open('{');

@@ -80,6 +80,7 @@ class Writer {
     return name(member_name).string(text);
   }
 
+  void stop_indenting() { indent_ = 0; }
   std::size_t size() const { return text_.size(); }
   std::string take() { return std::move(text_); }
 
