@@ -18,6 +18,8 @@ namespace {
 // The errors of one part of a schema under its own meta-schema, with their pointers in the whole document.
 Report explain_part(const SchemaPart& part, std::span<const SchemaPart> parts, Options options) {
   options.name = options.fragment = options.root = options.default_root = {};
+  // Preflight has judged references and patterns already, and more kindly than the drafts' formats would.
+  options.assert_formats_up_to_draft7 = false;
   Validator validator(compile(R"({"$ref":)" + quote(part.meta_schema) + "}", options));
   Report report = validator.explain(part.text, {.annotations = false});
   for (Error& error : report.errors) error.instanceLocation.insert(0, part.pointer);

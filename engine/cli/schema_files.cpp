@@ -221,6 +221,9 @@ std::optional<ResolvedDocument> SchemaFiles::resolve(const Reference& reference)
       supplied != short_names_.end()) {
     return ResolvedDocument{supplied->second, std::string(files_.at(supplied->second).document.json)};
   }
+  if (reference.written.find('\\') != std::string::npos) {
+    throw std::runtime_error("a reference is a URI, in which folders end with / and not with a backslash");
+  }
   if (outside) {
     throw std::runtime_error("it is outside the schema's folder, the working directory and --ref folders");
   }

@@ -116,6 +116,34 @@ void work(unsigned jobs, const Arguments& arguments, const Schema& schema, Batch
   if (helper.joinable()) helper.join();
 }
 
+// "a, b, c and 2 more".
+std::string list_some(std::span<const std::string> names) {
+  constexpr std::size_t most = 5;
+  if (names.size() <= most) return fmt::format("{}", fmt::join(names, ", "));
+  return fmt::format("{} and {} more", fmt::join(names.first(most), ", "), names.size() - most);
+}
+
+// Such a schema is nearly always a mistake: a forgotten argument, swapped ones, or a file of definitions.
+Result refuse_empty_schema(std::string_view argument, const Schema& schema) {
+  const std::string_view file = argument.substr(0, argument.rfind('#'));
+  std::vector<std::string> entry_points = schema.entry_points();
+  for (std::string& fragment : entry_points) fragment = fmt::format("'{}{}'", file, fragment);
+  const std::string advice = entry_points.empty() ? "the first argument must be the schema"
+                                                  : "name an entry point, such as " + list_some(entry_points);
+  return Refusal(
+             Status::unusable,
+             fmt::format("this schema would pass every document; {} (or give --allow-empty-schema)", advice))
+      .result(argument);
+}
+
+void note_unchecked_formats(const Arguments& arguments, const Schema& schema) {
+  if (arguments.options.formats || arguments.has_profile || arguments.quiet) return;
+  const std::vector<std::string> formats = schema.unchecked_formats();
+  if (formats.empty()) return;
+  complain(fmt::format("formats are not checked in this schema's dialect ({}); --formats assert checks them",
+                       list_some(formats)));
+}
+
 }  // namespace
 
 int run_validate(const Arguments& arguments) {
@@ -127,6 +155,10 @@ int run_validate(const Arguments& arguments) {
         schema = compile(document.json, options);
       });
   if (!schema) return reject_schema(arguments, compiled);
+  if (!arguments.allow_empty_schema && schema->checks_nothing()) {
+    return reject_schema(arguments, refuse_empty_schema(compiled.file, *schema));
+  }
+  note_unchecked_formats(arguments, *schema);
 
   Output output(arguments, Subject::documents);
   work(arguments.jobs, arguments, *schema, batches, output);
