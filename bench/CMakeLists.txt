@@ -3,8 +3,6 @@ find_package(benchmark REQUIRED)
 add_executable(assay-bench)
 assay_sources(assay-bench . workloads)
 target_include_directories(assay-bench PRIVATE .)
-# g++ 12 sees an overlap that is not there in `"text" + std::string`.
-target_compile_options(assay-bench PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 target_link_libraries(assay-bench PRIVATE
   assay-kit benchmark::benchmark fmt::fmt PkgConfig::ASSAY_RE2 Threads::Threads)
 

@@ -8,6 +8,8 @@ function(assay_sources target)
   endforeach()
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${ASSAY_WERROR}>:-Werror>)
+  # g++ 12 sees an overlap that is not there in `"text" + std::string`.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/engine")
 endfunction()
 

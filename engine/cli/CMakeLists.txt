@@ -8,7 +8,5 @@ set_target_properties(assay-cli PROPERTIES OUTPUT_NAME assay)
 target_link_libraries(assay-cli PRIVATE
   assay-kit fmt::fmt Boost::boost ICU::uc Threads::Threads
   CLI11::CLI11 PkgConfig::ASSAY_URIPARSER PkgConfig::ASSAY_YAML PkgConfig::ASSAY_TOML)
-# g++ 12 sees an overlap that cannot happen in a string assignment inside Boost.
-target_compile_options(assay-cli PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 # CLI11 runs once, and is slow to optimise fully. Unoptimised, it adds a millisecond to every run.
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
