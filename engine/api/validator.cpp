@@ -70,6 +70,7 @@ class Validator::State {
   [[gnu::always_inline]] std::invoke_result_t<Work, json::TapeView> with_document(const Input& input,
                                                                                   Work work) {
     const json::Loader::Loaded loaded = loader_.load(input);
+    budget_.set_written_bytes(json::Loader::written_bytes(input));
     if (loaded.may_be_longer) unmeasured_ = loaded.root;
     return budget_.run(
         loaded.bytes, [ work, root = loaded.root ]() __attribute__((always_inline)) { return work(root); },

@@ -105,6 +105,9 @@ void add_schema_options(CLI::App& command, Arguments& arguments) {
               {"auto", "re2", "pcre2", "std", "ecma"});
   command.add_flag("--property-dependencies", options.property_dependencies,
                    "Switches on v1's proposed keyword propertyDependencies");
+  add_choice<bool>(command, "--yaml",
+                   "For YAML without a %YAML directive; in 1.1, `no` is false and 0644 is octal",
+                   {{"1.1", true}, {"1.2", false}}, [&arguments](bool old) { arguments.yaml_1_1 = old; });
   add_limits(command, arguments);
 }
 
@@ -155,6 +158,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       ->type_name("");
   add_choice<InputFormat>(validate, "--input-format", "Overrides the file extension",
                           {{"json", InputFormat::json},
+                           {"jsonc", InputFormat::jsonc},
+                           {"json5", InputFormat::json5},
                            {"jsonl", InputFormat::jsonl},
                            {"ndjson", InputFormat::jsonl},
                            {"yaml", InputFormat::yaml},

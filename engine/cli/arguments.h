@@ -10,11 +10,11 @@
 #include "assay/bundle.h"
 #include "assay/options.h"
 #include "assay/report.h"
+#include "cli/inputs/formats.h"
 
 namespace assay::cli {
 
 enum class Command : std::uint8_t { validate, check, bundle };
-enum class InputFormat : std::uint8_t { json, jsonl, yaml, toml };
 enum class Style : std::uint8_t { text, json, standard, sarif, junit, github };
 
 struct Arguments {
@@ -33,6 +33,7 @@ struct Arguments {
   bool plan = false;
   // Aliases may make a YAML file this many times as large.
   std::uint64_t alias_growth = 100;
+  bool yaml_1_1 = false;
 
   Style style = Style::text;
   ExplainOptions explain{.annotations = false};  // `output` is set if the style is `standard`

@@ -38,6 +38,9 @@ std::vector<Finding> place_errors(const Document& document, std::vector<Error> e
   findings.reserve(errors.size());
   for (std::size_t i = 0; i < errors.size(); ++i) {
     const Position position = is_about_name(errors[i]) ? places[i].name : places[i].value;
+    if (document.conversion != nullptr && !is_about_name(errors[i])) {
+      errors[i].message += document.conversion->remark_at(position.offset);
+    }
     findings.push_back({document.location(position), std::move(errors[i])});
   }
   const auto earlier = [](const Finding& a, const Finding& b) {
@@ -47,30 +50,41 @@ std::vector<Finding> place_errors(const Document& document, std::vector<Error> e
   return findings;
 }
 
+// Whether a comment or a trailing comma stands there.
+bool is_jsonc_at(std::string_view text, std::size_t offset) {
+  const std::string_view rest = text.substr(std::min(offset, text.size()));
+  if (rest.starts_with("//") || rest.starts_with("/*")) return true;
+  const std::size_t next = rest.find_first_not_of(" \t\r\n", 1);
+  return rest.starts_with(',') && next < rest.size() && (rest[next] == ']' || rest[next] == '}');
+}
+
 // Why a document is malformed or undecided.
 Finding place_cause(const Document& document, const Report& report) {
   Finding finding{{document.file}, {}};
   std::string& message = finding.error.message = report.message;
-  if (report.position.line == 0 || document.tree != nullptr) {
+  if (report.position.line == 0) {
     if (document.line() > 1 || document.row > 0) finding.location.position.line = document.line();
     return finding;
   }
-  finding.location = document.location(report.position);
+  finding.location = document.location_of_json(report.position);
   // The location says it better: the library knows nothing of the rows before this one.
   if (message.starts_with("line ")) message.erase(0, message.find(": ") + 2);
   if (document.row > 0 && report.position.line > 1)
     message += " (rows must end with LF or CRLF, not CR alone)";
+  if (document.row == 0 && document.conversion == nullptr &&
+      is_jsonc_at(document.json, report.position.offset))
+    message += " (--input-format jsonc, or a name that ends in .jsonc, allows it)";
   return finding;
 }
 
 }  // namespace
 
 std::size_t Document::line() const {
-  return tree != nullptr ? source->position_of(tree->nodes.front().at).line : std::max<std::size_t>(row, 1);
+  return conversion != nullptr ? conversion->line : std::max<std::size_t>(row, 1);
 }
 
 std::vector<Place> Document::locate(std::span<const std::string> pointers) const {
-  return tree == nullptr ? assay::locate(json, pointers) : tree->locate(pointers, *source);
+  return conversion != nullptr ? conversion->locate(pointers) : assay::locate(json, pointers);
 }
 
 Location Document::location(Position position) const {
@@ -78,11 +92,17 @@ Location Document::location(Position position) const {
     if (position.line > 1) position.column = count_code_points(json.substr(0, position.offset)) + 1;
     position.line = row;
   }
-  return {file, tree != nullptr ? source->text() : json, position};
+  return {file, conversion != nullptr ? conversion->source : json, position};
+}
+
+Location Document::location_of_json(Position position) const {
+  if (conversion == nullptr || position.line == 0) return location(position);
+  return location(conversion->position_of(conversion->source_offset(position.offset)));
 }
 
 Result Document::validate(Validator& validator, const ExplainOptions* explain, bool has_deadline) const {
-  const simdjson::padded_string_view text(json.data(), json.size(), json.size() + text_padding);
+  const simdjson::padded_string_view padded(json.data(), json.size(), json.size() + text_padding);
+  const Input text = Input(padded).written_in(written_bytes);
   Result result{.file = file, .line = line(), .ordinal = row};
   if (explain == nullptr || !(explain->output || has_deadline)) {
     result.status = status_of(validator.check(text));
@@ -106,18 +126,22 @@ Result Document::describe(Report report) const {
   return result;
 }
 
-void for_each_document(std::string_view file, std::string_view text, InputFormat format, YamlLimits limits,
-                       const std::function<void(const Document&)>& visit, const Refuse& refuse) {
-  if (format != InputFormat::yaml && format != InputFormat::toml) return visit({file, text});
-  refuse_utf16(text);
-  const CharacterIndex source(without_byte_order_mark(text));
-  const auto convert = [&](const Tree& tree) {
-    std::string json = tree.to_json();
-    json.reserve(json.size() + text_padding);
-    visit({.file = file, .json = json, .tree = &tree, .source = &source});
+void for_each_document(std::string_view file, std::string& text, InputFormat format,
+                       const ReadOptions& options, const std::function<void(const Document&)>& visit,
+                       const Refuse& refuse) {
+  format == InputFormat::toml ? refuse_utf16(text) : decode_utf16(text);
+  text.reserve(text.size() + text_padding);
+  const std::string_view source = without_byte_order_mark(text);
+  const auto visit_converted = [&](Conversion& conversion) {
+    conversion.json.reserve(conversion.json.size() + text_padding);
+    visit({.file = file, .json = conversion.json, .conversion = &conversion});
   };
-  if (format == InputFormat::toml) return convert(read_toml(source));
-  read_yaml(source, limits, convert, refuse);
+  if (format == InputFormat::json) return visit({file, text});
+  if (format == InputFormat::yaml) return read_yaml(source, options, visit_converted, refuse);
+  Conversion conversion = format == InputFormat::toml    ? read_toml(source, options)
+                          : format == InputFormat::json5 ? read_json5(source)
+                                                         : read_jsonc(source);
+  visit_converted(conversion);
 }
 
 }  // namespace assay::cli

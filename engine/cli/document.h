@@ -10,24 +10,26 @@
 
 #include "assay/assay.h"
 #include "cli/arguments.h"
+#include "cli/inputs/conversion.h"
 #include "cli/result.h"
-#include "cli/tree.h"
 
 namespace assay::cli {
 
 // It borrows all that it refers to.
 struct Document {
   std::string_view file;
-  std::string_view json;  // followed by `text_padding` readable bytes
-  std::size_t row = 0;    // its line, if it is a row of JSON Lines
-  // If it was converted from YAML or TOML.
-  const Tree* tree = nullptr;
-  const CharacterIndex* source = nullptr;
+  std::string_view json;                   // followed by `text_padding` readable bytes
+  std::size_t row = 0;                     // its line, if it is a row of JSON Lines
+  const Conversion* conversion = nullptr;  // if it was written in another format
+  // If aliases have made it or its schema much larger: the bytes that were written for both.
+  std::size_t written_bytes = SIZE_MAX;
 
   std::size_t line() const;
   std::vector<Place> locate(std::span<const std::string> pointers) const;
-  // Takes a position that `locate` gave or, if the document was not converted, one in `json`.
+  // Takes a position that `locate` gave.
   Location location(Position position) const;
+  // Takes a position in `json`.
+  Location location_of_json(Position position) const;
 
   // Validates it. With no `explain` options, the result has no reasons. A deadline holds for one call of the
   // library, so with one the verdict is not asked for on its own first.
@@ -36,9 +38,10 @@ struct Document {
   Result describe(Report report) const;
 };
 
-// Visits the documents of a JSON, YAML or TOML file, whose text is padded. Throws Refusal, whose position
-// is in `without_byte_order_mark(text)`.
-void for_each_document(std::string_view file, std::string_view text, InputFormat format, YamlLimits limits,
-                       const std::function<void(const Document&)>& visit, const Refuse& refuse);
+// Visits the documents of a file in any format but JSON Lines. Its text is padded, and is made UTF-8. Throws
+// Refusal, whose position is in `without_byte_order_mark(text)`.
+void for_each_document(std::string_view file, std::string& text, InputFormat format,
+                       const ReadOptions& options, const std::function<void(const Document&)>& visit,
+                       const Refuse& refuse);
 
 }  // namespace assay::cli

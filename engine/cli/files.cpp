@@ -14,7 +14,6 @@
 #include <set>
 
 #include "cli/console.h"
-#include "support/characters.h"
 
 namespace assay::cli {
 namespace {
@@ -52,16 +51,6 @@ void list_folder(const fs::path& folder, const FileFilter& filter, std::set<fs::
 }
 
 }  // namespace
-
-std::optional<InputFormat> format_of(std::string_view path) {
-  std::string extension(path.substr(std::min(path.rfind('.'), path.size())));
-  for (char& c : extension) c = to_lower(c);
-  if (extension == ".json") return InputFormat::json;
-  if (extension == ".jsonl" || extension == ".ndjson") return InputFormat::jsonl;
-  if (extension == ".yaml" || extension == ".yml") return InputFormat::yaml;
-  if (extension == ".toml") return InputFormat::toml;
-  return std::nullopt;
-}
 
 std::vector<ListedFile> list_files(const std::string& path, const FileFilter& filter) {
   std::error_code error;
@@ -123,12 +112,6 @@ std::string File::read_all(std::uint64_t max_size) const {
   }
   text.resize(size);
   return text;
-}
-
-void refuse_utf16(std::string_view text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    throw Refusal(Status::malformed, "the text is UTF-16; save it as UTF-8");
-  }
 }
 
 }  // namespace assay::cli

@@ -19,9 +19,6 @@ inline constexpr std::string_view standard_input = "-";
 // Readable bytes that follow a text, so that simdjson need not copy it.
 inline constexpr std::size_t text_padding = 64;
 
-// By the extension, in either case.
-std::optional<InputFormat> format_of(std::string_view path);
-
 struct ListedFile {
   std::string path;
   std::optional<Refusal> refusal =
@@ -62,8 +59,5 @@ class File {
  private:
   int descriptor_;
 };
-
-// Throws Refusal for text that starts as UTF-16 does, where a parser would only complain of odd bytes.
-void refuse_utf16(std::string_view text);
 
 }  // namespace assay::cli

@@ -44,7 +44,7 @@ std::string describe_refusal(const std::string& file, const Refusal& refusal) {
 
 bool may_be_schema(const std::string& path) {
   const std::optional<InputFormat> format = format_of(path);
-  return format == InputFormat::json || format == InputFormat::yaml;
+  return format && format != InputFormat::jsonl && format != InputFormat::toml;
 }
 
 }  // namespace
@@ -89,24 +89,37 @@ const SchemaFiles::SchemaFile& SchemaFiles::load(const std::string& name, const 
 void SchemaFiles::read(SchemaFile& file, const std::string& path) const {
   // Tight limits for documents must not refuse their schema.
   const Limits& limits = options_.limits;
-  const YamlLimits yaml_limits{std::max(limits.document_depth, Limits().document_depth),
-                               arguments_.alias_growth};
+  const ReadOptions read_options{std::max(limits.document_depth, Limits().document_depth),
+                                 arguments_.alias_growth, arguments_.yaml_1_1};
   file.text = File(path).read_all(std::max(limits.document_size, Options::mcp().limits.document_size));
-  const InputFormat format = format_of(path).value_or(InputFormat::json);
+  InputFormat format = format_of(path).value_or(InputFormat::json);
+  if (format == InputFormat::jsonl) format = InputFormat::json;
   const auto keep = [&file](const Document& document) {
-    if (file.source) {
+    if (file.conversion) {
       throw Refusal(Status::malformed, "a second YAML document starts here; a schema is one document",
-                    document.source->position_of(document.tree->nodes.front().at));
+                    document.location_of_json({1, 1, 0}).position);
     }
     file.document = document;
-    if (document.tree == nullptr) return;
-    file.json.reserve(document.json.size() + text_padding);
-    file.document.json = file.json.append(document.json);
-    file.document.tree = &(file.tree = *document.tree);
-    file.document.source = &file.source.emplace(*document.source);
+    if (document.conversion == nullptr) return;
+    Conversion& kept = file.conversion.emplace(*document.conversion);
+    kept.json.reserve(kept.json.size() + text_padding);
+    file.document.json = kept.json;
+    file.document.conversion = &kept;
   };
-  for_each_document(file.shown, file.text, format, yaml_limits, keep,
+  for_each_document(file.shown, file.text, format, read_options, keep,
                     [](const Refusal& refusal) { throw refusal; });
+}
+
+std::size_t SchemaFiles::written_bytes() const {
+  std::size_t bytes = 0;
+  for (const auto& [name, file] : files_) bytes += file.text.size();
+  return bytes;
+}
+
+bool SchemaFiles::are_expanded() const {
+  return std::ranges::any_of(files_, [](const auto& named) {
+    return named.second.conversion && named.second.conversion->is_expanded();
+  });
 }
 
 // [NAME=]FILE or [URI-PREFIX=]FOLDER. Either side may hold "=", so the split is before a path that exists.
@@ -244,10 +257,7 @@ Finding SchemaFiles::place(const Problem& problem, const SchemaFile& schema) con
     if (at != std::string::npos && !file.refusal) message.replace(at, quote(name).size(), quote(file.shown));
   }
   if (const auto file = files_.find(problem.document); file != files_.end()) {
-    const Document& document = file->second.document;
-    const bool converted = document.tree != nullptr;
-    finding.location =
-        document.location(converted ? document.locate({&problem.pointer, 1})[0].name : problem.position);
+    finding.location = file->second.document.location_of_json(problem.position);
   }
   return finding;
 }

@@ -33,6 +33,10 @@ class SchemaFiles {
   Result use(const std::string& argument,
              const std::function<void(const Document&, const Options&)>& compile);
 
+  // Of all the files read so far: their bytes, and whether aliases have made any much larger.
+  std::size_t written_bytes() const;
+  bool are_expanded() const;
+
  private:
   using Path = std::filesystem::path;
 
@@ -40,9 +44,7 @@ class SchemaFiles {
     Path path;          // absolute
     std::string shown;  // to the user
     std::string text;
-    std::string json;  // these three only if it was converted
-    Tree tree;
-    std::optional<CharacterIndex> source;
+    std::optional<Conversion> conversion;
     Document document;
     std::optional<Refusal> refusal;                 // instead of a document
     mutable std::optional<std::string> folder_uri;  // see `folder_uri_of`

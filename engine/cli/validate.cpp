@@ -24,13 +24,22 @@ bool is_blank(std::string_view row) {
   return true;
 }
 
+// A compiled schema, and what its files mean for the reading of documents.
+struct LoadedSchema {
+  Schema schema;
+  bool allows_comments = false;
+  std::size_t written_bytes = 0;
+  bool is_expanded = false;
+};
+
 class Worker {
  public:
-  Worker(const Arguments& arguments, const Schema& schema, Output& output)
+  Worker(const Arguments& arguments, const LoadedSchema& schema, Output& output)
       : arguments_(arguments),
+        schema_(schema),
         explain_(arguments.quiet ? nullptr : &arguments.explain),
         has_deadline_(arguments.options.limits.deadline.count() > 0),
-        validator_(schema),
+        validator_(schema.schema),
         part_(output) {}
 
   void validate(const Batch& batch) {
@@ -47,6 +56,16 @@ class Worker {
   }
 
  private:
+  // The work that is allowed follows what people wrote, and not what aliases made of it.
+  Result validate_document(Document document) {
+    const Conversion* conversion = document.conversion;
+    if (schema_.is_expanded || (conversion != nullptr && conversion->is_expanded())) {
+      document.written_bytes =
+          schema_.written_bytes + (conversion != nullptr ? conversion->size : document.json.size());
+    }
+    return document.validate(validator_, explain_, has_deadline_);
+  }
+
   void validate_rows(std::string_view file, std::string_view rows, std::size_t first_row) {
     for (Document document{.file = file, .json = {}, .row = first_row}; !rows.empty(); ++document.row) {
       std::string_view row = rows.substr(0, rows.find('\n'));
@@ -59,19 +78,22 @@ class Worker {
       if (row.ends_with('\r')) row.remove_suffix(1);
       if (is_blank(without_byte_order_mark(row))) continue;
       document.json = row;
-      part_.add(document.validate(validator_, explain_, has_deadline_));
+      part_.add(validate_document(document));
     }
   }
 
   void validate_file(std::string_view file, const Batch& batch) {
     const Limits& limits = arguments_.options.limits;
+    InputFormat format = batch.format.value_or(InputFormat::json);
+    if (format == InputFormat::json && schema_.allows_comments && !arguments_.input_format)
+      format = InputFormat::jsonc;
     std::string text;
     std::size_t count = 0;
-    const auto validate_document = [&](const Document& document) {
-      Result result = document.validate(validator_, explain_, has_deadline_);
+    const auto visit = [&](const Document& document) {
+      Result result = validate_document(document);
       result.ordinal = count++;
       if (result.status == Status::malformed && !batch.format && !result.findings.empty()) {
-        result.findings[0].error.message += " (read as JSON; --input-format chooses jsonl, yaml or toml)";
+        result.findings[0].error.message += " (read as JSON; --input-format chooses another format)";
       }
       part_.add(result);
     };
@@ -80,14 +102,15 @@ class Worker {
     };
     try {
       text = File(*batch.path).read_all(limits.document_size);
-      for_each_document(file, text, batch.format.value_or(InputFormat::json),
-                        {limits.document_depth, arguments_.alias_growth}, validate_document, refuse);
+      for_each_document(file, text, format,
+                        {limits.document_depth, arguments_.alias_growth, arguments_.yaml_1_1}, visit, refuse);
     } catch (const Refusal& refusal) {
       refuse(refusal);
     }
   }
 
   const Arguments& arguments_;
+  const LoadedSchema& schema_;
   const ExplainOptions* explain_;
   bool has_deadline_;
   Validator validator_;
@@ -96,7 +119,8 @@ class Worker {
 
 // Does the work on this thread and up to `jobs - 1` others. Each starts the next only once it has a batch
 // and more may follow, so that one small file costs no thread.
-void work(unsigned jobs, const Arguments& arguments, const Schema& schema, Batches& batches, Output& output) {
+void work(unsigned jobs, const Arguments& arguments, const LoadedSchema& schema, Batches& batches,
+          Output& output) {
   std::thread helper;
   try {
     Worker worker(arguments, schema, output);
@@ -149,16 +173,17 @@ void note_unchecked_formats(const Arguments& arguments, const Schema& schema) {
 int run_validate(const Arguments& arguments) {
   Batches batches(arguments);
   SchemaFiles files(arguments);
-  std::optional<Schema> schema;
+  std::optional<LoadedSchema> schema;
   const Result compiled =
-      files.use(arguments.schemas[0], [&schema](const Document& document, const Options& options) {
-        schema = compile(document.json, options);
+      files.use(arguments.schemas[0], [&](const Document& document, const Options& options) {
+        schema = {compile(document.json, options), allows_comments(document.json), files.written_bytes(),
+                  files.are_expanded()};
       });
   if (!schema) return reject_schema(arguments, compiled);
-  if (!arguments.allow_empty_schema && schema->checks_nothing()) {
-    return reject_schema(arguments, refuse_empty_schema(compiled.file, *schema));
+  if (!arguments.allow_empty_schema && schema->schema.checks_nothing()) {
+    return reject_schema(arguments, refuse_empty_schema(compiled.file, schema->schema));
   }
-  note_unchecked_formats(arguments, *schema);
+  note_unchecked_formats(arguments, schema->schema);
 
   Output output(arguments, Subject::documents);
   work(arguments.jobs, arguments, *schema, batches, output);

@@ -50,6 +50,8 @@ class Loader {
   // `limits` must outlive it.
   explicit Loader(const Limits& limits) : limits_(&limits), parser_(limits.document_depth) {}
 
+  static std::size_t written_bytes(const Input& input) { return input.written_; }
+
   [[gnu::always_inline]] Loaded load(const Input& input) {
     if (input.form_ == Input::Form::text) [[likely]] {
       return {load_text(input), input.size_, false};

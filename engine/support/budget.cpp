@@ -17,6 +17,8 @@ constexpr std::size_t stack_margin = std::size_t{1} << 20;
 
 constexpr std::int64_t steps_between_clock_reads = 2048;
 constexpr std::uint64_t free_bytes = 10'000;
+// By default this leaves four steps for a byte that nobody wrote, which ordinary work does not need.
+constexpr std::uint64_t expanded_bytes_per_byte = 256;
 
 std::string limit_message(std::string_view what, std::string_view field) {
   std::string flag(field);
@@ -67,7 +69,11 @@ void Budget::check_deadline() {
 
 void Budget::check_steps() {
   const auto is_laborious = [&] { return spent() > ordinary_steps(); };
-  const auto bytes = [&] { return schema_bytes_ + input_bytes_ + free_bytes; };
+  const auto bytes = [&] {
+    const std::uint64_t all = schema_bytes_ + input_bytes_;
+    const std::uint64_t written = std::min(all, written_bytes_);
+    return written + (all - written) / expanded_bytes_per_byte + free_bytes;
+  };
   const auto is_over = [&] {
     std::uint64_t allowed = 0;
     return !__builtin_mul_overflow(limits_->work, bytes(), &allowed) && spent() > allowed;

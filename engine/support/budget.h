@@ -76,6 +76,9 @@ class Budget {
   // For input that turns up during the work, such as a document that a reference reaches.
   void add_input(std::uint64_t bytes) { input_bytes_ += bytes; }
 
+  // See `Input::written_in`.
+  void set_written_bytes(std::uint64_t bytes) { written_bytes_ = bytes; }
+
   std::uint64_t spent() const { return granted_ - slice_; }
 
   // True once the work is out of proportion to the input, which is when memoising starts to pay.
@@ -125,6 +128,7 @@ class Budget {
   const Limits* limits_;
   std::uint64_t schema_bytes_ = 0;
   std::uint64_t input_bytes_ = 0;
+  std::uint64_t written_bytes_ = UINT64_MAX;
   const Value* unmeasured_ = nullptr;
   Measure measure_ = nullptr;
   bool laborious_ = false;

@@ -51,12 +51,20 @@ class Input {
   template <class Json, class = typename View<Json>::Items>
   Input(const Json& value) : form_(Form::view), data_(&value), read_(&ViewReader<Json>::read) {}
 
+  // For a document or a schema that was expanded from shorter text, as by YAML's aliases: the bytes that were
+  // written for the two. `Limits::work` then counts those in full, and the rest for very little.
+  Input& written_in(std::size_t bytes) {
+    written_ = bytes;
+    return *this;
+  }
+
  private:
   friend class json::Loader;
   enum class Form { text, simdjson, view };
   Form form_;
   const void* data_;
   std::size_t size_ = 0;
+  std::size_t written_ = SIZE_MAX;
   union {
     std::size_t capacity_ = 0;  // how many bytes of a text can be read
     std::size_t (*read_)(const void* value, TapeSpace& space);
