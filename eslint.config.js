@@ -8,4 +8,5 @@ export default [
     languageOptions: { globals: globals.node },
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
+  { files: ["bench/dashboard/page/**", "bench/test/dashboard.test.js"], languageOptions: { globals: globals.browser } },
 ];

@@ -27,9 +27,9 @@ if(ASSAY_SUITE)
     PASS_REGULAR_EXPRESSION "corpus/mislabelled/text: expected valid, got invalid")
 
   # The tests of the Node tools are skipped until `npm ci` has installed their packages.
-  foreach(name commands dashboard regressions)
+  foreach(name commands dashboard regressions summary)
     add_test(NAME bench.${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" COMMAND sh -c
-      "command -v node && test -d node_modules/chart.js || exit 77; node bench/test/${name}.test.js")
+      "command -v node && test -d node_modules/esbuild || exit 77; node bench/test/${name}.test.js")
     set_tests_properties(bench.${name} PROPERTIES
       SKIP_RETURN_CODE 77 ENVIRONMENT "ASSAY_BIN=$<TARGET_FILE_DIR:assay-bench>")
   endforeach()

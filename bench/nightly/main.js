@@ -1,5 +1,5 @@
 // scripts/nightly
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { parseArgs } from "node:util";
 
 import { compare } from "../compare/compare.js";
@@ -8,20 +8,27 @@ import { tableText } from "../tools/figures.js";
 import { main, root, selection, selectionOptions } from "../tools/programs.js";
 import { bencherMetrics, githubActionBenchmark } from "./exports.js";
 import { appendRun, readHistory, version, writeWhole } from "./history.js";
-import { addConformance, addDifferential, describeCommit, describeMachine, measureBenchmarks } from "./measure.js";
+import {
+  addConformance,
+  addDifferential,
+  addRegexBackends,
+  describeCommit,
+  describeMachine,
+  measureBenchmarks,
+} from "./measure.js";
 import { judge, regressionRows } from "./regressions.js";
 
 /** @typedef {import("./history.js").Run} Run */
 
 const usage = `Usage: scripts/nightly [OPTION]... [CORPORA]...
 
-Runs the benchmarks, the conformance tests, the comparison with ajv's verdicts and the timing of the peers.
+Runs the benchmarks, the conformance tests, the comparison with ajv's verdicts, the regex backends and the peers.
 Adds the run to the history, judges it against recent runs, and writes the dashboard and the exports.
 
   --results FOLDER    where all that goes (results/)
   --machine NAME      runs are compared only with those of the same name (the processor and system)
   --rounds N          how many times assay-bench runs (5)
-  --benchmarks-only   leave out the tests and the peers
+  --benchmarks-only   leave out the tests, the regex backends and the peers
   --redraw            measure nothing; write the dashboard and the exports from the history
   --filter REGEX, --exclude REGEX, --mcp FOLDER, --a2ui FOLDER    as for assay-bench
 
@@ -38,6 +45,18 @@ const options = /** @type {const} */ ({
 });
 
 /**
+ * Stored with the run, so that the dashboard can tell a benchmark that was left out from one that is gone.
+ * @param {{[name in keyof selectionOptions]?: string[]} & {"benchmarks-only"?: boolean}} values
+ * @param {string[]} corpora
+ * @returns {import("./history.js").Scope}
+ */
+const scopeOf = ({ filter, exclude, mcp = [], a2ui = [], "benchmarks-only": benchmarksOnly = false }, corpora) => ({
+  filters: selection({ filter, exclude }, []),
+  folders: [...corpora, ...mcp, ...a2ui].map((folder) => relative(root, folder)),
+  benchmarksOnly,
+});
+
+/**
  * A step that cannot run is a fault of the night, and costs none of the other results.
  * @type {(night: Run, benchmarks: string[]) => Promise<void>}
  */
@@ -47,7 +66,12 @@ async function addTestsAndPeers(night, benchmarks) {
     night.peers = { versions, ratios, notes };
     night.targets.push(...targets);
   };
-  const steps = { conformance: addConformance, "ajv's verdicts": addDifferential, peers: addPeers };
+  const steps = {
+    conformance: addConformance,
+    "ajv's verdicts": addDifferential,
+    "regex backends": addRegexBackends,
+    peers: addPeers,
+  };
   for (const [name, step] of Object.entries(steps)) {
     console.error(`nightly: ${name}`);
     try {
@@ -60,7 +84,7 @@ async function addTestsAndPeers(night, benchmarks) {
 
 /** @type {(history: Run[], results: string) => void} */
 function publish(history, results) {
-  const latest = history.at(-1);
+  const latest = history.findLast(({ implementation }) => !implementation);
   if (!latest) throw new Error(`there is no run in ${join(results, "history")}`);
   writeWhole(join(results, "github-action-benchmark.json"), JSON.stringify(githubActionBenchmark(latest)));
   writeWhole(join(results, "bencher.json"), JSON.stringify(bencherMetrics(latest)));
@@ -94,7 +118,7 @@ await main("nightly", async () => {
   const setting = { version, time: new Date().toISOString(), commit: describeCommit(), machine: values.machine };
   const measured = { ...setting, ...(await measureBenchmarks(benchmarks, Number(values.rounds))) };
   const { judged, regressions } = judge(measured, history);
-  const night = { ...measured, regressions };
+  const night = { ...measured, regressions, scope: scopeOf(values, positionals) };
   if (!values["benchmarks-only"]) await addTestsAndPeers(night, benchmarks);
 
   appendRun(folder, night);

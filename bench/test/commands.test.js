@@ -27,7 +27,7 @@ test("a first night writes the history, the exports and the dashboard", (context
   const [{ name, unit, value }] = readJson(join(results, "github-action-benchmark.json"));
   assert.deepEqual([name, unit, value], [benchmark, "ns", median]);
   assert.equal(readJson(join(results, "bencher.json"))[benchmark].latency.value, median);
-  assert.ok(existsSync(join(results, "dashboard/chart.umd.min.js")));
+  assert.ok(existsSync(join(results, "dashboard/page.js")));
 });
 
 test("a regression sets the exit status, and the run is kept", (context) => {

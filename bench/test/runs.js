@@ -1,4 +1,5 @@
-// Runs for the tests to judge and draw.
+// What the tests share: runs to judge and draw, temporary folders and git.
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -26,3 +27,14 @@ export function temporaryFolder(context) {
   context.after(() => rmSync(folder, { recursive: true, maxRetries: 3 }));
   return folder;
 }
+
+// Commits made by the tests, or by the scripts that they run, do not depend on the user's settings.
+Object.assign(process.env, {
+  GIT_CONFIG_GLOBAL: "/dev/null",
+  GIT_AUTHOR_NAME: "test",
+  GIT_AUTHOR_EMAIL: "test@example.com",
+  GIT_COMMITTER_NAME: "test",
+  GIT_COMMITTER_EMAIL: "test@example.com",
+});
+
+export const git = (cwd, ...args) => execFileSync("git", args, { cwd, encoding: "utf8", stdio: "pipe" }).trim();

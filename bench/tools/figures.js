@@ -42,20 +42,58 @@ export function bestTime(pass, { passes, milliseconds = 0 }) {
 /** @param {number} value */
 export const figure = (value) => value.toFixed(value < 10 ? 2 : value < 100 ? 1 : 0);
 
-/** @param {import("./programs.js").Target} target */
-export function targetRow({ name, measured, limit, atMost, unit = "x" }) {
-  const met = atMost ? measured <= limit : measured >= limit;
-  return [name, figure(measured) + unit, `${atMost ? "at most" : "at least"} ${limit}${unit}`, met ? "met" : "MISSED"];
+/**
+ * A time in the unit that suits it: "88.2 ns", "1.46 µs", "12.0 ms".
+ * @param {number} nanoseconds
+ */
+export function duration(nanoseconds) {
+  const units = ["ns", "µs", "ms", "s"];
+  const step = [1e3, 1e6, 1e9].filter((start) => rounded(nanoseconds, 3) >= start).length;
+  return `${figure(rounded(nanoseconds / 1000 ** step, 3))} ${units[step]}`;
 }
 
 /**
- * The first column is set to the left, the others to the right.
+ * A change, with its sign: 0.25 is "+25.0%".
+ * @param {number} fraction
+ */
+export const signedPercent = (fraction) => `${fraction < 0 ? "−" : "+"}${Math.abs(100 * fraction).toFixed(1)}%`;
+
+/**
+ * "1 run", "1,200 runs".
+ * @type {(count: number, noun: string) => string}
+ */
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {import("./programs.js").Target} target */
+export const isMet = ({ measured, limit, atMost }) => (atMost ? measured <= limit : measured >= limit);
+
+/** @param {import("./programs.js").Target} target */
+export function targetRow(target) {
+  const { name, measured, limit, atMost, unit = "x" } = target;
+  const bound = `${atMost ? "at most" : "at least"} ${limit}${unit}`;
+  return [name, figure(measured) + unit, bound, isMet(target) ? "met" : "MISSED"];
+}
+
+/**
+ * Text that neither a terminal nor Markdown reads as anything else.
+ * @type {(text: string, markdown?: boolean) => string}
+ */
+export function plainText(text, markdown = false) {
+  const printable = text.replace(/\p{Cc}/gu, "?");
+  return markdown ? printable.replace(/[\\`*_~|<>[\]&$]/g, "\\$&") : printable;
+}
+
+/**
+ * The first row is the heading. The first column is set to the left, the others to the right.
  * @param {string[][]} rows
  */
-export function tableText(rows) {
-  const cells = rows.map((row) => row.map((cell) => cell.replace(/\p{Cc}/gu, "?")));
+export function tableText(rows, { markdown = false } = {}) {
+  const cells = rows.map((row) => row.map((cell) => plainText(cell, markdown)));
+  if (markdown) cells.splice(1, 0, ["---", ...cells[0].slice(1).fill("--:")]);
   const widths = cells[0].map((_, column) => Math.max(...cells.map((row) => row[column].length)));
   /** @type {(cell: string, column: number) => string} */
-  const pad = (cell, column) => (column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column] + 2));
-  return cells.map((row) => `${row.map(pad).join("").trimEnd()}\n`).join("");
+  const pad = (cell, column) => (column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]));
+  /** @type {(row: string[]) => string} */
+  const line = (row) => (markdown ? `| ${row.join(" | ")} |` : row.join("  ").trimEnd());
+  return cells.map((row) => `${line(row.map(pad))}\n`).join("");
 }

@@ -67,16 +67,24 @@ export function selection(values, corpora) {
 }
 
 /**
+ * The option that chooses exactly these benchmarks.
+ * @param {string[]} names
+ */
+export const onlyThese = (names) =>
+  `--filter=^(${names.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})$`;
+
+/**
  * The complaints are about benchmarks that gave a wrong answer or could not run.
  * @param {string[]} args
+ * @param {string} bench
  * @returns {Promise<BenchReport>}
  */
-export function runBench(args) {
+export function runBench(args, bench = program("assay-bench")) {
   return inTemporaryFolder(async (folder) => {
     const file = join(folder, "bench.json");
     // Where a file's pages lie in the system's cache can slow every run of it, and so pass for a regression.
     const copy = join(folder, "assay-bench");
-    copyFileSync(program("assay-bench"), copy);
+    copyFileSync(bench, copy);
     const { status, stderr } = run(copy, ["--json", file, ...args], [0, 1]);
     return { ...readJson(file), complaints: status === 0 ? [] : stderr.trim().split("\n") };
   });
