@@ -27,7 +27,7 @@ if(ASSAY_SUITE)
     PASS_REGULAR_EXPRESSION "corpus/mislabelled/text: expected valid, got invalid")
 
   # The tests of the Node tools are skipped until `npm ci` has installed their packages.
-  foreach(name commands dashboard regressions summary)
+  foreach(name against commands dashboard history-branch regressions summary)
     add_test(NAME bench.${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" COMMAND sh -c
       "command -v node && test -d node_modules/esbuild || exit 77; node bench/test/${name}.test.js")
     set_tests_properties(bench.${name} PROPERTIES

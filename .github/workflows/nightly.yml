@@ -5,8 +5,7 @@ on:
     - cron: "17 2 * * *"
   workflow_dispatch:
 
-permissions:
-  contents: write # the history is kept on the branch nightly-history
+permissions: {}
 
 concurrency: nightly
 
@@ -15,22 +14,17 @@ jobs:
     runs-on: ubuntu-24.04
     container: node:20-bookworm
     timeout-minutes: 90
-    defaults:
-      run:
-        shell: bash
+    permissions:
+      contents: write # the history is kept on the branch nightly-history
+    outputs:
+      has-page: ${{ steps.page.outcome == 'success' }}
     steps:
+      # Not v6 or later: they tie the credentials for the push to a path that a container job may not match.
       - uses: actions/checkout@v5
-      - name: Check out the history
+      - name: Fetch the history
         run: |
           git config --global --add safe.directory '*'
-          git worktree add --detach --no-checkout results/history
-          existing=$(git ls-remote origin refs/heads/nightly-history)
-          if [[ -n $existing ]]; then
-            git fetch --depth 1 origin nightly-history:nightly-history
-            git -C results/history checkout --force nightly-history
-          else
-            git -C results/history switch --orphan nightly-history
-          fi
+          scripts/history-branch fetch
       - name: Build, and fetch the tests and corpora
         run: |
           scripts/build
@@ -40,13 +34,10 @@ jobs:
         run: scripts/nightly .cache/corpora
       - name: Keep the run, a regression too
         if: ${{ !cancelled() && hashFiles('results/dashboard/index.html') != '' }}
-        working-directory: results/history
         run: |
-          git add -- '*.json'
-          git -c user.name='github-actions[bot]' \
-            -c user.email='41898282+github-actions[bot]@users.noreply.github.com' \
-            commit --message "Add the run of $(date -u +%F)"
-          git push origin nightly-history
+          git config user.name 'github-actions[bot]'
+          git config user.email '41898282+github-actions[bot]@users.noreply.github.com'
+          scripts/history-branch push
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
@@ -54,3 +45,23 @@ jobs:
           path: |
             results/dashboard
             results/*.json
+      - id: page
+        uses: actions/upload-pages-artifact@v5
+        if: ${{ !cancelled() && vars.PUBLISH_DASHBOARD == 'true' && hashFiles('results/dashboard/index.html') != '' }}
+        with:
+          path: results/dashboard
+
+  # A night with a regression is published too: that is when the page is needed.
+  publish:
+    needs: nightly
+    if: ${{ !cancelled() && needs.nightly.outputs.has-page == 'true' }}
+    runs-on: ubuntu-24.04
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v5
