@@ -50,7 +50,7 @@ void add_unevaluated(Workloads& workloads);
 void add_strings(Workloads& workloads);
 void add_samples(Workloads& workloads);
 
-// Read from folders, whose layouts are in docs/benchmarks.md.
+// Read from folders, whose layouts are in docs/benchmark-reference.md.
 void add_corpora(Workloads& workloads, const std::filesystem::path& folder);
 void add_mcp(Workloads& workloads, const std::filesystem::path& folder);
 void add_a2ui(Workloads& workloads, const std::filesystem::path& folder);
