@@ -69,7 +69,7 @@ class Dumper {
  private:
   template <class... Parts>
   void line(fmt::format_string<Parts...> form, Parts&&... parts) {
-    text_ += "  " + fmt::format(form, std::forward<Parts>(parts)...) + "\n";
+    text_.append("  ").append(fmt::format(form, std::forward<Parts>(parts)...)).append("\n");
   }
 
   // "#3". The rule itself is written later.
@@ -108,9 +108,9 @@ class Dumper {
   std::string flagged(std::uint64_t bits, std::span<const std::uint32_t> further = {}) const {
     std::string names;
     for (std::uint32_t flag = 0; flag < word_flags; ++flag) {
-      if ((bits & bit_of_flag(flag)) != 0) names += " " + quote(flag_names_[flag]);
+      if ((bits & bit_of_flag(flag)) != 0) names.append(" ").append(quote(flag_names_[flag]));
     }
-    for (const std::uint32_t flag : further) names += " " + quote(flag_names_[flag]);
+    for (const std::uint32_t flag : further) names.append(" ").append(quote(flag_names_[flag]));
     return names;
   }
 
