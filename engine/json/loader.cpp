@@ -16,59 +16,55 @@ Input::Input(const simdjson::simdjson_result<simdjson::dom::element>& value) : I
 namespace json {
 
 ViewSpace::~ViewSpace() {
-  for (const Buffer& buffer : {words, strings, parents}) std::free(buffer.data);
+  for (const Buffer& buffer : {words, strings, containers}) std::free(buffer.begin);
 }
 
-void ViewSpace::start(const Limits& limits) {
-  max_depth = limits.document_depth;
-  if (failure_) failure_ = nullptr;
+void ViewSpace::prepare() {
+  failure_ = nullptr;
   long_numbers_.clear();
   literals_.reset({}, tape_);
-  // A reader makes room for children, and takes it that there is room for the root.
-  if (words.size == 0 && !grow(words, 1)) finish();
+  if (words.begin == nullptr && grow(words, nullptr, 1) == nullptr) std::rethrow_exception(failure_);
+  is_ready_ = true;
 }
 
-TapeView ViewSpace::finish() {
-  if (failure_) std::rethrow_exception(failure_);
-  tape_.point_at(reinterpret_cast<const std::uint64_t*>(words.data),
-                 reinterpret_cast<const std::uint8_t*>(strings.data));
-  return TapeView::root(tape_);
+void ViewSpace::fail(std::exception_ptr failure) {
+  failure_ = std::move(failure);
+  is_ready_ = false;
 }
 
-bool ViewSpace::grow(Buffer& buffer, std::size_t size) {
+char* ViewSpace::grow(Buffer& buffer, char* at, std::size_t more) {
   // Lengths on a tape have 32 bits. This also ends a value that holds one part very many times.
   constexpr std::size_t most = UINT32_MAX;
-  const std::size_t wanted = std::min(std::max({size, 2 * buffer.size, std::size_t{1024}}), most);
-  void* const data = size <= most ? std::realloc(buffer.data, wanted) : nullptr;
+  const auto used = static_cast<std::size_t>(at - buffer.begin);
+  const std::size_t size = std::clamp<std::size_t>(2 * (used + more), 1024, most);
+  void* const data = used + more <= most ? std::realloc(buffer.begin, size) : nullptr;
   if (data == nullptr) {
-    failure_ = std::make_exception_ptr(LimitReached("the value is larger than the parser can hold"));
-    return false;
+    fail(std::make_exception_ptr(LimitReached("the value is larger than the parser can hold")));
+    return nullptr;
   }
-  buffer = {static_cast<char*>(data), wanted};
-  return true;
+  buffer = {static_cast<char*>(data), static_cast<char*>(data) + size};
+  return buffer.begin + used;
 }
 
-bool ViewSpace::put_literal(std::size_t word, std::string_view literal) {
+bool ViewSpace::put_literal(char* at, std::string_view literal) {
   if (!is_number_literal(literal)) {
     refuse("the number " + quote(clip(literal)));
     return false;
   }
-  TapeView::set_number(reinterpret_cast<std::uint64_t*>(words.data), word, read_number(literal));
-  if (is_hard_literal(literal)) literals_.add(word, long_numbers_.emplace_front(literal));
+  const auto index = static_cast<std::size_t>(at - words.begin) / sizeof(std::uint64_t);
+  TapeView::set_number(reinterpret_cast<std::uint64_t*>(words.begin), index, read_number(literal));
+  if (is_hard_literal(literal)) {
+    literals_.add(index, long_numbers_.emplace_front(literal));
+    is_ready_ = false;
+  }
   return true;
 }
 
 void ViewSpace::refuse(std::string_view what) {
-  failure_ = std::make_exception_ptr(Malformed(fmt::format("the value holds {}, which JSON cannot", what)));
+  fail(std::make_exception_ptr(Malformed(fmt::format("the value holds {}, which JSON cannot", what))));
 }
 
-void ViewSpace::refuse_depth() { failure_ = std::make_exception_ptr(too_deep(max_depth)); }
-
-Loader::Loaded Loader::load_view(const Input& input) {
-  view_space_.start(*limits_);
-  const std::size_t bytes = input.read_(input.data_, view_space_);
-  return {view_space_.finish(), bytes, false};
-}
+void ViewSpace::refuse_depth() { fail(std::make_exception_ptr(too_deep(max_depth))); }
 
 void Loader::check_depth(TapeView container) {
   const std::size_t max_depth = limits_->document_depth;

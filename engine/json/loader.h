@@ -22,16 +22,28 @@ class ViewSpace final : public TapeSpace {
   ViewSpace(const ViewSpace&) = delete;
   ~ViewSpace();
 
-  void start(const Limits& limits);
+  void start(const Limits& limits) {
+    max_depth = limits.document_depth;
+    if (!is_ready_) prepare();
+  }
+
   // Throws whatever stopped the view.
-  TapeView finish();
+  TapeView finish() {
+    if (failure_) std::rethrow_exception(failure_);
+    tape_.point_at(reinterpret_cast<const std::uint64_t*>(words.begin),
+                   reinterpret_cast<const std::uint8_t*>(strings.begin));
+    return TapeView::root(tape_);
+  }
 
  private:
-  bool grow(Buffer& buffer, std::size_t size) override;
-  bool put_literal(std::size_t word, std::string_view literal) override;
+  char* grow(Buffer& buffer, char* at, std::size_t more) override;
+  bool put_literal(char* at, std::string_view literal) override;
   void refuse(std::string_view what) override;
   void refuse_depth() override;
+  void prepare();
+  void fail(std::exception_ptr failure);
 
+  bool is_ready_ = false;       // there is room for a root, and no trace of an earlier value
   std::exception_ptr failure_;  // not thrown at once, since the caller may be built without exceptions
   std::forward_list<std::string> long_numbers_;
   Literals literals_;
@@ -82,12 +94,17 @@ class Loader {
     return root;
   }
 
+  [[gnu::always_inline]] Loaded load_view(const Input& input) {
+    view_space_.start(*limits_);
+    const std::size_t bytes = input.read_(input.data_, view_space_);
+    return {view_space_.finish(), bytes, false};
+  }
+
   template <class Element>
   static constexpr bool keeps_big_integers = requires(Element element) {
     element.is_bigint();
   };
 
-  Loaded load_view(const Input& input);
   void check_depth(TapeView container);
   static void refuse_big_integers(TapeView value);
   [[noreturn]] void throw_too_large(std::size_t size) const;

@@ -33,15 +33,16 @@ struct View;
 class TapeSpace {
  public:
   struct Buffer {
-    char* data = nullptr;
-    std::size_t size = 0;
+    char* begin = nullptr;
+    char* end = nullptr;
   };
-  Buffer words, strings, parents;
+  Buffer words, strings, containers;
   std::size_t max_depth = 0;
 
-  // After any of these has failed, the library reports why.
-  virtual bool grow(Buffer& buffer, std::size_t size) = 0;
-  virtual bool put_literal(std::size_t word, std::string_view literal) = 0;
+  // Makes room for `more` bytes at `at`, and says where that place is now. Null if it cannot.
+  virtual char* grow(Buffer& buffer, char* at, std::size_t more) = 0;
+  virtual bool put_literal(char* at, std::string_view literal) = 0;
+  // After these, as after a failure above, the library reports why the reader stopped.
   virtual void refuse(std::string_view what) = 0;
   virtual void refuse_depth() = 0;
 
@@ -55,32 +56,32 @@ class ViewReader {
   using Members = typename View<Json>::Members;
 
  public:
-  void null() { put('n'); }
-  void boolean(bool value) { put(value ? 't' : 'f'); }
+  void null() { put(tag('n')); }
+  void boolean(bool value) { put(tag(value ? 't' : 'f')); }
   void number(std::int64_t value) { put_number('l', value); }
   void number(std::uint64_t value) { put_number(value > INT64_MAX ? 'u' : 'l', value); }
   // It stands for its shortest decimal form.
   void number(double value) { std::isfinite(value) ? put_number('d', value) : refuse("NaN or an infinity"); }
   // A number of any size, spelt as in JSON.
   void literal(std::string_view digits) {
-    if (!space_.put_literal(words_, digits)) return stop();
-    words_ += 2;
+    if (!space_.put_literal(word_, digits)) return stop();
+    word_ += 16;
   }
   // The text must be UTF-8.
   void string(std::string_view text) {
-    const std::size_t end = bytes_ + sizeof(std::uint32_t) + text.size();
-    if (!has_room(space_.strings, strings_, end + padding)) return stop();
+    constexpr std::size_t length_and_padding = 12;
+    if (!has_room(space_.strings, byte_, text.size() + length_and_padding)) return stop();
+    put(tag('"') | static_cast<std::uint64_t>(byte_ - space_.strings.begin));
     const auto size = static_cast<std::uint32_t>(text.size());
-    std::memcpy(strings_.data + bytes_, &size, sizeof size);
-    copy(strings_.data + bytes_ + sizeof size, text.data(), text.size());
-    put('"', bytes_);
-    bytes_ = end;
+    std::memcpy(byte_, &size, sizeof size);
+    copy(byte_ + sizeof size, text.data(), text.size());
+    byte_ += sizeof size + text.size();
   }
   void array(Items first, std::size_t size) {
-    if (open('[', size)) container_.items = first;
+    if (open('[', size)) innermost().items = first;
   }
   void object(Members first, std::size_t size) {
-    if (open('{', size)) container_.members = first;
+    if (open('{', size)) innermost().members = first;
   }
   // For what JSON cannot hold, such as "binary data". It makes the document malformed.
   void refuse(std::string_view what) {
@@ -91,111 +92,130 @@ class ViewReader {
  private:
   friend class Input;
 
-  // An array or an object that is being read. Values can nest deeper than a thread's stack allows, so those
-  // around it wait in `TapeSpace::parents`.
+  // An array or an object that is being read. Values can nest deeper than a thread's stack allows, so these
+  // are kept in `TapeSpace::containers`.
   struct Container {
-    Items items{};
-    Members members{};
-    std::size_t left = 0;
-    std::uint32_t word = 0;
-    bool is_object = false;
+    Items items;
+    Members members;
+    std::size_t left;
+    std::uint64_t opening;  // its first word, with that word's own index in place of the index of its end
   };
   static_assert(std::is_trivially_copyable_v<Container>, "a view's iterators must be trivially copyable");
-  static constexpr std::size_t padding = 8;
 
-  explicit ViewReader(TapeSpace& space) : space_(space), tape_(space.words), strings_(space.strings) {}
+  // The tape's first word is not the root's.
+  explicit ViewReader(TapeSpace& space)
+      : space_(space), word_(space.words.begin + 8), byte_(space.strings.begin) {}
 
   // Returns about the length of the value as text. Flattening it keeps the reader's fields in registers.
   [[gnu::flatten]] static std::size_t read(const void* root, TapeSpace& space) {
     ViewReader reader(space);
     View<Json>::visit(*static_cast<const Json*>(root), reader);
-    while (reader.depth_ > 0) reader.step();
-    return 2 * reader.words_ + reader.bytes_;
-  }
-
-  // An iterator never moves past the last child, which for a tree would be a climb to its root.
-  void step() {
-    constexpr std::size_t most_words = 3;  // a name and a number
-    if (!has_room(space_.words, tape_, 8 * (words_ + most_words))) return stop();
-    if (container_.left == 0) return close();
-    if (container_.is_object) {
-      const Members member = container_.members;
-      if (--container_.left != 0) ++container_.members;
-      string(View<Json>::name(member));
-      if (depth_ > 0) View<Json>::visit(View<Json>::value(member), *this);
-    } else {
-      const Items item = container_.items;
-      if (--container_.left != 0) ++container_.items;
-      View<Json>::visit(View<Json>::item(item), *this);
+    while (reader.depth_ > 0) {
+      const bool in_object = reader.innermost().opening >> 56 == '{';
+      in_object ? reader.resume<'}'>(&Container::members) : reader.resume<']'>(&Container::items);
     }
+    return 2 * reader.index() + static_cast<std::size_t>(reader.byte_ - space.strings.begin);
   }
 
+  // Reads on in the innermost container until it closes, a child of it opens, or the reader stops.
+  template <char closing, class Iterator>
+  void resume(Iterator Container::*cursor) {
+    const std::size_t depth = depth_;
+    Iterator next = innermost().*cursor;
+    for (std::size_t left = innermost().left; left > 0;) {
+      const Iterator child = next;
+      if (--left > 0) ++next;  // a step past the last child of a tree would climb to its root
+      if constexpr (closing == '}') {
+        string(View<Json>::name(child));
+        if (depth_ == 0) return;
+        View<Json>::visit(View<Json>::value(child), *this);
+      } else {
+        View<Json>::visit(View<Json>::item(child), *this);
+      }
+      if (depth_ != depth) {
+        container(depth).*cursor = next;
+        container(depth).left = left;
+        return;
+      }
+    }
+    put(tag(closing));
+    const std::uint64_t opening = innermost().opening;
+    const std::uint64_t word = opening >> 32 << 32 | index();
+    std::memcpy(space_.words.begin + 8 * (opening & UINT32_MAX), &word, 8);
+    --depth_;
+  }
+
+  // Makes room for the container's own words and those of its children: at most a name and a number each.
   bool open(char bracket, std::size_t size) {
-    const std::size_t needed = (depth_ + 1) * sizeof(Container);
+    constexpr std::size_t most_counted = 0xFFFFFF;
+    promised_ += 8 * (2 + 3 * size);
+    char* top = space_.containers.begin + depth_ * sizeof(Container);
     if (depth_ == space_.max_depth) space_.refuse_depth();
-    if (depth_ == space_.max_depth ||
-        (needed > space_.parents.size && !space_.grow(space_.parents, needed))) {
+    if (depth_ == space_.max_depth || !has_room(space_.containers, top, sizeof(Container)) ||
+        !has_room(space_.words, word_, promised_ - 8 * index())) {
       stop();
       return false;
     }
-    const Container parent = container_;
-    std::memcpy(space_.parents.data + depth_++ * sizeof parent, &parent, sizeof parent);
-    container_.left = size;
-    container_.word = static_cast<std::uint32_t>(words_);
-    container_.is_object = bracket == '{';
-    put(bracket, std::uint64_t{size < 0xFFFFFF ? size : 0xFFFFFF} << 32);
+    ++depth_;
+    innermost().left = size;
+    innermost().opening =
+        tag(bracket) | std::uint64_t{size < most_counted ? size : most_counted} << 32 | index();
+    word_ += 8;
     return true;
   }
 
-  void close() {
-    put(container_.is_object ? '}' : ']');
-    const auto end = static_cast<std::uint32_t>(words_);
-    std::memcpy(tape_.data + std::size_t{8} * container_.word, &end, sizeof end);
-    Container parent;
-    std::memcpy(&parent, space_.parents.data + --depth_ * sizeof parent, sizeof parent);
-    container_ = parent;
+  bool has_room(TapeSpace::Buffer& buffer, char*& at, std::size_t more) {
+    if (__builtin_expect(more <= static_cast<std::size_t>(buffer.end - at), 1)) return true;
+    char* const moved = space_.grow(buffer, at, more);
+    if (moved != nullptr) at = moved;
+    return moved != nullptr;
   }
 
-  bool has_room(TapeSpace::Buffer& buffer, TapeSpace::Buffer& known, std::size_t size) {
-    if (size <= known.size) return true;
-    const bool grown = space_.grow(buffer, size);
-    known = buffer;
-    return grown;
+  Container& container(std::size_t depth) {
+    return reinterpret_cast<Container*>(space_.containers.begin)[depth - 1];
   }
+  Container& innermost() { return container(depth_); }
+  std::size_t index() const { return static_cast<std::size_t>(word_ - space_.words.begin) / 8; }
+  void stop() { depth_ = 0; }
 
-  void put(char tag, std::uint64_t rest = 0) {
-    const std::uint64_t word = static_cast<std::uint64_t>(tag) << 56 | rest;
-    std::memcpy(tape_.data + 8 * words_++, &word, 8);
+  static constexpr std::uint64_t tag(char letter) { return static_cast<std::uint64_t>(letter) << 56; }
+  template <class Word>
+  void put(Word word) {
+    std::memcpy(word_, &word, 8);
+    word_ += 8;
   }
   template <class Number>
-  void put_number(char tag, Number value) {
-    put(tag);
-    std::memcpy(tape_.data + 8 * words_++, &value, 8);
+  void put_number(char letter, Number value) {
+    put(tag(letter));
+    put(value);
   }
 
   // Most strings are too short to be worth a call. Their two ends overlap.
   static void copy(char* to, const char* from, std::size_t size) {
-    if (size > 16) {
+    if (size > 32) {
       std::memcpy(to, from, size);
+    } else if (size > 16) {
+      copy_ends<16>(to, from, size);
     } else if (size >= 8) {
-      std::memcpy(to, from, 8);
-      std::memcpy(to + size - 8, from + size - 8, 8);
+      copy_ends<8>(to, from, size);
     } else if (size >= 4) {
-      std::memcpy(to, from, 4);
-      std::memcpy(to + size - 4, from + size - 4, 4);
-    } else {
-      for (std::size_t i = 0; i < size; ++i) to[i] = from[i];
+      copy_ends<4>(to, from, size);
+    } else if (size > 0) {
+      copy_ends<1>(to, from, size);
+      to[size / 2] = from[size / 2];
     }
   }
-
-  void stop() { depth_ = 0; }
+  template <std::size_t width>
+  static void copy_ends(char* to, const char* from, std::size_t size) {
+    std::memcpy(to, from, width);
+    std::memcpy(to + size - width, from + size - width, width);
+  }
 
   TapeSpace& space_;
-  TapeSpace::Buffer tape_, strings_;  // copies, which need not be read again after each write
-  std::size_t words_ = 1;             // the tape's first word is not the root's
-  std::size_t bytes_ = 0;
+  char* word_;
+  char* byte_;
+  std::size_t promised_ = 8;  // the bytes of tape that the containers so far may need
   std::size_t depth_ = 0;
-  Container container_;
 };
 
 }  // namespace assay
