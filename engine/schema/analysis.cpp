@@ -1,0 +1,327 @@
+#include "schema/analysis.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "json/equality.h"
+
+namespace assay::schema {
+namespace {
+
+using json::Kind;
+using json::Kinds;
+
+// The kinds of value that a keyword looks at, other than `type` and those that look at every kind.
+Kinds kinds_checked_by(Op op) {
+  switch (op) {
+    case Op::minimum:
+    case Op::exclusive_minimum:
+    case Op::maximum:
+    case Op::exclusive_maximum:
+    case Op::multiple_of: return json::number_kinds;
+    case Op::min_length:
+    case Op::max_length:
+    case Op::pattern:
+    case Op::format: return bit(Kind::string);
+    case Op::min_items:
+    case Op::max_items:
+    case Op::unique_items:
+    case Op::contains:
+    case Op::prefix_items:
+    case Op::items:
+    case Op::unevaluated_items: return bit(Kind::array);
+    case Op::min_properties:
+    case Op::max_properties:
+    case Op::required:
+    case Op::dependent_required:
+    case Op::properties:
+    case Op::pattern_properties:
+    case Op::additional_properties:
+    case Op::property_names:
+    case Op::unevaluated_properties: return bit(Kind::object);
+    default: return json::all_kinds;
+  }
+}
+
+bool is_unevaluated(Op op) { return op == Op::unevaluated_items || op == Op::unevaluated_properties; }
+
+// Whether it applies subschemas to children, each of which must pass and then counts as evaluated.
+bool evaluates_children(Op op) {
+  return op == Op::prefix_items || op == Op::items || op == Op::properties || op == Op::pattern_properties ||
+         op == Op::additional_properties || is_unevaluated(op);
+}
+
+// A longer list of a property's values is seldom one branch's own, so reading it for each would be quadratic.
+constexpr std::size_t longest_own_list = 256;
+
+}  // namespace
+
+Kinds kinds_equal_to(Value value) {
+  const Kinds kind = bit(json::kind_of(value));
+  return (kind & json::number_kinds) != 0 ? json::number_kinds : kind;
+}
+
+const Keyword* Analysis::find_keyword(NodeId node, Op op) const {
+  for (const Keyword& keyword : keywords(node)) {
+    if (keyword.op == op) return &keyword;
+  }
+  return nullptr;
+}
+
+// Summaries
+
+Truth Analysis::truth_of(const Keyword& keyword) const {
+  if (keyword.op == Op::never) return Truth::of(false);
+  if (keyword.op == Op::type) {
+    const Kinds to_check = keyword.integers == json::Integers::not_required ? 0 : bit(Kind::real);
+    return Truth::masks(keyword.kinds, keyword.kinds & ~to_check);
+  }
+  const auto is_empty = [&](const Edge& edge) { return keywords(edge.node).empty(); };
+  const bool asks_nothing = (evaluates_children(keyword.op) || keyword.op == Op::property_names) &&
+                            std::all_of(keyword.edges.begin(), keyword.edges.end(), is_empty);
+  return Truth::depends_for(asks_nothing ? 0 : kinds_checked_by(keyword.op));
+}
+
+void Analysis::add_to_summary(Summary& summary, const Keyword& keyword) {
+  Truth truth;
+  if (keyword.op == Op::dynamic_ref) {
+    summary.is_opaque = true;
+  } else if (is_in_place(keyword.op)) {
+    for (const Edge& edge : keyword.edges) {
+      if (edge.node == no_node) continue;
+      const Summary& inner = this->summary(edge.node);
+      summary.is_opaque = summary.is_opaque || inner.is_opaque;
+      summary.has_constants = summary.has_constants || inner.has_constants;
+      // Nothing under `not` counts as evaluated, so its `unevaluated*` is its own affair too.
+      if (keyword.op == Op::negation) continue;
+      summary.marks |= inner.marks;
+      summary.reads |= inner.reads;
+    }
+    truth = combine(keyword, json::all_kinds, [&](NodeId node) { return summaries_[node].truth; });
+  } else if (is_constant(keyword.op)) {
+    Kinds listed = 0;
+    each_constant(keyword, [&](Value value) { listed |= kinds_equal_to(value); });
+    // Null, false and true are kinds with one value each.
+    truth = Truth::masks(listed, listed & (bit(Kind::null) | json::boolean_kinds));
+    summary.has_constants = true;
+  } else {
+    truth = truth_of(keyword);
+    if (evaluates_children(keyword.op) || keyword.marks_items) summary.marks |= kinds_checked_by(keyword.op);
+    if (is_unevaluated(keyword.op)) summary.reads |= kinds_checked_by(keyword.op);
+  }
+  summary.truth = summary.truth & truth;
+}
+
+const Summary& Analysis::summarise(NodeId node) {
+  budget_.spend();
+  summaries_.resize(nodes_.size());
+  // The node is opaque while it is being worked out, which is what a cycle back to it then finds.
+  summaries_[node] = {Truth::depends_for(json::all_kinds), json::container_kinds, json::container_kinds};
+  summaries_[node].is_opaque = true;
+  summaries_[node].target = node;
+  Summary made{.target = node};
+  const std::span<const Keyword> own = keywords(node);
+  try {
+    for (const Keyword& keyword : own) add_to_summary(made, keyword);
+  } catch (...) {
+    summaries_[node] = {};
+    throw;
+  }
+  if (made.is_opaque) return summaries_[node];
+  if (own.size() == 1 && (own[0].op == Op::ref || own[0].op == Op::all_of) && own[0].edges.size() == 1)
+    made.target = summaries_[own[0].edges[0].node].target;
+  return summaries_[node] = made;
+}
+
+// Outlines
+
+// Draws one outline, within a bound on depth and on effort.
+class Analysis::Sketch {
+ public:
+  explicit Sketch(Analysis& analysis) : analysis_(analysis) {}
+
+  Outline draw(NodeId node, bool with_properties, std::size_t depth) {
+    Outline outline;
+    for (const Keyword& keyword : analysis_.keywords(node)) {
+      if (depth > 24 || !afford(1 + keyword.edges.size())) break;
+      intersect(outline, draw(keyword, with_properties, depth + 1));
+    }
+    return outline;
+  }
+
+ private:
+  bool afford(std::size_t effort) {
+    if (effort > effort_left_) return false;
+    effort_left_ -= effort;
+    analysis_.budget_.spend(effort);
+    return true;
+  }
+
+  Outline draw(const Keyword& keyword, bool with_properties, std::size_t depth) {
+    Outline outline;
+    if (keyword.op == Op::never) {
+      outline.kinds = 0;
+    } else if (keyword.op == Op::type) {
+      outline.kinds = analysis_.truth_of(keyword).sure;
+      if (outline.kinds == bit(Kind::null)) outline.values = std::make_shared<std::vector<Value>>(1);
+    } else if (is_constant(keyword.op)) {
+      return draw_constants(keyword);
+    } else if (keyword.op == Op::ref || keyword.op == Op::all_of) {
+      for (const Edge& edge : keyword.edges) intersect(outline, draw(edge.node, with_properties, depth));
+    } else if (is_union(keyword.op)) {
+      outline.kinds = 0;
+      for (const Edge& edge : keyword.edges) {
+        if (!afford(outline.properties.size() / 8)) return {};
+        unite(outline, draw(edge.node, with_properties, depth));
+      }
+    } else if (with_properties) {
+      for (const Edge& edge : keyword.edges) draw_property(outline, keyword.op, edge, depth);
+    }
+    return outline;
+  }
+
+  void draw_property(Outline& outline, Op op, const Edge& edge, std::size_t depth) {
+    if (op == Op::required) outline.properties[edge.name].required = true;
+    if (op == Op::properties) outline.properties[edge.name].values = draw(edge.node, false, depth).values;
+    if (op == Op::pattern_properties) outline.has_patterns = true;
+    if (op == Op::additional_properties || op == Op::unevaluated_properties)
+      outline.closed = draw(edge.node, false, depth).kinds == 0;
+  }
+
+  // Each keyword is read once, since many branches may refer to one long `enum`.
+  const Outline& draw_constants(const Keyword& keyword) {
+    const auto [entry, is_new] = analysis_.constants_.try_emplace(&keyword);
+    Outline& outline = entry->second;
+    if (!is_new) return outline;
+    outline = {0, std::make_shared<std::vector<Value>>(), {}};
+    each_constant(keyword, [&](Value value) {
+      outline.values->push_back(value);
+      outline.kinds |= bit(json::kind_of(value));
+      if (value.type() == Type::number) outline.kinds |= bit(Kind::integer);
+      if (value.type() == Type::boolean) outline.kinds |= json::boolean_kinds;
+    });
+    return outline;
+  }
+
+  // Either list holds all that passes both, so the shorter will do.
+  static void narrow(Values& values, const Values& other) {
+    if (other && (!values || other->size() < values->size())) values = other;
+  }
+
+  void widen(Values& values, const Values& other) {
+    const bool is_shared = values.use_count() > 1;
+    if (!values || !other || !afford(other->size() + (is_shared ? values->size() : 0))) return values.reset();
+    if (is_shared) values = std::make_shared<std::vector<Value>>(*values);
+    values->insert(values->end(), other->begin(), other->end());
+  }
+
+  // What passes both.
+  static void intersect(Outline& outline, Outline other) {
+    outline.kinds &= other.kinds;
+    outline.closed = outline.closed || other.closed;
+    outline.has_patterns = outline.has_patterns || other.has_patterns;
+    narrow(outline.values, other.values);
+    outline.properties.merge(other.properties);
+    for (const auto& [name, property] : other.properties) {
+      Outline::Property& both = outline.properties[name];
+      both.required = both.required || property.required;
+      narrow(both.values, property.values);
+    }
+  }
+
+  // What passes either.
+  void unite(Outline& outline, Outline other) {
+    if (outline.kinds == 0) std::swap(outline, other);
+    if (other.kinds == 0) return;
+    if ((outline.kinds & bit(Kind::object)) == 0) {
+      outline.properties = std::move(other.properties);
+      outline.closed = other.closed;
+    } else if ((other.kinds & bit(Kind::object)) != 0) {
+      outline.closed = outline.closed && other.closed;
+      for (auto& [name, property] : outline.properties) {
+        const Outline::Property* match = other.find(name);
+        property.required = property.required && match != nullptr && match->required;
+        widen(property.values, match == nullptr ? nullptr : match->values);
+      }
+      for (const auto& entry : other.properties) outline.properties.try_emplace(entry.first);
+    }
+    outline.has_patterns = outline.has_patterns || other.has_patterns;
+    outline.kinds |= other.kinds;
+    widen(outline.values, other.values);
+  }
+
+  Analysis& analysis_;
+  std::size_t effort_left_ = 20'000;
+};
+
+Outline Analysis::outline(NodeId node) { return Sketch(*this).draw(node, true, 0); }
+
+const Outline::Property* Outline::find(std::string_view name) const {
+  const auto found = properties.find(name);
+  return found == properties.end() ? nullptr : &found->second;
+}
+
+// Tags
+
+// A tag is a property whose listed values differ between branches, or a constant that not all of them have.
+std::vector<std::string_view> find_tags(std::span<const Outline* const> branches, Budget& budget) {
+  struct Use {
+    std::size_t branches = 0;
+    std::size_t constants = 0;  // the branches that allow one value only
+    std::uint64_t values = 0;   // a hash of the last branch's
+    bool varies = false;
+  };
+  std::map<std::string_view, Use> uses;
+  for (const Outline* branch : branches) {
+    budget.spend(branch->properties.size());
+    for (const auto& [name, property] : branch->properties) {
+      if (!property.values) continue;
+      std::uint64_t hash = 0;
+      for (const Value value :
+           std::span(*property.values).first(std::min(property.values->size(), longest_own_list)))
+        hash += json::Comparer::hash(value, budget);
+      Use& use = uses[name];
+      use = {use.branches + 1, use.constants + (property.values->size() == 1 ? 1 : 0), hash,
+             use.varies || (use.branches != 0 && use.values != hash)};
+    }
+  }
+  std::vector<std::string_view> tags;
+  for (const auto& [name, use] : uses) {
+    if (use.varies || (use.constants != 0 && use.branches < branches.size())) tags.push_back(name);
+  }
+  std::stable_sort(tags.begin(), tags.end(), [&](std::string_view a, std::string_view b) {
+    return std::tie(uses[a].branches, uses[a].constants) > std::tie(uses[b].branches, uses[b].constants);
+  });
+  tags.resize(std::min<std::size_t>(tags.size(), 4));
+  return tags;
+}
+
+TagIndex::TagIndex(std::span<const Outline* const> branches, std::string_view tag, Budget& budget) {
+  budget.spend(branches.size());
+  for (std::uint32_t branch = 0; branch < branches.size(); ++branch) {
+    const Outline::Property* property = branches[branch]->find(tag);
+    if (property == nullptr || !property->required) optional_.push_back(branch);
+    if (property == nullptr || !property->values || property->values->size() > longest_own_list) {
+      unlisted_.push_back(branch);
+      continue;
+    }
+    for (const Value value : *property->values)
+      listed_.emplace_back(json::Comparer::hash(value, budget), branch);
+    values_.insert(values_.end(), property->values->begin(), property->values->end());
+  }
+  std::sort(listed_.begin(), listed_.end());
+  listed_.erase(std::unique(listed_.begin(), listed_.end()), listed_.end());
+}
+
+// Two values with one hash merely leave a branch too many open.
+std::vector<std::uint32_t> TagIndex::for_value(Value value, Budget& budget) const {
+  const std::uint64_t hash = json::Comparer::hash(value, budget);
+  std::vector<std::uint32_t> open = unlisted_;
+  auto entry = std::lower_bound(listed_.begin(), listed_.end(), std::pair(hash, std::uint32_t{0}));
+  for (; entry != listed_.end() && entry->first == hash; ++entry) open.push_back(entry->second);
+  budget.spend(open.size());
+  std::sort(open.begin(), open.end());
+  return open;
+}
+
+}  // namespace assay::schema
