@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "explain/guide.h"
 #include "plan/run.h"
+#include "report/guide.h"
 
 namespace assay {
 
@@ -13,7 +13,7 @@ namespace assay {
 // The plan may do work that the walk would not: it checks in another order, a stand-in may ask more than its
 // subschema, and a faulty value is read again from each level above it. So that this costs the report
 // nothing, the guide has a small allowance of steps, and says no more once that or any limit stops it.
-class PlanGuide final : public explain::Guide {
+class PlanGuide final : public report::Guide {
  public:
   PlanGuide(const plan::Plan& plan, plan::Scratch& scratch, Budget& budget)
       : plan_(plan), scratch_(scratch), budget_(budget) {}

@@ -7,10 +7,11 @@
 
 #include "api/compiled.h"
 #include "api/plan_guide.h"
-#include "explain/explain.h"
 #include "json/loader.h"
 #include "json/writer.h"
 #include "plan/run.h"
+#include "report/messages.h"
+#include "report/reporter.h"
 
 namespace assay {
 
@@ -45,9 +46,9 @@ class Validator::State {
     std::optional<bool> verdict;
     try {
       return with_document(input, [&](json::TapeView document) {
-        if (!options.plain_walk) verdict = accepts(document);
+        verdict = options.plain_walk ? walk_accepts(document) : accepts(document);
         if (verdict == true && !options.annotations && !options.output) return Report();
-        return explain(document, options);
+        return explain(document, *verdict, options);
       });
     } catch (const json::Malformed& malformed) {
       report.outcome = Outcome::malformed;
@@ -89,12 +90,9 @@ class Validator::State {
   }
 
   [[gnu::noinline]] bool walk_accepts(const Value& document) {
-    return repeats_a_name(document) ? accepts_both_readings(document)
-                                    : explainer().accepts(document, budget_);
-  }
-
-  bool repeats_a_name(const Value& document) {
-    return scratch_.comparer.find_repeated_name_within(document, budget_).has_value();
+    if (!scratch_.comparer.find_repeated_name_within(document, budget_)) return reporter().accepts(document);
+    return reporter().accepts(reading(document, json::Keep::first).root()) &&
+           reporter().accepts(reading(document, json::Keep::last).root());
   }
 
   // The document as a reader sees it that keeps the first, or the last, of the members with one name.
@@ -111,45 +109,40 @@ class Validator::State {
     return accepts_reading(json::Keep::first) && accepts_reading(json::Keep::last);
   }
 
-  Report explain(const Value& document, const ExplainOptions& options) {
+  Report explain(const Value& document, bool valid, const ExplainOptions& options) {
     const std::optional<Member> repeat = scratch_.comparer.find_repeated_name_within(document, budget_);
-    if (!repeat) return explain_reading(document, options);
+    if (!repeat) return explain_reading(document, valid, options);
 
-    Report last = explain_reading(reading(document, json::Keep::last).root(), options);
-    if (last.outcome != Outcome::valid) return last;
-    Report first = explain_reading(reading(document, json::Keep::first).root(), options);
-    for (Error& error : first.errors) {
-      error.message += fmt::format(" (for a reader that keeps the first of repeated names, such as {})",
-                                   quote(clip(repeat->name)));
-    }
-    return first.outcome == Outcome::valid ? last : first;
+    const json::Document last = reading(document, json::Keep::last);
+    if (valid || !(options.plain_walk ? walk_accepts(last.root()) : accepts(json::TapeView(last.root()))))
+      return explain_reading(last.root(), valid, options);
+    Report first = explain_reading(reading(document, json::Keep::first).root(), false, options);
+    for (Error& error : first.errors) report::note_repeated_name(error, repeat->name);
+    return first;
   }
 
-  Report explain_reading(const Value& document, const ExplainOptions& options) {
+  Report explain_reading(const Value& document, bool valid, const ExplainOptions& options) {
     // A guide could call a user's check often, and on values that it does not apply to.
     if (plan_ == nullptr || options.plain_walk || compiled_->has_custom_checks)
-      return explainer().explain(document, options, nullptr, budget_);
+      return reporter().explain(document, valid, options, nullptr);
     PlanGuide guide(*plan_, scratch_, budget_);
-    return explainer().explain(document, options, &guide, budget_);
+    return reporter().explain(document, valid, options, &guide);
   }
 
-  // The plan reached a verdict, but a limit stopped the walk that would say why. The verdict stands.
+  // There is a verdict, but a limit stopped the walk that would say why. The verdict stands.
   static Report without_details(bool valid, const Report& stop, const ExplainOptions& options) {
     Report report;
     report.outcome = valid ? Outcome::valid : Outcome::invalid;
     report.truncated = true;
     report.limit = stop.limit;
-    if (!valid)
-      report.errors.push_back({"", "", "", "",
-                               "the document is invalid, but the search for errors stopped: " + stop.message,
-                               "invalid_value"});
+    if (!valid) report.errors.push_back(report::unknown_error(stop.message));
     if (options.output) report.output = fmt::format(R"({{"valid":{}}})", valid);
     return report;
   }
 
-  explain::Explainer& explainer() {
-    if (!explainer_) explainer_.emplace(compiled_->graph);
-    return *explainer_;
+  report::Reporter& reporter() {
+    if (!reporter_) reporter_.emplace(compiled_->graph, budget_);
+    return *reporter_;
   }
 
   std::shared_ptr<const Schema::Compiled> compiled_;
@@ -159,7 +152,7 @@ class Validator::State {
   Value unmeasured_;  // a document whose length the budget has yet to learn
   plan::Scratch scratch_;
   plan::TapeEvaluator evaluator_{scratch_, budget_};
-  std::optional<explain::Explainer> explainer_;
+  std::optional<report::Reporter> reporter_;
 };
 
 Validator::Validator(Schema schema) : state_(std::make_unique<State>(std::move(schema.compiled_))) {}

@@ -7,7 +7,6 @@
 #include "assay/json.h"
 #include "driver/fields.h"
 #include "driver/forms.h"
-#include "explain/locations.h"
 #include "schema/uri.h"
 #include "support/text.h"
 
@@ -62,7 +61,7 @@ std::string write_annotations(const std::vector<Annotation>& annotations, std::s
     const schema::UriParts parts = schema::split_fragment(annotation.absoluteKeywordLocation);
     if (const auto resource = resources.find(parts.document); resource != resources.end()) {
       location = '#';
-      explain::append_to_uri(location, resource->second);
+      append_to_uri(location, resource->second);
       location += parts.fragment;
     }
     items.push_back(json_object({{"keyword", quote(annotation.keyword)},

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "assay/error.h"
 #include "assay/position.h"
 
 namespace assay {
@@ -19,16 +20,6 @@ enum class Outcome : std::uint8_t {
 };
 
 std::string_view to_string(Outcome outcome);
-
-// The locations are spelt as the specification's output formats spell them.
-struct Error {
-  std::string instanceLocation;  // JSON Pointer into the document
-  std::string keywordLocation;   // JSON Pointer along the path that validation took, through references
-  std::string absoluteKeywordLocation;  // URI of the keyword in its own schema resource
-  std::string keyword;
-  std::string message;  // one sentence, with the expected and the actual value
-  std::string code;     // "missing_field", "extra_field", "type_mismatch" or "invalid_value"
-};
 
 struct Annotation {
   std::string instanceLocation;

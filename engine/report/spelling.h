@@ -3,16 +3,11 @@
 
 #include <cstddef>
 #include <optional>
-#include <string>
 #include <string_view>
 
 #include "support/budget.h"
 
-namespace assay::explain {
-
-// Text from a schema or a document, clipped and quoted for a message.
-void append_name(std::string& out, std::string_view text);
-std::string show_name(std::string_view text);
+namespace assay::report {
 
 class Speller {
  public:
@@ -22,9 +17,6 @@ class Speller {
 
   std::optional<std::string_view> nearest() const { return nearest_; }
 
-  // `; did you mean "x"?`, or nothing if no word is near enough.
-  std::string suggestion() const;
-
  private:
   std::string_view written_;
   Budget& budget_;
@@ -33,4 +25,4 @@ class Speller {
   std::size_t comparisons_ = 2000;  // left; a hint is not worth a search through a huge enum
 };
 
-}  // namespace assay::explain
+}  // namespace assay::report

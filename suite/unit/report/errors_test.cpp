@@ -35,7 +35,7 @@ std::string list_errors(const Report& report) {
 }
 
 TEST(Errors, Cases) {
-  const json::Document cases{read_file(test::source_path("suite/unit/explain/errors.json"))};
+  const json::Document cases{read_file(test::source_path("suite/unit/report/errors.json"))};
   ASSERT_GT(cases.root().size(), 0U);
   for (const Value& row : cases.root().items()) {
     SCOPED_TRACE(row.find("description")->string());

@@ -7,27 +7,24 @@
 #include <optional>
 #include <utility>
 
-#include "explain/advisor.h"
 #include "json/number.h"
+#include "report/advice.h"
 
-namespace assay::explain {
+namespace assay::report {
 
 class Advisor::Choice {
  public:
-  Choice(Advisor& advisor, const Frame& frame, Members* members, Budget& budget)
-      : advisor_(advisor),
-        frame_(frame),
-        keyword_(*frame.keyword),
-        union_(advisor.union_of(keyword_, budget)),
-        members_(members),
-        budget_(budget) {
-    budget.spend(union_.branches.size());
+  Choice(Advisor& advisor, const Frame& frame)
+      : advisor_(advisor), budget_(advisor.budget_), frame_(frame), union_(advisor.union_of(*frame.keyword)) {
+    if (frame.instance.kind == json::Kind::object) members_ = &advisor.walk_.members_of(frame.instance);
+    budget_.spend(union_.branches.size());
     left_.reserve(union_.branches.size());
-    for (const Union::Branch& branch : union_.branches) left_.push_back({branch.node, branch.outline});
+    for (const Outline* outline : union_.branches)
+      left_.push_back({frame.keyword->edges[left_.size()].node, outline});
   }
 
   Advice make(const FirstFault& first_fault) {
-    if (left_.size() > 1) by_type();
+    if (open()) by_type();
     if (members_ != nullptr) {
       if (open()) by_discriminator();
       for (const std::string_view tag : union_.tags) {
@@ -35,15 +32,13 @@ class Advisor::Choice {
       }
     }
     if (open()) by_depth(first_fault);
-    if (complaint_) return {schema::no_node, std::move(*complaint_)};
-    return {left_[0].node};
+    advice_.branch = left_[0].node;
+    return std::move(advice_);
   }
 
  private:
-  using Lists = std::vector<const std::vector<Value>*>;
-
   struct Candidate {
-    schema::NodeId node;
+    NodeId node;
     const Outline* outline;
     bool lacks_tag = false;                        // it needs a tag that the object does not have
     std::optional<std::string_view> missing = {};  // one of the required properties that are missing
@@ -52,7 +47,7 @@ class Advisor::Choice {
     std::pair<std::uint32_t, std::ptrdiff_t> rank = {};
   };
 
-  bool open() const { return !complaint_ && left_.size() > 1; }
+  bool open() const { return advice_.reason == Reason::unknown && left_.size() > 1; }
 
   // Strikes out the candidates that fail a test, unless all of them do.
   template <class Test>
@@ -62,46 +57,30 @@ class Advisor::Choice {
     return true;
   }
 
-  // Only the start of a list is shown, so repeats are not looked for further on.
-  std::vector<Value> joined(const Lists& lists) {
-    constexpr std::size_t shown = 100;
-    std::vector<Value> all;
-    for (const std::vector<Value>* list : lists) {
-      budget_.spend(list->size());
-      for (const Value& value : *list) {
-        if (all.size() >= shown || !advisor_.is_among(value, all, budget_)) all.push_back(value);
-      }
-    }
-    return all;
-  }
-
   void by_type() {
-    const Value value = frame_.instance.value;
     json::Kinds kind = json::bit(frame_.instance.kind);
-    if (value.type() == Type::number &&
-        json::is_integer(json::number_of(value), json::Integers::by_value, &budget_))
+    if ((kind & json::number_kinds) != 0 &&
+        json::is_integer(json::number_of(frame_.instance.value), json::Integers::by_value, &budget_)) {
       kind = json::number_kinds;
-
+    }
     if (by_value()) return;
     if (keep([&](const Candidate& candidate) { return (candidate.outline->kinds & kind) != 0; })) {
       if (open()) by_value();
       return;
     }
-    json::Kinds kinds = 0;
-    for (const Candidate& candidate : left_) kinds |= candidate.outline->kinds;
-    complaint_ = {keyword_.name, type_mismatch, expected_types(kinds, value)};
+    advice_.reason = Reason::type;
+    for (const Candidate& candidate : left_) advice_.kinds |= candidate.outline->kinds;
   }
 
   // A union of constants is an enum.
   bool by_value() {
-    const Value value = frame_.instance.value;
-    Lists lists;
-    for (const Candidate& candidate : left_) {
-      const Values& values = candidate.outline->values;
-      if (!values || advisor_.is_among(value, *values, budget_)) return false;
-      lists.push_back(&*values);
-    }
-    complaint_ = {keyword_.name, type_mismatch, expected_values(joined(lists), value, budget_)};
+    const auto is_missed = [&](const Candidate& candidate) {
+      const schema::Values& values = candidate.outline->values;
+      return values && !advisor_.is_among(frame_.instance.value, *values);
+    };
+    if (!std::all_of(left_.begin(), left_.end(), is_missed)) return false;
+    advice_.reason = Reason::value;
+    for (const Candidate& candidate : left_) advice_.values.push_back(candidate.outline->values.get());
     return true;
   }
 
@@ -124,13 +103,11 @@ class Advisor::Choice {
     keep([&](const Candidate& candidate) { return refers_to(candidate.node, target.string()); });
   }
 
-  bool refers_to(schema::NodeId branch, std::string_view target) const {
-    for (const schema::Keyword& keyword : advisor_.graph_.nodes[branch].keywords) {
-      if (keyword.op != schema::Op::ref) continue;
-      const std::string_view written = keyword.value.string();
-      return written == target || written.substr(written.rfind('/') + 1) == target;
-    }
-    return false;
+  bool refers_to(NodeId branch, std::string_view target) const {
+    const Keyword* reference = advisor_.analysis_.find_keyword(branch, schema::Op::ref);
+    if (reference == nullptr) return false;
+    const std::string_view written = reference->value.string();
+    return written == target || written.substr(written.rfind('/') + 1) == target;
   }
 
   void by_tag(std::string_view name) {
@@ -141,29 +118,26 @@ class Advisor::Choice {
     };
     const Member* tag = members_->find(name, budget_);
     const auto matches = [&](const Candidate& candidate) {
-      const Values& values = property(candidate).values;
-      return values && advisor_.is_among(tag->value, *values, budget_);
+      const schema::Values& values = property(candidate).values;
+      return values && advisor_.is_among(tag->value, *values);
     };
     if (tag != nullptr && keep(matches)) return;
     if (!lacked_.empty()) return;
 
     for (Candidate& candidate : left_) {
-      candidate.lacks_tag = property(candidate).values && (tag != nullptr || property(candidate).required);
-      if (candidate.lacks_tag) lacked_.push_back(&*property(candidate).values);
+      const Outline::Property& wanted = property(candidate);
+      candidate.lacks_tag = wanted.values && (tag != nullptr || wanted.required);
+      if (candidate.lacks_tag) lacked_.push_back(wanted.values.get());
     }
     lacked_name_ = name;
-    if (lacked_.size() == left_.size()) complain_of_tag();
+    if (lacked_.size() == left_.size()) blame_tag();
   }
 
-  void complain_of_tag() {
-    const std::vector<Value> values = joined(lacked_);
-    if (const Member* tag = members_->find(lacked_name_, budget_)) {
-      complaint_ = {keyword_.name, type_mismatch, expected_values(values, tag->value, budget_), tag->name};
-      return;
-    }
-    complaint_ = {keyword_.name, missing_field,
-                  "missing required property " + show_name(lacked_name_) + ", which must be "};
-    append_values(complaint_->message, values, values.size());
+  void blame_tag() {
+    advice_.values = lacked_;
+    advice_.member = members_->find(lacked_name_, budget_);
+    advice_.reason = advice_.member != nullptr ? Reason::value : Reason::missing_tag;
+    if (advice_.member == nullptr) advice_.missing = {lacked_name_};
   }
 
   // A branch that fails far down has accepted much on the way. One that does not even fit the object's names
@@ -184,8 +158,8 @@ class Advisor::Choice {
     }
     // A child that lacks or has a wrong member was accepted further than one whose value is wrong.
     const Fault& fault = candidate.fault;
-    const bool inside = fault.depth > frame_.instance.depth &&
-                        (fault.refused.to == Step::To::member || fault.keyword->op == schema::Op::required);
+    const bool inside = fault.depth > frame_.instance.depth && (fault.refused.to == walk::Step::To::member ||
+                                                                fault.keyword->op == schema::Op::required);
     candidate.rank = {misfits == 0 ? 2 * fault.depth + (inside ? 1 : 0) : 2 * frame_.instance.depth,
                       static_cast<std::ptrdiff_t>(known) - static_cast<std::ptrdiff_t>(misfits)};
   }
@@ -198,57 +172,50 @@ class Advisor::Choice {
     const auto best =
         std::max_element(left_.begin(), left_.end(), [](auto& a, auto& b) { return a.rank < b.rank; })->rank;
     keep([&](const Candidate& candidate) { return candidate.rank == best; });
-    if (left_[0].lacks_tag && lacked_.size() > 1) complain_of_tag();
+    if (left_[0].lacks_tag && lacked_.size() > 1) blame_tag();
     if (open()) break_tie();
   }
 
   // Branches that tie on the value itself could each be mended, so each gets its say.
   void break_tie() {
     const auto is_misspelt = [&](const Candidate& candidate) {
-      return candidate.missing &&
-             advisor_.find_misspelling(frame_, *candidate.missing, *members_, budget_) != nullptr;
+      return candidate.missing && advisor_.find_misspelling(frame_, *candidate.missing) != nullptr;
     };
     if (keep(is_misspelt)) return;
 
-    json::Writer missing_names;
-    missing_names.open('[');
+    std::vector<std::string_view> missing;
     std::vector<Fault> faults;
     for (const Candidate& candidate : left_) {
-      if (candidate.missing) missing_names.string(*candidate.missing);
-      const schema::Op op = candidate.fault.keyword->op;
-      const bool is_plain = op != schema::Op::any_of && op != schema::Op::one_of;
-      if (is_plain && candidate.fault.depth == frame_.instance.depth) faults.push_back(candidate.fault);
+      if (candidate.missing) missing.push_back(*candidate.missing);
+      const Fault& fault = candidate.fault;
+      if (!schema::is_union(fault.keyword->op) && fault.depth == frame_.instance.depth)
+        faults.push_back(fault);
     }
-    const json::Document names(missing_names.close(']').take());
-    if (names.root().size() == left_.size()) {
-      std::vector<Value> missing;
-      for (const Value name : names.root().items()) missing.push_back(name);
-      missing = joined({&missing});
-      if (missing.size() == 1) return;
-      complaint_ = {keyword_.name, missing_field, "missing a required property: "};
-      append_values(complaint_->message, missing, missing.size());
+    if (missing.size() == left_.size()) {
+      if (std::all_of(missing.begin(), missing.end(), [&](auto name) { return name == missing[0]; })) return;
+      advice_.reason = Reason::missing_alternative;
+      advice_.missing = std::move(missing);
     } else if (faults.size() == left_.size()) {
-      complaint_ = describe_alternatives(keyword_, faults, frame_.instance.value, budget_);
+      advice_.reason = Reason::no_alternative;
+      advice_.faults = std::move(faults);
     } else {  // a list of values says more than a union within the union
-      keep([](const Candidate& candidate) { return candidate.outline->values.has_value(); });
+      keep([](const Candidate& candidate) { return candidate.outline->values != nullptr; });
     }
   }
 
   Advisor& advisor_;
-  const Frame& frame_;
-  const schema::Keyword& keyword_;
-  const Union& union_;
-  Members* members_;
   Budget& budget_;
+  const Frame& frame_;
+  const Union& union_;
+  walk::Members* members_ = nullptr;  // of an object
   std::vector<Candidate> left_;
   std::string_view lacked_name_;  // the first tag that some candidates lack,
-  Lists lacked_;                  // and the values that they want
-  std::optional<Complaint> complaint_;
+  ValueLists lacked_;             // and the values that they want
+  Advice advice_;
 };
 
-Advice Advisor::choose_branch(const Frame& frame, Members* members, const FirstFault& first_fault,
-                              Budget& budget) {
-  return Choice{*this, frame, members, budget}.make(first_fault);
+Advice Advisor::choose_branch(const Frame& frame, const FirstFault& first_fault) {
+  return Choice(*this, frame).make(first_fault);
 }
 
-}  // namespace assay::explain
+}  // namespace assay::report

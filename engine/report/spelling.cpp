@@ -1,13 +1,12 @@
-#include "explain/spelling.h"
+#include "report/spelling.h"
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
 
 #include "support/characters.h"
-#include "support/text.h"
 
-namespace assay::explain {
+namespace assay::report {
 namespace {
 
 constexpr std::size_t longest_word = 64;
@@ -35,17 +34,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t li
 
 }  // namespace
 
-void append_name(std::string& out, std::string_view text) {
-  if (text.size() <= longest_word) return append_quoted(out, text);
-  append_quoted(out, clip(text, longest_word));
-}
-
-std::string show_name(std::string_view text) {
-  std::string shown;
-  append_name(shown, text);
-  return shown;
-}
-
 // One slip is allowed for every three characters, up to three.
 Speller::Speller(std::string_view written, Budget& budget)
     : written_(written), budget_(budget), to_beat_(std::min<std::size_t>(written.size() / 3, 3) + 1) {}
@@ -63,8 +51,4 @@ void Speller::consider(std::string_view known) {
   nearest_ = known;
 }
 
-std::string Speller::suggestion() const {
-  return nearest_ ? "; did you mean " + show_name(*nearest_) + "?" : "";
-}
-
-}  // namespace assay::explain
+}  // namespace assay::report

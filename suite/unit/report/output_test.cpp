@@ -53,7 +53,7 @@ TEST(Annotations, ComeFromWhatPasses) {
 }
 
 TEST(Output, Cases) {
-  const json::Document cases{read_file(test::source_path("suite/unit/explain/output.json"))};
+  const json::Document cases{read_file(test::source_path("suite/unit/report/output.json"))};
   ASSERT_GT(cases.root().size(), 0U);
   for (const Value& row : cases.root().items()) {
     Validator validator{compile(row.find("schema")->to_json())};

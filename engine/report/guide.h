@@ -4,7 +4,7 @@
 #include "assay/value.h"
 #include "schema/graph.h"
 
-namespace assay::explain {
+namespace assay::report {
 
 class Guide {
  public:
@@ -15,4 +15,4 @@ class Guide {
   ~Guide() = default;
 };
 
-}  // namespace assay::explain
+}  // namespace assay::report

@@ -1,15 +1,14 @@
 // A trace may be as deep as a chain of references is long, so nothing here recurses.
-#include "explain/output.h"
+#include "report/output.h"
 
 #include <algorithm>
 #include <map>
 #include <vector>
 
-#include "explain/locations.h"
 #include "format/formats.h"
 #include "support/text.h"
 
-namespace assay::explain {
+namespace assay::report {
 namespace {
 
 using Says = Unit::Says;
@@ -25,22 +24,22 @@ std::string as_absolute_uri(const std::string& location) {
 
 class Renderer {
  public:
-  Renderer(OutputFormat format, bool with_annotations, Trace& trace)
-      : format_(format), trace_(trace), units_(trace.units()), facts_(units_.size()) {
+  Renderer(OutputFormat format, bool with_annotations, Trace& trace, std::string& out)
+      : format_(format), trace_(trace), units_(trace.units()), standings_(units_.size()), out_(out) {
     for (UnitId id = 0; id < units_.size(); ++id) {
       const Unit& unit = units_[id];
-      facts_[id].holds = unit.valid && (id == 0 || facts_[unit.parent].holds);
-      facts_[id].speaks = unit.says == Says::error || (unit.says == Says::annotation && with_annotations);
+      standings_[id].holds = unit.valid && (id == 0 || standings_[unit.parent].holds);
+      standings_[id].speaks = unit.says == Says::error || (unit.says == Says::annotation && with_annotations);
     }
     for (UnitId id = units_.size() - 1; id > 0; --id) {
-      Facts& parent = facts_[units_[id].parent];
-      facts_[id].next_sibling = parent.first_child;
+      Standing& parent = standings_[units_[id].parent];
+      standings_[id].next_sibling = parent.first_child;
       parent.first_child = id;
-      if (facts_[id].speaks || facts_[id].telling_children != 0) ++parent.telling_children;
+      if (standings_[id].speaks || standings_[id].telling_children != 0) ++parent.telling_children;
     }
   }
 
-  std::string render(std::size_t max_bytes) {
+  bool render(std::size_t max_bytes) {
     // Growing by steps would hold a large output twice.
     out_.reserve(std::min(max_bytes, trace_.bytes()));
     if (format_ == OutputFormat::list) {
@@ -48,12 +47,14 @@ class Renderer {
     }
     // The units whose closing brace is still to come.
     std::vector<Open> open;
+    bool is_whole = true;
     for (UnitId id = 0; id < units_.size(); ++id) {
       const Trace::Locations locations = trace_.locate_next(id);
-      facts_[id].shown_above = id == 0 ? no_unit : shown_parent(id);
-      facts_[id].shown = is_shown(id);
-      if (!facts_[id].shown) continue;
-      for (; !open.empty() && open.back().unit != facts_[id].shown_above; open.pop_back()) close(open.back());
+      standings_[id].shown_above = id == 0 ? no_unit : shown_parent(id);
+      standings_[id].shown = is_shown(id);
+      if (!standings_[id].shown) continue;
+      for (; !open.empty() && open.back().unit != standings_[id].shown_above; open.pop_back())
+        close(open.back());
       if (!open.empty()) open_list(open.back());
       const std::size_t start = out_.size();
       if (!out_.empty() && out_.back() != '[') out_ += ',';
@@ -61,20 +62,21 @@ class Renderer {
       by_subschema() ? write_keywords(id) : write_finding(id);
       if (id != 0 && out_.size() + closing_bytes * (open.size() + 1) > max_bytes) {
         out_.resize(start);
-        trace_.truncate();
+        is_whole = false;
         break;
       }
       open.push_back({id});
     }
     for (; !open.empty(); open.pop_back()) close(open.back());
     if (format_ == OutputFormat::list) out_ += "]}";
-    return std::move(out_);
+    return is_whole;
   }
 
  private:
   static constexpr std::size_t closing_bytes = 16;  // the most that an open unit can still add
 
-  struct Facts {
+  // A unit's place in the output.
+  struct Standing {
     bool holds = false;   // it and all above it are valid, so its annotation is not dropped
     bool speaks = false;  // it has an error or a wanted annotation
     bool shown = false;
@@ -94,17 +96,19 @@ class Renderer {
   // The unit itself, and its keywords if it is a subschema, as far as they speak.
   std::vector<UnitId> speakers(UnitId id) const {
     std::vector<UnitId> found;
-    if (facts_[id].speaks) found.push_back(id);
-    for (UnitId child = facts_[id].first_child; child != no_unit; child = facts_[child].next_sibling) {
-      if (facts_[child].speaks) found.push_back(child);
+    if (standings_[id].speaks) found.push_back(id);
+    for (UnitId child = standings_[id].first_child; child != no_unit;
+         child = standings_[child].next_sibling) {
+      if (standings_[child].speaks) found.push_back(child);
     }
     return found;
   }
 
   bool is_shown(UnitId id) const {
     switch (format_) {
-      case OutputFormat::basic: return id == 0 || facts_[id].speaks;
-      case OutputFormat::detailed: return id == 0 || facts_[id].speaks || facts_[id].telling_children > 1;
+      case OutputFormat::basic: return id == 0 || standings_[id].speaks;
+      case OutputFormat::detailed:
+        return id == 0 || standings_[id].speaks || standings_[id].telling_children > 1;
       case OutputFormat::list: return !units_[id].is_keyword && !speakers(id).empty();
       case OutputFormat::hierarchical: return !units_[id].is_keyword;
       default: return true;
@@ -115,7 +119,7 @@ class Renderer {
     if (format_ == OutputFormat::list) return no_unit;
     if (format_ == OutputFormat::basic) return 0;
     const UnitId parent = units_[id].parent;
-    return facts_[parent].shown ? parent : facts_[parent].shown_above;
+    return standings_[parent].shown ? parent : standings_[parent].shown_above;
   }
 
   void open_list(Open& parent) {
@@ -128,7 +132,7 @@ class Renderer {
 
   void close(Open& open) {
     // A failed unit must have one or the other, even where a limit left its errors out.
-    if (!by_subschema() && !units_[open.unit].valid && !facts_[open.unit].speaks) open_list(open);
+    if (!by_subschema() && !units_[open.unit].valid && !standings_[open.unit].speaks) open_list(open);
     out_ += open.has_list ? "]}" : "}";
   }
 
@@ -152,12 +156,12 @@ class Renderer {
   }
 
   void write_finding(UnitId id) {
-    if (!facts_[id].speaks) return;
+    if (!standings_[id].speaks) return;
     if (units_[id].says == Says::error) {
       write_string("error", trace_.text(units_[id]));
       // The flat list holds every error, that of a root which is `false` too.
       if (id == 0 && format_ == OutputFormat::basic) out_ += R"(,"errors":[)" + out_ + "}]";
-    } else if (facts_[id].holds) {
+    } else if (standings_[id].holds) {
       write_name("annotation");
       out_ += trace_.text(units_[id]);
     }
@@ -177,7 +181,7 @@ class Renderer {
     }
     for (auto& entry : errors) entry.second = quote(entry.second);
     write_object("errors", errors);
-    if (facts_[id].holds) write_object("annotations", annotations);
+    if (standings_[id].holds) write_object("annotations", annotations);
     if (!units_[id].valid) write_object("droppedAnnotations", annotations);
   }
 
@@ -195,16 +199,17 @@ class Renderer {
   OutputFormat format_;
   Trace& trace_;
   const std::vector<Unit>& units_;
-  std::vector<Facts> facts_;
-  std::string out_;
+  std::vector<Standing> standings_;
+  std::string& out_;
 };
 
 }  // namespace
 
-std::string render(OutputFormat format, bool with_annotations, Trace& trace, std::size_t max_bytes) {
-  if (format == OutputFormat::flag)
-    return trace.units()[0].valid ? R"({"valid":true})" : R"({"valid":false})";
-  return Renderer{format, with_annotations, trace}.render(max_bytes);
+bool render(OutputFormat format, bool with_annotations, Trace& trace, std::size_t max_bytes,
+            std::string& text) {
+  if (format != OutputFormat::flag) return Renderer(format, with_annotations, trace, text).render(max_bytes);
+  text = trace.units()[0].valid ? R"({"valid":true})" : R"({"valid":false})";
+  return true;
 }
 
-}  // namespace assay::explain
+}  // namespace assay::report

@@ -1,0 +1,163 @@
+// What the advisor knows of a schema, and its hints. The choice of a branch is in branches.cpp.
+#include "report/advice.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "report/spelling.h"
+
+namespace assay::report {
+namespace {
+
+using schema::Op;
+
+constexpr std::size_t in_place_depth = 24;  // how far a search for declared properties goes
+
+bool says_nullable(const schema::Node& node) {
+  const std::optional<Value> nullable = node.value.find("nullable");
+  return nullable && nullable->type() == Type::boolean && nullable->boolean();
+}
+
+}  // namespace
+
+// Where the schema `false` is applied to a child, the fault is to have that child at all.
+Fault::Fault(const Frame& frame, walk::Failure found)
+    : keyword(frame.keyword), depth(frame.instance.depth), failure(found) {
+  if (keyword->op != Op::never || !frame.on_child()) return;
+  --depth;
+  refused = frame.instance.step;
+}
+
+Advisor::Advisor(walk::Walk& walk)
+    : walk_(walk), graph_(walk.graph()), budget_(walk.budget()), analysis_(graph_.nodes, budget_) {}
+
+void Advisor::forget() {
+  unions_.clear();
+  outlines_.clear();
+  size_ = 0;
+}
+
+const Outline& Advisor::outline_of(NodeId node) {
+  if (const auto* known = outlines_.find(node)) return **known;
+  const std::uint64_t start = budget_.spent();
+  auto outline = std::make_unique<Outline>(is_full() ? Outline() : analysis_.outline(node));
+  size_ += budget_.spent() - start;  // it takes a step for each thing that it holds
+  return *(outlines_[node] = std::move(outline));
+}
+
+const Union& Advisor::union_of(const Keyword& keyword) {
+  if (const auto* known = unions_.find(&keyword)) return **known;
+  auto made = std::make_unique<Union>();
+  for (const schema::Edge& edge : keyword.edges) made->branches.push_back(&outline_of(edge.node));
+  made->tags = schema::find_tags(made->branches, budget_);
+  return *(unions_[&keyword] = std::move(made));
+}
+
+bool Advisor::is_among(Value value, const std::vector<Value>& values) {
+  budget_.spend(values.size());
+  return std::any_of(values.begin(), values.end(),
+                     [&](const Value& known) { return comparer_.equal(known, value, budget_); });
+}
+
+// Visits the names of the properties that an object could have, the nearest first.
+class Advisor::Declarations {
+ public:
+  using Visit = std::function<void(std::string_view name)>;
+  Declarations(Advisor& advisor, walk::Members& members, Visit visit)
+      : advisor_(advisor), members_(members), visit_(std::move(visit)) {}
+
+  // Looks at a subschema's `properties`, and `depth` levels down at the subschemas that it applies in place.
+  void search(NodeId node, std::size_t depth) {
+    if (node == schema::no_node || ++searched_ > 200) return;
+    for (const Keyword& keyword : advisor_.graph_.nodes[node].keywords) {
+      advisor_.budget_.spend();
+      const Op op = keyword.op;
+      if (op == Op::properties) {
+        for (const schema::Edge& edge : keyword.edges) visit_(edge.name);
+      }
+      if (depth == 0) continue;
+      if (schema::is_union(op)) {
+        const Union& options = advisor_.union_of(keyword);
+        for (std::size_t i = 0; i < keyword.edges.size(); ++i) {
+          if (!has_other_tag(options, *options.branches[i])) search(keyword.edges[i].node, depth - 1);
+        }
+      } else if (op == Op::ref || op == Op::all_of || op == Op::condition || op == Op::dependent_schemas) {
+        for (const schema::Edge& edge : keyword.edges) search(edge.node, depth - 1);
+      }
+    }
+  }
+
+ private:
+  bool has_other_tag(const Union& options, const Outline& branch) {
+    if (options.tags.empty()) return false;
+    const Member* tag = members_.find(options.tags[0], advisor_.budget_);
+    const Outline::Property* property = branch.find(options.tags[0]);
+    if (tag == nullptr || property == nullptr || !property->values) return false;
+    return !advisor_.is_among(tag->value, *property->values);
+  }
+
+  Advisor& advisor_;
+  walk::Members& members_;
+  Visit visit_;
+  std::size_t searched_ = 0;
+};
+
+std::string_view Advisor::suggest_property(const Frame& object, std::string_view name) {
+  walk::Members& members = walk_.members_of(object.instance);
+  Speller speller(name, budget_);
+  Declarations offer(*this, members, [&](std::string_view declared) {
+    if (members.find(declared, budget_) == nullptr) speller.consider(declared);
+  });
+  if (object.keyword->op == Op::additional_properties) offer.search(object.node, 0);
+  if (object.keyword->op == Op::unevaluated_properties) offer.search(object.node, in_place_depth);
+  return speller.nearest().value_or("");
+}
+
+walk::Children Advisor::possibly_declared(const Frame& object) {
+  walk::Members& members = walk_.members_of(object.instance);
+  walk::Children declared;
+  Declarations(*this, members, [&](std::string_view name) {
+    if (const Member* member = members.find(name, budget_)) declared.add(members.index_of(*member));
+  }).search(object.node, in_place_depth);
+  return declared;
+}
+
+const Member* Advisor::find_misspelling(const Frame& object, std::string_view missing) {
+  walk::Members& members = walk_.members_of(object.instance);
+  if (members.all().size() > 1000) return nullptr;
+  Speller speller(missing, budget_);
+  for (const Member& member : members.all()) speller.consider(member.name);
+  const std::optional<std::string_view> nearest = speller.nearest();
+  if (!nearest) return nullptr;
+
+  // The schemas around this one may know the name.
+  const Frame* frame = &object;
+  for (std::size_t level = 0; level < 16; ++level, frame = frame->parent) {
+    if (outline_of(frame->node).find(*nearest) != nullptr) return nullptr;
+    if (frame->parent == nullptr || frame->on_child()) break;
+  }
+  return members.find(*nearest, budget_);
+}
+
+// It may stand beside the keyword that fails, in one of its branches, or on the way to it.
+bool Advisor::ignores_nullable(const Frame& frame) {
+  if (frame.instance.kind != json::Kind::null) return false;
+  const Frame* around = &frame;
+  for (std::size_t level = 0; level < 16; ++level, around = around->parent) {
+    if (says_nullable(graph_.nodes[around->node])) return true;
+    if (around->parent == nullptr || around->on_child()) break;
+  }
+  bool found = false;
+  if (!schema::is_union(frame.keyword->op)) return found;
+  analysis_.search({&frame.node, 1}, [&](const Keyword& keyword, auto follow) {
+    budget_.spend(1 + keyword.edges.size());
+    if (keyword.op != Op::ref && keyword.op != Op::all_of && !schema::is_union(keyword.op)) return;
+    for (const schema::Edge& edge : keyword.edges) {
+      found = found || says_nullable(graph_.nodes[edge.node]);
+      follow(edge.node);
+    }
+  });
+  return found;
+}
+
+}  // namespace assay::report

@@ -1,0 +1,393 @@
+#include "report/facts.h"
+
+#include <algorithm>
+
+#include "json/tape.h"
+#include "report/messages.h"
+#include "report/spelling.h"
+#include "support/text.h"
+
+namespace assay::report {
+namespace {
+
+using json::Kind;
+using schema::Op;
+using To = walk::Step::To;
+
+constexpr std::string_view missing_field = "missing_field";
+constexpr std::string_view extra_field = "extra_field";
+constexpr std::string_view type_mismatch = "type_mismatch";
+constexpr std::string_view invalid_value = "invalid_value";
+
+std::pair<Reason, std::string_view> reason_and_code(const Fault& fault) {
+  switch (fault.keyword->op) {
+    case Op::type: return {Reason::type, type_mismatch};
+    case Op::constant: return {Reason::value, invalid_value};
+    case Op::enumeration: return {Reason::value, type_mismatch};
+    case Op::minimum: return {Reason::minimum, invalid_value};
+    case Op::exclusive_minimum: return {Reason::exclusive_minimum, invalid_value};
+    case Op::maximum: return {Reason::maximum, invalid_value};
+    case Op::exclusive_maximum: return {Reason::exclusive_maximum, invalid_value};
+    case Op::multiple_of: return {Reason::multiple_of, invalid_value};
+    case Op::min_length: return {Reason::min_length, invalid_value};
+    case Op::max_length: return {Reason::max_length, invalid_value};
+    case Op::min_items: return {Reason::min_items, invalid_value};
+    case Op::max_items: return {Reason::max_items, invalid_value};
+    case Op::min_properties: return {Reason::min_properties, missing_field};
+    case Op::max_properties: return {Reason::max_properties, extra_field};
+    case Op::pattern: return {Reason::pattern, type_mismatch};
+    case Op::format: return {Reason::format, type_mismatch};
+    case Op::unique_items: return {Reason::unique_items, invalid_value};
+    case Op::required: return {Reason::missing_property, missing_field};
+    case Op::dependent_required: return {Reason::missing_dependency, missing_field};
+    case Op::negation: return {Reason::negation, invalid_value};
+    case Op::any_of:
+    case Op::one_of:
+      return {fault.failure.first == 0 ? Reason::no_alternative : Reason::several_alternatives,
+              invalid_value};
+    case Op::contains:
+      return {fault.failure.first < fault.keyword->count ? Reason::min_contains : Reason::max_contains,
+              invalid_value};
+    case Op::never:
+      if (fault.refused.to == To::root) return {Reason::type, invalid_value};
+      if (fault.refused.to == To::item) return {Reason::unexpected_item, invalid_value};
+      return {Reason::unexpected_property, extra_field};
+    default: return {Reason::custom, invalid_value};  // which suits any keyword: it shows its name and value
+  }
+}
+
+std::vector<std::string> type_names(json::Kinds kinds) {
+  const bool any_number = (kinds & json::bit(Kind::real)) != 0;
+  const std::pair<json::Kinds, const char*> all[] = {
+      {json::bit(Kind::string), "string"}, {json::number_kinds, any_number ? "number" : "integer"},
+      {json::boolean_kinds, "boolean"},    {json::bit(Kind::array), "array"},
+      {json::bit(Kind::object), "object"}, {json::bit(Kind::null), "null"}};
+  std::vector<std::string> names;
+  for (const auto& [named, name] : all) {
+    if ((kinds & named) != 0) names.emplace_back(name);
+  }
+  return names;
+}
+
+// A branch's title, the reference that it is, or the properties that it requires.
+Value label_of(const schema::Node& branch) {
+  for (const schema::Note& note : branch.notes) {
+    if (note.name == "title") return note.value;
+  }
+  for (const Keyword& keyword : branch.keywords) {
+    if (keyword.op == Op::ref) return keyword.value;
+  }
+  for (const Keyword& keyword : branch.keywords) {
+    if (keyword.op == Op::required && keyword.value.type() == Type::array) return keyword.value;
+  }
+  return {};
+}
+
+void fill_expected(Expected& expected, const schema::Graph& graph, const Keyword& keyword, Reason reason) {
+  const Value value = keyword.value;
+  switch (keyword.op) {
+    case Op::type: {
+      const bool only_integers = keyword.integers != json::Integers::not_required;
+      expected.types = type_names(only_integers ? keyword.kinds & ~json::bit(Kind::real) : keyword.kinds);
+      break;
+    }
+    case Op::constant:
+    case Op::enumeration:
+      schema::each_constant(keyword, [&](Value allowed) { expected.values.push_back(allowed.to_json()); });
+      break;
+    case Op::minimum:
+    case Op::exclusive_minimum:
+    case Op::maximum:
+    case Op::exclusive_maximum:
+    case Op::multiple_of: expected.limit = value.to_json(); break;
+    case Op::min_length:
+    case Op::max_length:
+    case Op::min_items:
+    case Op::max_items:
+    case Op::min_properties:
+    case Op::max_properties:
+    case Op::contains:
+      expected.limit = std::to_string(reason == Reason::max_contains ? keyword.max_count : keyword.count);
+      break;
+    case Op::pattern: expected.pattern = value.string(); break;
+    case Op::format: expected.format = value.string(); break;
+    case Op::never: expected.access = keyword.name; break;
+    case Op::any_of:
+    case Op::one_of:
+      for (const auto& edge : keyword.edges)
+        expected.branches.push_back(label_of(graph.nodes[edge.node]).to_json());
+      break;
+    default:
+      if (reason == Reason::negation || reason == Reason::custom) expected.schema = value.to_json();
+  }
+}
+
+}  // namespace
+
+std::string_view applicator_of(const schema::Graph& graph, const Frame& frame) {
+  if (frame.parent == nullptr) return "false";
+  const Keyword& applicator = *frame.parent->keyword;
+  // `if`, `then` and `else` are one keyword in the graph.
+  return applicator.op == Op::condition ? graph.nodes[frame.node].step.substr(1) : applicator.name;
+}
+
+void append_step(std::string& pointer, const walk::Step& step) {
+  if (step.to == To::item) {
+    pointer.append(1, '/') += std::to_string(step.index);
+  } else if (step.to != To::root) {
+    append_pointer_token(pointer, step.name);
+  }
+}
+
+void Facts::trim() {
+  if (bytes_ <= budget_.limits().report_size && !advisor_.is_full()) return;
+  advisor_.forget();
+  expected_.clear();
+  locations_.clear();
+  texts_.clear();
+  bytes_ = 0;
+}
+
+// What is expected.
+
+template <class Fill>
+const Facts::Shared& Facts::expected(Key key, Fill fill) {
+  if (const Shared* known = expected_.find(key)) return *known;
+  auto made = std::make_shared<Expected>();
+  fill(*made);
+  made->summary = summarise(*made);
+  std::size_t bytes = sizeof(Expected) + made->schema.size();
+  for (const std::string& value : made->values) bytes += sizeof(std::string) + value.size();
+  budget_.spend(bytes / 16);
+  bytes_ += bytes;
+  return expected_[key] = std::move(made);
+}
+
+const Facts::Shared& Facts::expected_by(const Keyword& keyword, Reason reason) {
+  return expected({&keyword, static_cast<std::uint64_t>(reason)},
+                  [&](Expected& made) { fill_expected(made, graph_, keyword, reason); });
+}
+
+const Facts::Shared& Facts::expected_types(json::Kinds kinds) {
+  return expected({nullptr, kinds}, [&](Expected& made) { made.types = type_names(kinds); });
+}
+
+const Facts::Shared& Facts::expected_values(const ValueLists& lists) {
+  std::uint64_t variant = 0;
+  for (const auto* list : lists) variant = mix(variant, reinterpret_cast<std::uintptr_t>(list));
+  return expected({lists[0], variant}, [&](Expected& made) {
+    Table<std::uint64_t, bool> seen;
+    for (const auto* list : lists) {
+      for (const Value value : *list) {
+        if (!std::exchange(seen[json::Comparer::hash(value, budget_)], true))
+          made.values.push_back(value.to_json());
+      }
+    }
+  });
+}
+
+// What was found.
+
+void Facts::show_actual(Error& error, Value value) {
+  constexpr std::size_t max_bytes = 1000;
+  error.actualType = value.type();
+  error.actual = value.to_json(max_bytes);
+  budget_.spend(error.actual.size() / 8);
+}
+
+void Facts::suggest_value(Error& error, Value actual, const ValueLists& lists) {
+  if (actual.type() != Type::string || error.expected->values.size() < 2) return;
+  Speller speller(actual.string(), budget_);
+  for (const auto* list : lists) {
+    for (const Value value : *list) {
+      if (value.type() == Type::string) speller.consider(value.string());
+    }
+  }
+  error.suggestion = speller.nearest().value_or("");
+}
+
+void Facts::of_fault(Error& error, const Fault& fault, const walk::Instance& instance) {
+  budget_.spend(32);
+  const Keyword& keyword = *fault.keyword;
+  const auto [reason, code] = reason_and_code(fault);
+  const auto [first, second] = fault.failure;
+  error.keyword = keyword.name;
+  error.code = code;
+  error.reason = reason;
+  error.expected = expected_by(keyword, reason);
+  error.actualType = instance.value.type();
+  switch (reason) {
+    case Reason::min_length:
+    case Reason::max_length:
+      error.count = count_code_points(instance.value.string());
+      return show_actual(error, instance.value);
+    case Reason::min_items:
+    case Reason::max_items:
+    case Reason::min_properties:
+    case Reason::max_properties: error.count = instance.value.size(); break;
+    case Reason::min_contains:
+    case Reason::max_contains:
+      error.count = first;
+      if (reason == Reason::max_contains) error.keyword = "maxContains";
+      if (reason == Reason::min_contains && keyword.count != 1) error.keyword = "minContains";
+      break;
+    case Reason::unique_items: error.indices = {first, second}; break;
+    case Reason::missing_property: error.property = keyword.edges[first].name; break;
+    case Reason::missing_dependency:
+      error.property = keyword.edges[first].second_name;
+      error.requiredBy = keyword.edges[first].name;
+      break;
+    case Reason::unexpected_property:
+      error.property = fault.refused.name;
+      error.aboutName = true;
+      break;
+    case Reason::unexpected_item: error.indices = {fault.refused.index}; break;
+    case Reason::several_alternatives: break;
+    default: show_actual(error, instance.value);
+  }
+}
+
+Beyond Facts::of_failure(Error& error, const Frame& frame, walk::Failure failure, Hints hints) {
+  const Keyword& keyword = *frame.keyword;
+  const Fault fault(frame, failure);
+  of_fault(error, fault, frame.instance);
+  if (keyword.op == Op::never) error.keyword = applicator_of(graph_, frame);
+  error.aboutName = error.aboutName || frame.instance.step.to == To::name;
+  error.nullableIgnored = keyword.op == Op::type && advisor_.ignores_nullable(frame);
+  if (error.reason == Reason::several_alternatives) error.indices = matching_branches(frame);
+
+  if (hints == Hints::wanted && keyword.op == Op::enumeration && frame.instance.kind == Kind::string) {
+    std::vector<Value> allowed;
+    schema::each_constant(keyword, [&](Value value) { allowed.push_back(value); });
+    suggest_value(error, frame.instance.value, {&allowed});
+  } else if (hints == Hints::wanted && fault.refused.to == To::member) {
+    error.suggestion = advisor_.suggest_property(*frame.parent, fault.refused.name);
+  } else if (hints == Hints::wanted && keyword.op == Op::required) {
+    if (const Member* slip = advisor_.find_misspelling(frame, error.property)) error.misspelling = slip->name;
+  }
+  if (keyword.op != Op::required || keyword.value.type() != Type::object) return {};
+  return {.within_property = keyword.edges[failure.first].name};
+}
+
+// For a `oneOf` of which several match.
+std::vector<std::size_t> Facts::matching_branches(const Frame& frame) {
+  std::vector<std::size_t> matches;
+  for (std::size_t i = 0; i < frame.keyword->edges.size(); ++i) {
+    Frame branch = frame.in_place(frame.keyword->edges[i].node, walk::Role::trial);
+    try {
+      if (walk_.evaluate(branch, nullptr)) matches.push_back(i);
+    } catch (const LimitReached&) {
+      if (matches.size() < 2) throw;
+      break;  // two matches have settled it
+    }
+  }
+  return matches;
+}
+
+// Says whether the faults have more than one thing to say.
+bool Facts::of_alternatives(Error& error, std::span<const Fault> faults, const walk::Instance& instance) {
+  constexpr std::size_t max_alternatives = 16;
+  std::vector<Error> distinct;
+  distinct.reserve(std::min(faults.size(), max_alternatives));
+  for (const Fault& fault : faults) {
+    Error& next = distinct.emplace_back();
+    of_fault(next, fault, instance);
+    write_message(next);
+    const auto is_same = [&](const Error& other) { return other.message == next.message; };
+    if (std::any_of(distinct.begin(), distinct.end() - 1, is_same)) distinct.pop_back();
+    if (distinct.size() == max_alternatives) break;
+  }
+  if (distinct.size() == 1) return false;
+  const auto has_other_code = [&](const Error& other) { return other.code != distinct[0].code; };
+  error.code =
+      std::any_of(distinct.begin(), distinct.end(), has_other_code) ? invalid_value : distinct[0].code;
+  error.alternatives = std::move(distinct);
+  return true;
+}
+
+std::optional<Beyond> Facts::of_union(Error& error, const Frame& frame, const Advice& advice) {
+  const Reason reason = advice.reason;
+  if (reason == Reason::no_alternative && !of_alternatives(error, advice.faults, frame.instance)) return {};
+  const Value value = advice.member != nullptr ? advice.member->value : frame.instance.value;
+  error.keyword = frame.keyword->name;
+  error.reason = reason;
+  error.aboutName = frame.instance.step.to == To::name;
+  error.nullableIgnored = advisor_.ignores_nullable(frame);
+  error.actualType = value.type();
+  if (reason == Reason::type || reason == Reason::value) {
+    error.code = type_mismatch;
+    error.expected = reason == Reason::type ? expected_types(advice.kinds) : expected_values(advice.values);
+    show_actual(error, value);
+    suggest_value(error, value, advice.values);
+  } else if (reason == Reason::missing_tag) {
+    error.code = missing_field;
+    error.expected = expected_values(advice.values);
+    error.property = advice.missing[0];
+  } else if (reason == Reason::missing_alternative) {
+    error.code = missing_field;
+    auto names = std::make_shared<Expected>();
+    Table<std::string_view, bool, TextHash> seen;
+    for (const std::string_view name : advice.missing) {
+      if (!std::exchange(seen[name], true)) names->properties.emplace_back(name);
+    }
+    error.expected = std::move(names);
+  } else {
+    error.expected = expected_by(*frame.keyword, reason);
+  }
+  return advice.member != nullptr ? Beyond{advice.member->name} : Beyond{};
+}
+
+// Where it is.
+
+const std::string& Facts::absolute_location(NodeId node) {
+  if (const std::string* known = locations_.find(node)) return *known;
+  std::string location = walk::absolute_location(graph_, node);
+  bytes_ += location.size();
+  return locations_[node] = std::move(location);
+}
+
+std::string Facts::absolute_location(NodeId node, std::string_view rest) {
+  const std::string& start = absolute_location(node);
+  std::string uri;
+  uri.reserve(start.size() + rest.size());
+  append_to_uri(uri += start, rest);
+  return uri;
+}
+
+const std::string& Facts::json_of(Value value) {
+  std::string& text = texts_[value.address()];
+  if (text.empty()) bytes_ += (text = value.to_json()).size();
+  return text;
+}
+
+void Facts::locate(Error& error, const Frame& frame, const Beyond& beyond) {
+  path_.clear();
+  for (const Frame* inner = &frame; inner->parent != nullptr; inner = inner->parent) path_.push_back(inner);
+  budget_.spend(path_.size() / 4);
+
+  pointer_.clear();
+  for (auto at = path_.rbegin(); at != path_.rend(); ++at) {
+    if ((*at)->on_child()) append_step(pointer_, (*at)->instance.step);
+  }
+  if (beyond.member) append_pointer_token(pointer_, *beyond.member);
+  error.instanceLocation = pointer_;
+
+  pointer_.clear();
+  for (auto at = path_.rbegin(); at != path_.rend(); ++at) {
+    const Keyword& applicator = *(*at)->parent->keyword;
+    if (is_reference(applicator)) {
+      append_pointer_token(pointer_, applicator.name);
+    } else {
+      pointer_ += graph_.nodes[(*at)->node].step;
+    }
+  }
+  const std::size_t subschema_end = pointer_.size();
+  if (beyond.within_property) append_pointer_token(pointer_ += "/properties", *beyond.within_property);
+  // The schema `false` has no keyword, and speaks for itself.
+  if (frame.keyword->op != Op::never) append_pointer_token(pointer_, error.keyword);
+  error.keywordLocation = pointer_;
+  error.absoluteKeywordLocation =
+      absolute_location(frame.node, std::string_view(pointer_).substr(subschema_end));
+}
+
+}  // namespace assay::report

@@ -1,0 +1,94 @@
+// From a failed keyword to the fields of an Error: all but its message.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "assay/error.h"
+#include "report/advice.h"
+#include "support/table.h"
+
+namespace assay::report {
+
+// Looking for a "did you mean" takes time in proportion to the choices, so it can be left out.
+enum class Hints : bool { none, wanted };
+// Hints are for people, who do not read on for ever.
+inline Hints hints_after(std::size_t errors) { return errors < 100 ? Hints::wanted : Hints::none; }
+
+// What an error's locations have beyond those of its frame.
+struct Beyond {
+  std::optional<std::string_view> member = {};  // it is about this member of the instance
+  // Draft 3's `required` stands in the subschema of the property that is missing.
+  std::optional<std::string_view> within_property = {};
+};
+
+// The name of the keyword that applied the frame's subschema.
+std::string_view applicator_of(const schema::Graph& graph, const Frame& frame);
+
+inline bool is_reference(const Keyword& keyword) {
+  return keyword.op == schema::Op::ref || keyword.op == schema::Op::dynamic_ref;
+}
+
+// Adds a step to a JSON Pointer.
+void append_step(std::string& pointer, const walk::Step& step);
+
+struct AddressHash {
+  std::size_t operator()(const std::pair<const void*, std::uint64_t>& key) const {
+    return reinterpret_cast<std::uintptr_t>(key.first) + (key.second << 32 | key.second >> 32);
+  }
+};
+
+// It keeps what it has spelt out of the schema from one document to the next.
+class Facts {
+ public:
+  Facts(walk::Walk& walk, Advisor& advisor)
+      : walk_(walk), graph_(walk.graph()), budget_(walk.budget()), advisor_(advisor) {}
+
+  // Between documents, forgets the schema if that has come to take too much memory.
+  void trim();
+
+  // These fill in a new error of the frame's keyword.
+  Beyond of_failure(Error& error, const Frame& frame, walk::Failure failure, Hints hints);
+  // Nothing, if the advice comes down to its branch after all.
+  std::optional<Beyond> of_union(Error& error, const Frame& frame, const Advice& advice);
+
+  void locate(Error& error, const Frame& frame, const Beyond& beyond);
+  const std::string& absolute_location(NodeId node);
+  // `rest` is a JSON Pointer from the node.
+  std::string absolute_location(NodeId node, std::string_view rest);
+  // For a value in the schema.
+  const std::string& json_of(Value value);
+
+ private:
+  using Shared = std::shared_ptr<const Expected>;
+  using Key = std::pair<const void*, std::uint64_t>;  // what it is made from, and which of its variants it is
+
+  void of_fault(Error& error, const Fault& fault, const walk::Instance& instance);
+  bool of_alternatives(Error& error, std::span<const Fault> faults, const walk::Instance& instance);
+  std::vector<std::size_t> matching_branches(const Frame& frame);
+  void show_actual(Error& error, Value value);
+  void suggest_value(Error& error, Value actual, const ValueLists& lists);
+
+  template <class Fill>
+  const Shared& expected(Key key, Fill fill);
+  const Shared& expected_by(const Keyword& keyword, Reason reason);
+  const Shared& expected_types(json::Kinds kinds);
+  const Shared& expected_values(const ValueLists& lists);
+
+  walk::Walk& walk_;
+  const schema::Graph& graph_;
+  Budget& budget_;
+  Advisor& advisor_;
+  Table<Key, Shared, AddressHash> expected_;
+  Table<NodeId, std::string> locations_;
+  Table<const void*, std::string> texts_;
+  std::size_t bytes_ = 0;
+  std::vector<const Frame*> path_;
+  std::string pointer_;
+};
+
+}  // namespace assay::report

@@ -1,0 +1,38 @@
+// Says why a document has its outcome. Each part of a Report comes from one run of the reference walk,
+// under an observer:
+//
+//   errors                     Search (search.h), which takes advice on unions and spelling (advice.h)
+//   annotations, `verbose`     a Trace (trace.h)
+//
+// A failure becomes the fields of an Error in facts.h, and those become a sentence in messages.h.
+#pragma once
+
+#include <memory>
+
+#include "assay/report.h"
+#include "assay/value.h"
+#include "report/guide.h"
+#include "schema/graph.h"
+#include "support/budget.h"
+
+namespace assay::report {
+
+// Holds scratch memory, so each thread needs its own. Its calls run under `Budget::run`, throw LimitReached,
+// and take documents in which no object repeats a name.
+class Reporter {
+ public:
+  Reporter(const schema::Graph& graph, Budget& budget);
+  ~Reporter();
+
+  // The verdict of the reference walk, with no observer.
+  bool accepts(Value document);
+
+  // For a document whose verdict is known. The guide may be null.
+  Report explain(Value document, bool valid, const ExplainOptions& options, Guide* guide);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace assay::report
