@@ -3,7 +3,7 @@ pkg_check_modules(ASSAY_YAML REQUIRED IMPORTED_TARGET libfyaml)
 pkg_check_modules(ASSAY_TOML REQUIRED tomlplusplus)
 
 add_executable(assay-cli)
-assay_sources(assay-cli . inputs)
+assay_sources(assay-cli . commands inputs outputs)
 set_target_properties(assay-cli PROPERTIES OUTPUT_NAME assay)
 target_link_libraries(assay-cli PRIVATE
   assay-kit fmt::fmt Boost::boost ICU::uc Threads::Threads
@@ -11,4 +11,4 @@ target_link_libraries(assay-cli PRIVATE
 # toml++ is used as headers; inputs/toml_library.h says why.
 target_include_directories(assay-cli SYSTEM PRIVATE ${ASSAY_TOML_INCLUDE_DIRS})
 # CLI11 runs once, and is slow to optimise fully. Unoptimised, it adds a millisecond to every run.
-set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

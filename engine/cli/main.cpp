@@ -1,22 +1,31 @@
+#include <array>
 #include <csignal>
 #include <exception>
 
-#include "cli/commands.h"
-#include "cli/console.h"
+#include "cli/command.h"
+#include "cli/outputs/console.h"
+
+// The commands, in the order of the help. Each is defined as NAME_command in commands/NAME.cpp.
+// clang-format off
+#define ASSAY_COMMANDS(each) \
+  each(validate) \
+  each(check) \
+  each(bundle) \
+  /* the end of the list */
+// clang-format on
+
+namespace assay::cli {
+#define ASSAY_DECLARE(name) extern const CommandEntry name##_command;
+ASSAY_COMMANDS(ASSAY_DECLARE)
+}  // namespace assay::cli
 
 int main(int argc, char** argv) {
   using namespace assay::cli;
   std::signal(SIGPIPE, SIG_IGN);  // `write_output` deals with a closed pipe
   reserve_standard_descriptors();
   try {
-    const std::variant<Arguments, int> parsed = parse_arguments(argc, argv);
-    if (const int* status = std::get_if<int>(&parsed)) return *status;
-    const auto& arguments = std::get<Arguments>(parsed);
-    switch (arguments.command) {
-      case Command::validate: return run_validate(arguments);
-      case Command::check: return run_check(arguments);
-      case Command::bundle: return run_bundle(arguments);
-    }
+#define ASSAY_LIST(name) name##_command,
+    return run_command(std::array{ASSAY_COMMANDS(ASSAY_LIST)}, argc, argv);
   } catch (const std::exception& error) {
     fail(error);
   }

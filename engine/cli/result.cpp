@@ -18,8 +18,18 @@ int exit_status(Status status) {
   return codes[static_cast<std::size_t>(status)];
 }
 
+std::string limit_flag(std::string_view limit) {
+  std::string flag = fmt::format("--max-{}", limit);
+  std::replace(flag.begin(), flag.end(), '_', '-');
+  return flag;
+}
+
+std::string limit_advice(std::string_view limit) {
+  return limit.empty() ? "" : fmt::format(" ({})", limit_flag(limit));
+}
+
 Refusal Refusal::past_limit(const std::string& what, std::string_view limit, Position position) {
-  return {Status::undecided, fmt::format("{}; raise it with --max-{}", what, limit), position};
+  return {Status::undecided, fmt::format("{}; raise it with {}", what, limit_flag(limit)), position};
 }
 
 Refusal Refusal::too_large(std::uint64_t limit, Position position) {

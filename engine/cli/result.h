@@ -20,6 +20,11 @@ inline constexpr std::size_t status_count = 6;
 std::string_view to_string(Status status);
 int exit_status(Status status);
 
+// The option for a member of `Limits`: "--max-document-size" for "document_size".
+std::string limit_flag(std::string_view limit);
+// That in brackets, to follow the library's advice to raise the limit; nothing if there is no limit.
+std::string limit_advice(std::string_view limit);
+
 // Where a finding is. The text is borrowed, and `position.offset` counts from its start.
 struct Location {
   std::string_view file;

@@ -1,11 +1,10 @@
-#include "cli/files.h"
+#include "cli/inputs/files.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <uriparser/Uri.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -13,7 +12,7 @@
 #include <filesystem>
 #include <set>
 
-#include "cli/console.h"
+#include "cli/outputs/console.h"
 
 namespace assay::cli {
 namespace {
@@ -65,18 +64,6 @@ std::vector<ListedFile> list_files(const std::string& path, const FileFilter& fi
 }
 
 std::string_view display_name(std::string_view path) { return path == standard_input ? "<stdin>" : path; }
-
-std::string path_to_uri(std::string_view path) {
-  std::string uri(std::strlen("file://") + 3 * path.size() + 1, '\0');
-  uriUnixFilenameToUriStringA(std::string(path).c_str(), uri.data());
-  return uri.substr(0, uri.find('\0'));
-}
-
-std::string uri_to_path(std::string_view uri_path) {
-  std::string path(uri_path);
-  path.resize(uriUnescapeInPlaceA(path.data()) - path.data());
-  return path;
-}
 
 File::File(const std::string& path)
     : descriptor_(path == standard_input ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY)) {

@@ -1,10 +1,10 @@
-#include "cli/document.h"
+#include "cli/inputs/document.h"
 
 #include <simdjson.h>
 
 #include <algorithm>
 
-#include "cli/files.h"
+#include "cli/inputs/files.h"
 #include "support/text.h"
 
 namespace assay::cli {
@@ -22,11 +22,6 @@ Status status_of(Outcome outcome) {
   return Status::undecided;
 }
 
-bool is_about_name(const Error& error) {
-  return error.keyword == "propertyNames" || error.message.starts_with("in a property name") ||
-         (error.code == "extra_field" && error.keyword != "maxProperties");
-}
-
 // The errors, in the order of the text.
 std::vector<Finding> place_errors(const Document& document, std::vector<Error> errors) {
   std::vector<std::string> pointers;
@@ -37,8 +32,8 @@ std::vector<Finding> place_errors(const Document& document, std::vector<Error> e
   std::vector<Finding> findings;
   findings.reserve(errors.size());
   for (std::size_t i = 0; i < errors.size(); ++i) {
-    const Position position = is_about_name(errors[i]) ? places[i].name : places[i].value;
-    if (document.conversion != nullptr && !is_about_name(errors[i])) {
+    const Position position = errors[i].aboutName ? places[i].name : places[i].value;
+    if (document.conversion != nullptr && !errors[i].aboutName) {
       errors[i].message += document.conversion->remark_at(position.offset);
     }
     findings.push_back({document.location(position), std::move(errors[i])});
@@ -68,7 +63,7 @@ Finding place_cause(const Document& document, const Report& report) {
   }
   finding.location = document.location_of_json(report.position);
   // The location says it better: the library knows nothing of the rows before this one.
-  if (message.starts_with("line ")) message.erase(0, message.find(": ") + 2);
+  message = report.cause;
   if (document.row > 0 && report.position.line > 1)
     message += " (rows must end with LF or CRLF, not CR alone)";
   if (document.row == 0 && document.conversion == nullptr &&

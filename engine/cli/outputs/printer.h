@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "cli/arguments.h"
+#include "cli/options.h"
 #include "cli/result.h"
 
 namespace assay::cli {
@@ -22,8 +22,6 @@ class Printer {
   virtual bool is_one_document() const { return false; }
   virtual void add_header(const Totals& /*totals*/, std::string& /*start*/) const {}
 };
-
-enum class Subject : std::uint8_t { documents, schemas };
 
 std::unique_ptr<Printer> make_printer(Style style, Subject subject);
 

@@ -11,8 +11,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/arguments.h"
-#include "cli/printer.h"
+#include "cli/options.h"
+#include "cli/outputs/printer.h"
 #include "cli/result.h"
 
 namespace assay::cli {
@@ -35,7 +35,7 @@ class Output {
     Totals totals_;
   };
 
-  Output(const Arguments& arguments, Subject subject);
+  Output(const OutputOptions& options, Subject subject);
 
   // Writes what is left, once all parts are finished, and gives the exit status.
   int finish();
@@ -67,5 +67,12 @@ class Output {
   Clock::time_point next_progress_ = Clock::time_point::max();
   bool progress_shown_ = false;
 };
+
+// As text, on standard error.
+void print_to_error(const Result& result);
+
+// Tells why a command cannot use its schema, and gives the exit status. The forms that are for programs stay
+// on standard output.
+int reject_schema(const OutputOptions& options, const Result& result);
 
 }  // namespace assay::cli

@@ -1,5 +1,5 @@
 // Results for programs: one line of JSON for each document or schema.
-#include "cli/printer.h"
+#include "cli/outputs/printer.h"
 #include "kit/display.h"
 
 namespace assay::cli {

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "assay/assay.h"
-#include "cli/arguments.h"
 #include "cli/inputs/conversion.h"
+#include "cli/inputs/formats.h"
 #include "cli/result.h"
 
 namespace assay::cli {

@@ -1,7 +1,7 @@
 // Results for CI systems: JUnit XML and GitHub's workflow commands.
 #include <fmt/format.h>
 
-#include "cli/printer.h"
+#include "cli/outputs/printer.h"
 #include "kit/display.h"
 #include "support/text.h"
 

@@ -1,11 +1,11 @@
-#include "cli/printer.h"
+#include "cli/outputs/printer.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <filesystem>
 
-#include "cli/console.h"
+#include "cli/outputs/console.h"
 #include "kit/display.h"
 
 namespace assay::cli {

@@ -1,4 +1,4 @@
-#include "cli/output.h"
+#include "cli/outputs/output.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "cli/console.h"
+#include "cli/outputs/console.h"
 
 namespace assay::cli {
 namespace {
@@ -36,9 +36,9 @@ void Output::Part::add(const Result& result) {
 
 void Output::Part::finish() { output_.take(*this, true); }
 
-Output::Output(const Arguments& arguments, Subject subject) : subject_(subject) {
-  if (arguments.quiet) return;
-  printer_ = make_printer(arguments.style, subject);
+Output::Output(const OutputOptions& options, Subject subject) : subject_(subject) {
+  if (options.quiet) return;
+  printer_ = make_printer(options.style, subject);
   if (printer_->is_one_document()) {
     spool_.reset(std::tmpfile());
     if (!spool_) spool_failed();
@@ -113,6 +113,24 @@ int Output::finish() {
   }
   if (printer_) write_output(printer_->footer(totals_));
   return exit_status(totals_.worst());
+}
+
+void print_to_error(const Result& result) {
+  std::string text;
+  text_printer(Subject::schemas, wants_colour(STDERR_FILENO))->print(result, text);
+  write_error(text);
+}
+
+int reject_schema(const OutputOptions& options, const Result& result) {
+  if (options.style == Style::text || options.style == Style::standard || options.quiet) {
+    print_to_error(result);
+    return exit_status(result.status);
+  }
+  Output output(options, Subject::schemas);
+  Output::Part part(output);
+  part.add(result);
+  part.finish();
+  return output.finish();
 }
 
 }  // namespace assay::cli

@@ -1,9 +1,7 @@
-#include "cli/batches.h"
-
-#include <unistd.h>
+#include "cli/inputs/batches.h"
 
 #include <algorithm>
-#include <stdexcept>
+#include <utility>
 
 namespace assay::cli {
 namespace {
@@ -25,31 +23,16 @@ std::size_t count_newlines(std::string_view text) {
 
 }  // namespace
 
-Batches::Batches(const Arguments& arguments) : arguments_(arguments) {
-  const FileFilter filter{
-      [&](const std::string& path) { return arguments.input_format || format_of(path); },
-      "found no document: no file in this folder has the extension of JSON, YAML or TOML"};
-  for (const std::string& input : arguments.inputs) {
-    const std::vector<ListedFile> files = list_files(input, filter);
-    files_.insert(files_.end(), files.begin(), files.end());
-  }
-  if (arguments.inputs.empty()) {
-    if (isatty(STDIN_FILENO) == 1)
-      throw std::invalid_argument("name a file, a folder, or - for standard input");
-    files_.push_back({std::string(standard_input)});
-  }
-  const auto is_standard_input = [](const ListedFile& file) { return file.path == standard_input; };
-  if (std::ranges::count_if(files_, is_standard_input) + (arguments.schemas[0] == standard_input) > 1) {
-    throw std::invalid_argument("standard input can be read only once");
-  }
-}
+Batches::Batches(std::vector<ListedFile> files, std::optional<InputFormat> format,
+                 std::uint64_t max_row_bytes)
+    : files_(std::move(files)), format_(format), max_row_bytes_(max_row_bytes) {}
 
 bool Batches::next(Batch& batch) {
   const std::lock_guard lock(mutex_);
   if (current_ == files_.size()) return false;
   batch.number = count_++;
   batch.path = &files_[current_].path;
-  batch.format = arguments_.input_format ? arguments_.input_format : format_of(*batch.path);
+  batch.format = format_ ? format_ : format_of(*batch.path);
   batch.refusal = files_[current_].refusal;
   if (batch.format == InputFormat::jsonl && !batch.refusal) {
     try {
@@ -78,7 +61,7 @@ void Batches::read_rows(Batch& batch) {
   std::size_t end = 0;  // of the last whole row
   while (end == 0 && stream_) {
     // Of a row that is too large, only enough is kept to show that.
-    size = std::min<std::uint64_t>(size, arguments_.options.limits.document_size + 1);
+    size = std::min<std::uint64_t>(size, max_row_bytes_ + 1);
     buffer.resize(std::max(buffer.size(), size + block_bytes + text_padding));
     const std::size_t count = stream_->read(&buffer[size], block_bytes);
     const std::size_t newline = std::string_view(&buffer[size], count).rfind('\n');
@@ -96,6 +79,30 @@ void Batches::read_rows(Batch& batch) {
   next_row_ += count_newlines(batch.rows);
   has_rows_ = has_rows_ || batch.rows.find_first_not_of(" \t\r\n\xEF\xBB\xBF") != std::string_view::npos;
   if (!stream_ && !has_rows_) throw Refusal(Status::malformed, "found no document: there is no row in it");
+}
+
+void read_documents(const std::string& path, InputFormat format, const SchemaOptions& options,
+                    const std::function<void(const Document&)>& visit,
+                    const std::function<void(const Result&)>& refuse) {
+  const std::uint64_t max_bytes = options.library.limits.document_size;
+  const std::string_view file = display_name(path);
+  if (format == InputFormat::jsonl) {
+    Batches batches({{path}}, format, max_bytes);
+    for (Batch batch; batches.next(batch);) {
+      batch.refusal ? refuse(batch.refusal->result(file)) : for_each_row(batch, max_bytes, visit, refuse);
+    }
+    return;
+  }
+  std::string text;
+  const auto place = [&](const Refusal& refusal) {
+    refuse(refusal.result(file, without_byte_order_mark(text)));
+  };
+  try {
+    text = File(path).read_all(max_bytes);
+    for_each_document(file, text, format, options.reading(), visit, place);
+  } catch (const Refusal& refusal) {
+    place(refusal);
+  }
 }
 
 }  // namespace assay::cli

@@ -7,8 +7,7 @@
 
 #include <algorithm>
 
-#include "cli/document.h"
-#include "cli/printer.h"
+#include "cli/outputs/printer.h"
 #include "kit/display.h"
 #include "support/text.h"
 

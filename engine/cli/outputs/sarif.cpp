@@ -8,8 +8,9 @@
 #include <set>
 
 #include "assay/assay.h"
-#include "cli/files.h"
-#include "cli/printer.h"
+#include "cli/inputs/formats.h"
+#include "cli/inputs/paths.h"
+#include "cli/outputs/printer.h"
 #include "kit/display.h"
 #include "support/text.h"
 

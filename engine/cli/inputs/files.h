@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/arguments.h"
+#include "cli/inputs/formats.h"
 #include "cli/result.h"
 
 namespace assay::cli {
@@ -37,11 +37,6 @@ std::vector<ListedFile> list_files(const std::string& path, const FileFilter& fi
 
 // How a path is shown in results.
 std::string_view display_name(std::string_view path);
-
-// A `file:` URI for an absolute path, and a relative reference for a relative one.
-std::string path_to_uri(std::string_view path);
-// Undoes the percent-encoding of the path of a URI.
-std::string uri_to_path(std::string_view uri_path);
 
 // A file, or standard input. Its functions throw Refusal.
 class File {

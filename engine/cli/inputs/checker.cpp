@@ -1,0 +1,55 @@
+#include "cli/inputs/checker.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <vector>
+
+#include "cli/outputs/console.h"
+
+namespace assay::cli {
+namespace {
+
+// "a, b, c, d, e and 2 more".
+std::string list_some(std::span<const std::string> names) {
+  constexpr std::size_t most = 5;
+  if (names.size() <= most) return fmt::format("{}", fmt::join(names, ", "));
+  return fmt::format("{} and {} more", fmt::join(names.first(most), ", "), names.size() - most);
+}
+
+}  // namespace
+
+Checker::Checker(const LoadedSchema& schema, const SchemaOptions& options, const OutputOptions& output)
+    : schema_(schema),
+      explain_(output.quiet ? nullptr : &output.explain),
+      has_deadline_(options.library.limits.deadline.count() > 0),
+      validator_(schema.schema) {}
+
+Result Checker::check(Document document) {
+  // The work that is allowed follows what people wrote, and not what aliases made of it.
+  const Conversion* conversion = document.conversion;
+  if (schema_.is_expanded || (conversion != nullptr && conversion->is_expanded())) {
+    document.written_bytes =
+        schema_.written_bytes + (conversion != nullptr ? conversion->size : document.json.size());
+  }
+  return document.validate(validator_, explain_, has_deadline_);
+}
+
+// Such a schema is nearly always a mistake: a forgotten argument, swapped ones, or a file of definitions.
+Refusal refuse_empty_schema(std::string_view name, const Schema& schema, std::string advice) {
+  const std::string_view file = name.substr(0, name.rfind('#'));
+  std::vector<std::string> entry_points = schema.entry_points();
+  for (std::string& fragment : entry_points) fragment = fmt::format("'{}{}'", file, fragment);
+  if (!entry_points.empty()) advice = "name an entry point, such as " + list_some(entry_points);
+  return {Status::unusable,
+          fmt::format("this schema would pass every document; {} (or give --allow-empty-schema)", advice)};
+}
+
+void note_unchecked_formats(std::span<const std::string> formats, const SchemaOptions& options,
+                            const OutputOptions& output) {
+  if (formats.empty() || options.library.formats || options.has_profile || output.quiet) return;
+  complain(fmt::format("the schema's dialect leaves formats unchecked ({}); --formats assert checks them",
+                       list_some(formats)));
+}
+
+}  // namespace assay::cli

@@ -1,0 +1,46 @@
+// Validates the documents of files against one schema.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "assay/assay.h"
+#include "cli/inputs/document.h"
+#include "cli/options.h"
+#include "cli/result.h"
+
+namespace assay::cli {
+
+// A compiled schema, and what its files mean for the reading of documents.
+struct LoadedSchema {
+  Schema schema;
+  bool allows_comments = false;
+  std::size_t written_bytes = 0;
+  bool is_expanded = false;  // by YAML's aliases
+};
+
+// It holds scratch memory, so each thread needs its own. The arguments must outlive it.
+class Checker {
+ public:
+  Checker(const LoadedSchema& schema, const SchemaOptions& options, const OutputOptions& output);
+
+  Result check(Document document);
+
+ private:
+  const LoadedSchema& schema_;
+  const ExplainOptions* explain_;  // null if no reasons are wanted
+  bool has_deadline_;
+  Validator validator_;
+};
+
+// For a schema that `checks_nothing`. It suggests entry points in `name`, which is FILE[#FRAGMENT], or else
+// gives the advice.
+Refusal refuse_empty_schema(std::string_view name, const Schema& schema, std::string advice);
+
+// Says on standard error that the formats went unchecked, unless the options chose that.
+void note_unchecked_formats(std::span<const std::string> formats, const SchemaOptions& options,
+                            const OutputOptions& output);
+
+}  // namespace assay::cli

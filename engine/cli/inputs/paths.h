@@ -1,0 +1,30 @@
+// Paths, and their URIs.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace assay::cli {
+
+using Path = std::filesystem::path;
+
+// Standard input does, and so does a link that leads nowhere.
+bool path_exists(const std::string& path);
+
+// Absolute, with no link, "." or ".." in the part that exists. Empty if links loop.
+Path real_path(const Path& path);
+// The same for a file that the user named, but if that is a link, its references start where the link is.
+Path named_path(const std::string& path);
+// Relative to the working directory, if it is inside it.
+std::string short_path(const Path& absolute);
+
+// By their spelling alone.
+bool is_inside(const Path& path, const Path& folder);
+
+// A `file:` URI for an absolute path, and a relative reference for a relative one.
+std::string path_to_uri(std::string_view path);
+// Undoes the percent-encoding of the path of a URI.
+std::string uri_to_path(std::string_view uri_path);
+
+}  // namespace assay::cli

@@ -1,0 +1,86 @@
+#include "cli/inputs/schema_files.h"
+
+#include <fmt/format.h>
+
+#include "assay/assay.h"
+#include "assay/json.h"
+#include "cli/inputs/formats.h"
+#include "support/text.h"
+
+namespace assay::cli {
+
+OpenSchema::OpenSchema(const SchemaFile& file, const std::string& fragment, const References& references,
+                       SchemaStore& store)
+    : file_(file),
+      references_(references),
+      store_(store),
+      options_(references.library_options()),
+      folders_{file.path.parent_path()},
+      reached_{&file} {
+  options_.name = file.name;
+  options_.fragment = fragment;
+  options_.resolver = [this](const Reference& reference) { return resolve(reference); };
+}
+
+std::optional<ResolvedDocument> OpenSchema::resolve(const Reference& reference) {
+  const SchemaFile* file = references_.find(reference, folders_);
+  if (file == nullptr) return std::nullopt;
+  if (file->refusal) throw std::runtime_error(file->describe_refusal());
+  reached_.insert(file);
+  return ResolvedDocument{file->name, std::string(file->document.json)};
+}
+
+LoadedSchema OpenSchema::load() const {
+  LoadedSchema loaded{compile(document().json, options_), allows_comments(document().json)};
+  std::set<const SchemaFile*> files = reached_;
+  for (const auto& [name, text] : options_.registry) files.insert(store_.find(name));
+  for (const SchemaFile* file : files) {
+    loaded.written_bytes += file->text.size();
+    loaded.is_expanded = loaded.is_expanded || (file->conversion && file->conversion->is_expanded());
+  }
+  return loaded;
+}
+
+Finding OpenSchema::place(const Problem& problem) const {
+  const SchemaFile* file = store_.find(problem.document);
+  Finding finding{file != nullptr ? file->document.location_of_json(problem.position) : Location{file_.shown},
+                  {}};
+  finding.error.instanceLocation = problem.pointer;
+  finding.error.keyword = problem.keyword;
+  std::string& message = finding.error.message = problem.message;
+  // Users know their files by path.
+  for (const SchemaFile* known : reached_) {
+    const std::size_t at = known->name.starts_with("file:") ? message.find(quote(known->name)) : message.npos;
+    if (at != message.npos) message.replace(at, quote(known->name).size(), quote(known->shown));
+  }
+  return finding;
+}
+
+Result SchemaFiles::use(const std::string& argument, const std::function<void(const OpenSchema&)>& work) {
+  // A path may hold "#" too, so the fragment starts after one that exists.
+  std::size_t end = path_exists(argument) ? std::string::npos : argument.find('#');
+  while (end < argument.rfind('#') && !path_exists(argument.substr(0, end)))
+    end = argument.find('#', end + 1);
+  const std::string path = argument.substr(0, end);
+
+  const SchemaFile& file = store_.load(path_to_uri(named_path(path).native()), path);
+  Result result{.file = display_name(argument)};
+  if (file.refusal) {
+    result.findings = file.refusal->result(file.shown, without_byte_order_mark(file.text)).findings;
+    result.status = file.refusal->status == Status::unreadable ? Status::unreadable : Status::unusable;
+    if (path.starts_with("http://") || path.starts_with("https://")) {
+      result.findings[0].error.message = "assay opens no connection; download the schema and name its file";
+    }
+    return result;
+  }
+  OpenSchema schema(file, argument.substr(path.size()), references_, store_);
+  try {
+    work(schema);
+  } catch (const UnusableSchema& unusable) {
+    result.status = Status::unusable;
+    for (const Problem& problem : unusable.problems()) result.findings.push_back(schema.place(problem));
+  }
+  return result;
+}
+
+}  // namespace assay::cli

@@ -1,0 +1,69 @@
+// Opens the schemas that a command works on, and places their problems in the files that users wrote.
+//
+//   SchemaFiles files(options);
+//   const Result result = files.use("order.yaml#/$defs/Line", [](const OpenSchema& schema) {
+//     assay::compile(schema.document().json, schema.options());
+//   });
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "assay/problem.h"
+#include "cli/inputs/checker.h"
+#include "cli/inputs/document.h"
+#include "cli/inputs/references.h"
+#include "cli/inputs/schema_store.h"
+#include "cli/options.h"
+#include "cli/result.h"
+
+namespace assay::cli {
+
+// A schema, ready for any function of the library that takes a text and Options.
+class OpenSchema {
+ public:
+  OpenSchema(const OpenSchema&) = delete;
+  OpenSchema& operator=(const OpenSchema&) = delete;
+
+  const Document& document() const { return file_.document; }
+  // They name the schema and its entry point, and find what it refers to.
+  const Options& options() const { return options_; }
+
+  // Compiles it. Throws UnusableSchema.
+  LoadedSchema load() const;
+  // A problem in the schema or in a document that it refers to, at its place in that file.
+  Finding place(const Problem& problem) const;
+
+ private:
+  friend class SchemaFiles;
+  OpenSchema(const SchemaFile& file, const std::string& fragment, const References& references,
+             SchemaStore& store);
+  std::optional<ResolvedDocument> resolve(const Reference& reference);
+
+  const SchemaFile& file_;
+  const References& references_;
+  SchemaStore& store_;
+  Options options_;
+  std::vector<Path> folders_;  // that references may lead into
+  std::set<const SchemaFile*> reached_;
+};
+
+// Threads may share it. Its results borrow from it.
+class SchemaFiles {
+ public:
+  // Throws std::invalid_argument if what --ref names cannot be read. The options must outlive it.
+  explicit SchemaFiles(const SchemaOptions& options) : store_(options), references_(options, store_) {}
+
+  // Does the work with the schema that "FILE[#FRAGMENT]" names. The result says why that could not be read,
+  // or what UnusableSchema the work threw. It also borrows from `argument`.
+  Result use(const std::string& argument, const std::function<void(const OpenSchema&)>& work);
+
+ private:
+  SchemaStore store_;
+  References references_;
+};
+
+}  // namespace assay::cli

@@ -1,0 +1,55 @@
+// The schema files that a run has read. Each is read once, whichever threads ask for it.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "cli/inputs/document.h"
+#include "cli/options.h"
+#include "cli/result.h"
+
+namespace assay::cli {
+
+class SchemaFile {
+ public:
+  // Its root's `$id` as an absolute URI, or nothing.
+  const std::string& id() const;
+  // "file:line:column: why", if there is a refusal.
+  std::string describe_refusal() const;
+
+  std::string name;            // by which the library knows it: a `file:` URI, unless --ref gave it another
+  std::filesystem::path path;  // absolute
+  std::string shown;           // to the user
+  std::string text;
+  std::optional<Conversion> conversion;
+  Document document;
+  std::optional<Refusal> refusal;  // instead of a document
+
+ private:
+  friend class SchemaStore;
+  std::once_flag read_;
+  mutable std::once_flag id_found_;
+  mutable std::string id_;
+};
+
+class SchemaStore {
+ public:
+  explicit SchemaStore(const SchemaOptions& options) : options_(options) {}
+
+  // The file that has this name. If there is none yet, it is read from the path.
+  const SchemaFile& load(const std::string& name, const std::string& path);
+  // Only for a name that `load` has given out, or that no file has; then it is null.
+  const SchemaFile* find(const std::string& name);
+
+ private:
+  void read(SchemaFile& file, const std::string& path) const;
+
+  const SchemaOptions& options_;
+  std::mutex mutex_;
+  std::map<std::string, SchemaFile> files_;
+};
+
+}  // namespace assay::cli
