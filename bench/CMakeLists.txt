@@ -1,4 +1,6 @@
 find_package(benchmark REQUIRED)
+# For --filter, whether or not the library has RE2 as a backend.
+pkg_check_modules(ASSAY_RE2 REQUIRED IMPORTED_TARGET re2)
 
 add_executable(assay-bench)
 assay_sources(assay-bench . workloads)
@@ -11,7 +13,7 @@ list(GET ASSAY_RE2_LINK_LIBRARIES 0 re2_file)
 file(REAL_PATH "${re2_file}" re2_file)
 cmake_path(GET re2_file FILENAME re2_file)
 string(JOIN ", " libraries "simdjson ${simdjson_VERSION}" "nlohmann/json ${nlohmann_json_VERSION}" "${re2_file}"
-  "PCRE2 ${ASSAY_PCRE2_VERSION}" "Google Benchmark ${benchmark_VERSION}")
+  "PCRE2 ${ASSAY_libpcre2-8_VERSION}" "Google Benchmark ${benchmark_VERSION}")
 set_property(SOURCE results.cpp PROPERTY COMPILE_DEFINITIONS
   "ASSAY_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} $<CONFIG>\""
   "ASSAY_LIBRARIES=\"${libraries}\"")

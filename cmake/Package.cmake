@@ -8,14 +8,17 @@ foreach(program IN ITEMS assay-cli assay-suite assay-bench assay-regex)
   endif()
 endforeach()
 install(TARGETS assay EXPORT assay-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-install(DIRECTORY engine/include/assay TYPE INCLUDE)
+install(DIRECTORY engine/include/assay engine/backends/include/assay TYPE INCLUDE)
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}" RENAME copyright)
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/assay")
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/assay-config-version.cmake"
   COMPATIBILITY SameMinorVersion)
 install(EXPORT assay-targets NAMESPACE assay:: DESTINATION "${package_folder}")
-install(FILES cmake/assay-config.cmake
+get_property(modules TARGET assay PROPERTY ASSAY_BACKEND_MODULES)
+list(JOIN modules " " backend_modules)
+configure_file(cmake/assay-config.cmake.in assay-config.cmake @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/assay-config.cmake"
   "${PROJECT_BINARY_DIR}/assay-config-version.cmake" DESTINATION "${package_folder}")
 
 # The file finds its folders from its own place, so the prefix may be chosen at install time.

@@ -11,7 +11,6 @@
 #include "assay/json.h"
 #include "assay/regex.h"
 #include "kit/files.h"
-#include "support/text.h"
 
 namespace assay::regex_bench {
 namespace {
@@ -21,11 +20,12 @@ namespace fs = std::filesystem;
 // Calls `visit` on each line that is not blank, and adds the line's place to what it throws.
 template <class Visit>
 void for_each_line(const std::string& name, const std::string& text, Visit visit) {
-  std::istringstream lines{std::string(without_byte_order_mark(text))};
+  std::istringstream lines(text);
   std::size_t number = 1;
   for (std::string line; std::getline(lines, line); ++number) {
     try {
-      if (line.find_first_not_of(" \t\r") != std::string::npos) visit(line);
+      // A line that is blank but for a byte-order mark is blank.
+      if (line.find_first_not_of(" \t\r\xEF\xBB\xBF") != std::string::npos) visit(line);
     } catch (const std::runtime_error& error) {
       throw std::runtime_error(fmt::format("{}:{}: {}", name, number, error.what()));
     }

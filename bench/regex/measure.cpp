@@ -4,8 +4,7 @@
 #include <chrono>
 #include <span>
 
-#include "regex/backends.h"
-#include "regex/pattern.h"
+#include "assay/regex.h"
 
 namespace assay::regex_bench {
 namespace {
@@ -22,30 +21,36 @@ double nanoseconds(Work work) {
 
 void keep_best(double& best, double time) { best = best == 0 ? time : std::min(best, time); }
 
+std::optional<Regex> compile_if_usable(const std::string& pattern, const Options& options) {
+  try {
+    return Regex(pattern, options);
+  } catch (const UnusablePattern&) {
+    return std::nullopt;
+  }
+}
+
+double time_passes(const Regex& pattern, std::span<const Subject> subjects, std::size_t passes) {
+  return nanoseconds([&] {
+    for (std::size_t pass = 0; pass < passes; ++pass) {
+      for (const Subject& subject : subjects) pattern.matches(subject.text);
+    }
+  });
+}
+
 // A case on one backend.
 class Trial {
  public:
   Trial(const Case& test, const Options& options)
-      : test_(test), options_(options), budget_(options.limits, test.pattern.size()) {
-    try {
-      pattern_ = compile();
-    } catch (const regex::UnusablePattern&) {
-      return;
-    }
-    result.supported = true;
+      : test_(test), options_(options), pattern_(compile_if_usable(test.pattern, options)) {
+    result.supported = pattern_.has_value();
   }
 
-  std::optional<bool> answer(const std::string& subject) {
-    if (!pattern_) return std::nullopt;
-    try {
-      return budget_.run(subject.size(), [&] { return pattern_->matches(subject, budget_); });
-    } catch (const LimitReached&) {
-      return std::nullopt;
-    }
+  std::optional<bool> answer(const std::string& subject) const {
+    return pattern_ ? pattern_->matches(subject) : std::nullopt;
   }
 
   void check() {
-    if (regex::is_ecma_pattern(test_.pattern) != test_.is_ecma) {
+    if (compile_if_usable(test_.pattern, {}).has_value() != test_.is_ecma) {
       result.wrong.push_back({"", test_.is_ecma ? "a syntax error" : "no syntax error"});
     }
     if (!pattern_) return;
@@ -59,8 +64,8 @@ class Trial {
 
   void time() {
     if (!pattern_) return;
-    std::unique_ptr<regex::Pattern> fresh;
-    const double compiling = nanoseconds([&] { fresh = compile(); });
+    std::optional<Regex> fresh;
+    const double compiling = nanoseconds([&] { fresh.emplace(test_.pattern, options_); });
     keep_best(result.compile, compiling);
     if (test_.subjects.empty() || result.limits_hit > 0) return;
     keep_best(result.first_use, compiling + time_passes(*fresh, {test_.subjects.data(), 1}, 1));
@@ -74,38 +79,13 @@ class Trial {
   Measurement result;
 
  private:
-  std::unique_ptr<regex::Pattern> compile() {
-    return budget_.run(0, [&] { return std::make_unique<regex::Pattern>(test_.pattern, options_, budget_); });
-  }
-
-  // Each subject has already been answered within the limits, so all of them together get no limit.
-  double time_passes(const regex::Pattern& pattern, std::span<const Subject> subjects, std::size_t passes) {
-    return budget_.run(UINT64_MAX / 4, [&] {
-      return nanoseconds([&] {
-        for (std::size_t pass = 0; pass < passes; ++pass) {
-          for (const Subject& subject : subjects) pattern.matches(subject.text, budget_);
-        }
-      });
-    });
-  }
-
   const Case& test_;
   const Options& options_;
-  Budget budget_;
-  std::unique_ptr<regex::Pattern> pattern_;
+  std::optional<Regex> pattern_;
   std::size_t passes_ = 0;
 };
 
 }  // namespace
-
-void add_raw_backends(Options& options) {
-  options.regex_backends.push_back(
-      std::make_shared<regex::BuiltInBackend>("re2-raw", regex::compile_raw_re2));
-  options.regex_backends.push_back(
-      std::make_shared<regex::BuiltInBackend>("pcre2-raw", regex::compile_raw_pcre2));
-  options.regex_backends.push_back(
-      std::make_shared<regex::BuiltInBackend>("std-raw", regex::compile_raw_std));
-}
 
 bool is_raw(const std::string& backend) { return backend.ends_with("-raw"); }
 

@@ -24,8 +24,7 @@ struct Measurement {
   double match = 0;      // the mean over the case's subjects, once warm
 };
 
-// Registers each library given the untranslated pattern, as "NAME-raw".
-void add_raw_backends(Options& options);
+// Whether it is a library that is given the pattern untranslated.
 bool is_raw(const std::string& backend);
 
 // Has `ecma` answer for the subjects that came without an answer, or "auto" where `ecma` hits a limit.

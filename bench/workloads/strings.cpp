@@ -1,6 +1,7 @@
 // Patterns on each regex backend, and the common formats.
 #include <fmt/format.h>
 
+#include "assay/regex.h"
 #include "workloads/templates.h"
 
 namespace assay::bench {
@@ -29,7 +30,7 @@ void add_patterns(Workloads& workloads) {
                              "^[a-z]+(\\.[a-z]+)+$":{"type":"boolean"}}})",
                        {R"({"x-%w":"%w","PORT_%n":%n,"%w.%w":%b})", R"({"%w.%w.%w":%b,"x-%w-%w":"%w"})"},
                        R"({"PORT_":1})"};
-  for (const char* backend : {"auto", "re2", "pcre2", "std", "ecma"}) {
+  for (const std::string& backend : regex_backend_names()) {
     Options options;
     options.regex = backend;
     add_with_options(workloads, fmt::format("regex/{}/pattern", backend), values, options);

@@ -7,7 +7,7 @@ assay_sources(assay-cli . commands inputs outputs)
 set_target_properties(assay-cli PROPERTIES OUTPUT_NAME assay)
 target_link_libraries(assay-cli PRIVATE
   assay-kit fmt::fmt Boost::boost ICU::uc Threads::Threads
-  CLI11::CLI11 PkgConfig::ASSAY_URIPARSER PkgConfig::ASSAY_YAML)
+  CLI11::CLI11 uriparser::uriparser PkgConfig::ASSAY_YAML)
 # toml++ is used as headers; inputs/toml_library.h says why.
 target_include_directories(assay-cli SYSTEM PRIVATE ${ASSAY_TOML_INCLUDE_DIRS})
 # CLI11 runs once, and is slow to optimise fully. Unoptimised, it adds a millisecond to every run.

@@ -42,7 +42,7 @@ bool is_iri_reference(std::string_view text);
 bool is_uri_template(std::string_view text);
 bool is_ajv_uri(std::string_view text);
 
-// tokens.cpp
+// formats.cpp
 bool is_uuid(std::string_view text);
 bool is_json_pointer(std::string_view text);
 bool is_relative_json_pointer(std::string_view text);

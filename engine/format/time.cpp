@@ -1,9 +1,8 @@
 // Dates, times and durations: RFC 3339, and ajv-formats' reading of it.
 #include <charconv>
 
-#include <unicode/uchar.h>
-
 #include "format/checks.h"
+#include "regex/unicode.h"
 #include "support/characters.h"
 
 namespace assay::format {
@@ -67,12 +66,6 @@ Offset read_offset(std::string_view zone) {
   if (zone.size() == 5) return {sign, two_digits(zone, 1), two_digits(zone, 3)};
   if (zone.size() == 3) return {sign, two_digits(zone, 1), 0};
   return {};
-}
-
-// ECMA-262's \s.
-bool is_ecma_space(int c) {
-  return (c >= '\t' && c <= '\r') || c == 0x2028 || c == 0x2029 || c == 0xFEFF ||
-         u_charType(c) == U_SPACE_SEPARATOR;
 }
 
 // Takes one or more amounts whose units are neighbours in `units`, as "1Y2M" from "ymd".
@@ -152,7 +145,8 @@ bool is_ajv_time(std::string_view text) {
 bool is_ajv_date_time(std::string_view text) {
   if (text.size() <= date_length || !is_date(text.substr(0, date_length))) return false;
   text.remove_prefix(date_length);
-  return (take_ignoring_case(text, "t") || is_ecma_space(take_code_point(text))) && is_ajv_time(text);
+  return (take_ignoring_case(text, "t") || regex::contains(regex::white_space, take_code_point(text))) &&
+         is_ajv_time(text);
 }
 
 }  // namespace assay::format

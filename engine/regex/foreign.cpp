@@ -47,7 +47,7 @@ std::string brace(std::string_view rest, bool follows_word_boundary) {
   if (follows_word_boundary && !rest.empty() && letters.has(rest[0])) {
     return R"(\b takes no {kind}; write \b alone, or \{ for a brace)";
   }
-  static constexpr CharacterSet count_characters = assay::digits.with(", \t");
+  static constexpr CharacterSet count_characters = digits.with(", \t");
   std::string count(take_all(rest, count_characters));
   std::erase_if(count, [](char c) { return c == ' ' || c == '\t'; });
   if (!take(rest, '}') || count.empty() || count.find(',') != count.rfind(',')) return "";

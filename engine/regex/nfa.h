@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "regex/characters.h"
+#include "regex/unicode.h"
 #include "support/budget.h"
 
 namespace assay::regex {

@@ -4,7 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "regex/backends.h"
+#include <atomic>
+
+#include "regex/backtrack.h"
 #include "regex/dfa.h"
 #include "regex/parser.h"
 #include "support/text.h"
@@ -29,15 +31,6 @@ class MadeOnce {
  private:
   mutable std::atomic<const T*> value_ = nullptr;
 };
-
-const RegexBackend* chosen_backend(const Options& options) {
-  if (options.regex == std::string_view("auto")) return nullptr;
-  if (const RegexBackend* backend = find_regex_backend(options.regex, options)) return backend;
-  std::string names;
-  for (const std::string& name : regex_backend_names(options)) names += (names.empty() ? "" : ", ") + name;
-  throw std::invalid_argument(
-      fmt::format("{} is not a regex backend; choose from {}", quote(options.regex), names));
-}
 
 bool is_too_long(std::string_view source, std::size_t limit) {
   return source.size() > limit && count_code_points(source) > limit;
@@ -97,7 +90,7 @@ Pattern::Pattern(std::string_view source, const Options& options, Budget& budget
 
 Pattern::~Pattern() = default;
 
-std::string_view Pattern::source() const { return compiled_->tree.source; }
+const RegexTree& Pattern::tree() const { return compiled_->tree; }
 
 // The usual way calls nothing until it is done, and so saves no registers.
 bool Pattern::matches(std::string_view subject, Budget& budget) const {
@@ -118,3 +111,45 @@ bool is_ecma_pattern(std::string_view source) {
 }
 
 }  // namespace assay::regex
+
+namespace assay {
+
+Regex::Regex(std::string_view pattern, const Options& options) : limits_(options.limits) {
+  Budget budget(limits_, pattern.size());
+  try {
+    pattern_ =
+        budget.run(0, [&] { return std::make_shared<const regex::Pattern>(pattern, options, budget); });
+  } catch (const LimitReached& limit) {
+    throw UnusablePattern(limit.what());
+  }
+}
+
+const RegexTree& Regex::tree() const { return pattern_->tree(); }
+
+std::optional<bool> Regex::matches(std::string_view subject) const {
+  Budget budget(limits_, pattern_->source().size());
+  try {
+    return budget.run(subject.size(), [&] { return pattern_->matches(subject, budget); });
+  } catch (const LimitReached&) {
+    return std::nullopt;
+  }
+}
+
+// By default 10 million steps, and enough more to pass over a long subject a few times.
+std::uint64_t RegexBudget::remaining() const {
+  std::uint64_t allowance = 0;
+  if (__builtin_mul_overflow(limits().work, 10'000 + subject_bytes_ / 64, &allowance)) return UINT64_MAX;
+  return allowance - spent_;
+}
+
+const Limits& RegexBudget::limits() const { return budget_.limits(); }
+
+void RegexBudget::spend(std::uint64_t steps) {
+  if (steps > remaining()) give_up();
+  spent_ += steps;
+  budget_.spend(steps);
+}
+
+void RegexBudget::give_up() { throw LimitReached("matching a pattern takes too much work", "work"); }
+
+}  // namespace assay

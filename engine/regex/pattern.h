@@ -1,20 +1,19 @@
 // A compiled `pattern`, as the rest of the engine sees it.
+//
+//   text ─ parser ─> tree ─┬─ nfa ─ dfa     linear time, for nearly every pattern
+//                          ├─ backtrack     for the rest
+//                          └─ backends/     a regex library, if the options name one
 #pragma once
 
 #include <memory>
-#include <stdexcept>
 #include <string_view>
 
-#include "assay/options.h"
+#include "assay/regex.h"
 #include "support/budget.h"
 
 namespace assay::regex {
 
-// The pattern is too long, is not ECMA-262, or cannot be evaluated faithfully by the chosen backend.
-class UnusablePattern : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+using assay::UnusablePattern;
 
 // Immutable, and safe to share between threads.
 class Pattern {
@@ -23,7 +22,8 @@ class Pattern {
   Pattern(std::string_view source, const Options& options, Budget& budget);
   ~Pattern();
 
-  std::string_view source() const;
+  const RegexTree& tree() const;
+  std::string_view source() const { return tree().source; }
 
   // Whether the pattern matches anywhere in the UTF-8 subject. Throws LimitReached rather than guess.
   bool matches(std::string_view subject, Budget& budget) const;

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -124,6 +126,8 @@ class RegexBackend {
   virtual std::string_view name() const = 0;
   // Returns null to decline a pattern that it cannot match exactly. The tree outlives the matcher.
   virtual std::unique_ptr<RegexMatcher> compile(const RegexTree& pattern) const = 0;
+  // The reason for a null, such as "it has no lookbehind".
+  virtual std::string why_declined(const RegexTree& /*pattern*/) const { return ""; }
 };
 
 // What `Options::regex` may be: "auto", the built-in backends, and those that `options` registers.
@@ -131,5 +135,29 @@ std::vector<std::string> regex_backend_names(const Options& options = {});
 
 // Null for an unknown name, and for "auto", which is a choice among matchers rather than a backend.
 const RegexBackend* find_regex_backend(std::string_view name, const Options& options = {});
+
+// The pattern is too long, is not ECMA-262, or is declined by the chosen backend.
+class UnusablePattern : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+namespace regex {
+class Pattern;
+}
+
+// One pattern, matched as a schema would match it. Cheap to copy and safe to share between threads.
+class Regex {
+ public:
+  // Throws UnusablePattern, and std::invalid_argument if `options.regex` names no backend.
+  explicit Regex(std::string_view pattern, const Options& options = {});
+  const RegexTree& tree() const;
+  // Whether the pattern matches anywhere in the UTF-8 subject; nothing if a limit was reached.
+  std::optional<bool> matches(std::string_view subject) const;
+
+ private:
+  Limits limits_;
+  std::shared_ptr<const regex::Pattern> pattern_;
+};
 
 }  // namespace assay

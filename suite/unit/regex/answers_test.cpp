@@ -23,7 +23,7 @@ std::map<std::string, int> check_cases(const std::filesystem::path& file) {
     // A pattern that is refused only for what its author must have meant still has the format "regex".
     EXPECT_EQ(regex::is_ecma_pattern(source), !error || document.root().find("is_ecma")) << source;
     for (const std::string& backend : regex_backend_names()) {
-      const Regex regex(source, backend);
+      const Probe regex(source, backend);
       if (error) {
         EXPECT_THAT(regex.refusal, testing::HasSubstr(std::string(error->string()))) << source;
       }
@@ -124,8 +124,8 @@ class PatternGenerator {
 TEST(RegexAnswers, AnOddCharacterIsFoundAnywhereInALongRun) {
   for (const char* source :
        {"^.+$", "^a.*b$", "^[^:]*$", "^[a-f]{24}$", "^a{17,}b?a*$", "a{16}:", "^(a{16}|.{26})$"}) {
-    const Regex regex(source);
-    const Regex reference(source, "ecma");
+    const Probe regex(source);
+    const Probe reference(source, "ecma");
     for (std::size_t length = 1; length <= 34; ++length) {
       for (std::size_t at = 0; at < length; ++at) {
         for (const char* odd : {"a", "b", ":", "\n", "\t", "\x7F", "é", "\u2028"}) {
@@ -146,7 +146,7 @@ TEST(RegexAnswers, GeneratedPatternsAgreeWithEcma) {
   std::map<std::string, int> agreed;
   for (int round = 0; round < 3000; ++round) {
     const std::string source = generate.pattern();
-    const Regex reference(source, "ecma", limits);
+    const Probe reference(source, "ecma", limits);
     ASSERT_EQ(reference.refusal, "") << source;
     std::map<std::string, std::string> expected;
     for (int i = 0; i < 12; ++i) {
@@ -154,7 +154,7 @@ TEST(RegexAnswers, GeneratedPatternsAgreeWithEcma) {
       expected[subject] = reference.answer(subject);
     }
     for (const std::string& backend : others) {
-      const Regex regex(source, backend, limits);
+      const Probe regex(source, backend, limits);
       if (regex.declined()) continue;
       for (const auto& [subject, right] : expected) {
         const std::string answer = regex.answer(subject);

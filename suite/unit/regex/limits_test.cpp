@@ -42,8 +42,8 @@ TEST(RegexLimits, AutoIsLinear) {
   for (const Growth& c : linear_cases) {
     std::uint64_t small = 0;
     std::uint64_t large = 0;
-    EXPECT_EQ(Regex(c.pattern).answer(repeat(c.unit, 5'000) + c.tail, &small), c.answer) << c.pattern;
-    EXPECT_EQ(Regex(c.pattern).answer(repeat(c.unit, 50'000) + c.tail, &large), c.answer) << c.pattern;
+    EXPECT_EQ(Probe(c.pattern).answer(repeat(c.unit, 5'000) + c.tail, &small), c.answer) << c.pattern;
+    EXPECT_EQ(Probe(c.pattern).answer(repeat(c.unit, 50'000) + c.tail, &large), c.answer) << c.pattern;
     EXPECT_LT(large, 13 * small) << c.pattern;
     EXPECT_LT(large, 100 * 50'000) << c.pattern;
   }
@@ -55,7 +55,7 @@ TEST(RegexLimits, EveryBackendAnswersRightlyOrRefuses) {
   limits.stack = 1 << 20;
   for (const std::string& backend : regex_backend_names()) {
     for (const Growth& c : linear_cases) {
-      const Regex regex(c.pattern, backend, limits);
+      const Probe regex(c.pattern, backend, limits);
       if (regex.declined()) continue;
       EXPECT_THAT(regex.answer(repeat(c.unit, 20'000) + c.tail), AnyOf(c.answer, StartsWith("undecided")))
           << backend << ' ' << c.pattern;
@@ -64,13 +64,13 @@ TEST(RegexLimits, EveryBackendAnswersRightlyOrRefuses) {
 }
 
 TEST(RegexLimits, StdDeclinesToUnrollALargeClass) {
-  EXPECT_EQ(Regex("^\\p{L}{1,64}$", "std").answer("é"), "match");
-  EXPECT_TRUE(Regex("\\p{L}{9999}", "std").declined());
-  EXPECT_TRUE(Regex("(?:\\p{L}{99}a){99}", "std").declined());
+  EXPECT_EQ(Probe("^\\p{L}{1,64}$", "std").answer("é"), "match");
+  EXPECT_TRUE(Probe("\\p{L}{9999}", "std").declined());
+  EXPECT_TRUE(Probe("(?:\\p{L}{99}a){99}", "std").declined());
 }
 
 TEST(RegexLimits, CountsStayExactPastTheCachedStates) {
-  const Regex regex("^(?:ab){30000,30001}$");
+  const Probe regex("^(?:ab){30000,30001}$");
   EXPECT_EQ(regex.answer(repeat("ab", 29'999)), "miss");
   EXPECT_EQ(regex.answer(repeat("ab", 30'000)), "match");
   EXPECT_EQ(regex.answer(repeat("ab", 30'001)), "match");
@@ -88,13 +88,13 @@ TEST(RegexLimits, LongListOfWordsOverLongText) {
   for (int i = 0; i < 5'000; ++i) list.append("|").append(word(8));
   std::string text;
   for (int i = 0; i < 5'000; ++i) text.append(word(7)).append(" ");
-  EXPECT_EQ(Regex(list).answer(text + "needle"), "match");
+  EXPECT_EQ(Probe(list).answer(text + "needle"), "match");
 }
 
 TEST(RegexLimits, RepeatedGroupOverTenMegabytes) {
   const std::string subject = repeat(repeat("ab", 1000), 5000);
-  EXPECT_EQ(Regex("^(?:ab)+$").answer(subject), "match");
-  EXPECT_EQ(Regex("^[ab]+(?<!a)$").answer(subject), "match");
+  EXPECT_EQ(Probe("^(?:ab)+$").answer(subject), "match");
+  EXPECT_EQ(Probe("^[ab]+(?<!a)$").answer(subject), "match");
 }
 
 TEST(RegexLimits, BacktrackingNamesTheLimitThatStopsIt) {
@@ -102,17 +102,17 @@ TEST(RegexLimits, BacktrackingNamesTheLimitThatStopsIt) {
   for (const char* backend : {"auto", "pcre2", "std", "ecma"}) {
     Limits limits;
     limits.work = 10;
-    EXPECT_THAT(Regex("^(?:(?=a)a|aa)+$", backend, limits).answer(near_miss), HasSubstr("limits.work"))
+    EXPECT_THAT(Probe("^(?:(?=a)a|aa)+$", backend, limits).answer(near_miss), HasSubstr("limits.work"))
         << backend;
     limits.work = UINT64_MAX;
     limits.deadline = std::chrono::milliseconds(5);
-    EXPECT_THAT(Regex("^(?:(?=a)a|aa)+$", backend, limits).answer(near_miss), HasSubstr("limits.deadline"))
+    EXPECT_THAT(Probe("^(?:(?=a)a|aa)+$", backend, limits).answer(near_miss), HasSubstr("limits.deadline"))
         << backend;
   }
   for (const char* backend : {"std", "ecma"}) {
     Limits limits;
     limits.stack = 1 << 20;
-    EXPECT_THAT(Regex("^(?:a|b)*$", backend, limits).answer(repeat("ab", 100'000)), HasSubstr("limits.stack"))
+    EXPECT_THAT(Probe("^(?:a|b)*$", backend, limits).answer(repeat("ab", 100'000)), HasSubstr("limits.stack"))
         << backend;
   }
 }
@@ -120,8 +120,8 @@ TEST(RegexLimits, BacktrackingNamesTheLimitThatStopsIt) {
 TEST(RegexLimits, LengthIsCountedInCharacters) {
   Limits limits;
   limits.pattern_length = 10;
-  EXPECT_EQ(Regex(repeat("é", 10), "auto", limits).refusal, "");
-  EXPECT_THAT(Regex(repeat("a", 11), "auto", limits).refusal, HasSubstr("limits.pattern_length"));
+  EXPECT_EQ(Probe(repeat("é", 10), "auto", limits).refusal, "");
+  EXPECT_THAT(Probe(repeat("a", 11), "auto", limits).refusal, HasSubstr("limits.pattern_length"));
 }
 
 void match_nested_groups() {
@@ -131,7 +131,7 @@ void match_nested_groups() {
     EXPECT_TRUE(regex::is_ecma_pattern(source));
     EXPECT_FALSE(regex::is_ecma_pattern(source + ")"));
     for (const std::string& backend : regex_backend_names()) {
-      const Regex regex(source, backend);
+      const Probe regex(source, backend);
       if (regex.declined()) continue;
       if (backend == "auto") {
         EXPECT_EQ(regex.answer("a"), "match") << open << close;
@@ -148,7 +148,7 @@ TEST(RegexLimits, TenThousandNestedGroupsOnASmallStack) {
 // The pattern has more states than are cached, so the threads race to fill the cache and then outrun it.
 TEST(RegexLimits, ThreadsShareAPattern) {
   for (const std::string& backend : regex_backend_names()) {
-    const Regex regex("a[ab]{12}$", backend);
+    const Probe regex("a[ab]{12}$", backend);
     std::vector<std::jthread> threads;
     for (unsigned seed = 0; seed < 4; ++seed) {
       threads.emplace_back([&, seed] {
@@ -166,7 +166,7 @@ TEST(RegexLimits, ThreadsShareAPattern) {
 TEST(RegexLimits, IllFormedUtf8IsNeverReadPastItsEnd) {
   for (const std::string& backend : regex_backend_names()) {
     const std::vector<char> bytes{'a', '\x80', '\xF0', '\x9F'};
-    EXPECT_EQ(Regex("a.*z", backend).answer({bytes.data(), bytes.size()}), "miss") << backend;
+    EXPECT_EQ(Probe("a.*z", backend).answer({bytes.data(), bytes.size()}), "miss") << backend;
   }
 }
 

@@ -11,9 +11,9 @@
 namespace assay::test {
 
 // A pattern on one backend, with a fresh budget for each subject.
-class Regex {
+class Probe {
  public:
-  explicit Regex(std::string_view source, const std::string& backend = "auto", const Limits& limits = {})
+  explicit Probe(std::string_view source, const std::string& backend = "auto", const Limits& limits = {})
       : limits_(limits) {
     Options options;
     options.regex = backend;

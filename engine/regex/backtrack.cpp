@@ -2,10 +2,14 @@
 //
 // The specification passes continuations. Here the continuation of a node is found from its parent and
 // siblings, and each choice not yet taken waits on a trail, with the register writes to undo on the way back.
-#include <utility>
+#include "regex/backtrack.h"
 
-#include "regex/backends.h"
-#include "regex/characters.h"
+#include <algorithm>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "regex/unicode.h"
 #include "support/budget.h"
 
 namespace assay::regex {

@@ -2,15 +2,20 @@
 //
 // It has no limits of its own, and recurses on each character. So it reads the subject through an iterator
 // that spends the budget, and the budget's checks on the deadline and the stack stop it in time.
+#include <algorithm>
 #include <regex>
+#include <vector>
 
-#include "regex/backends.h"
-#include "regex/translate.h"
+#include "backends/backends.h"
+#include "regex/unicode.h"
 
-namespace assay::regex {
+namespace assay::backends {
 namespace {
 
-static_assert(sizeof(wchar_t) == sizeof(char32_t));
+using regex::Index;
+using regex::Kind;
+using regex::none;
+using regex::unbounded;
 
 // Compiling recurses on each term, and matching can recurse on each without reading the subject.
 constexpr std::size_t max_std_nodes = 500;
@@ -56,22 +61,15 @@ struct MeteredIterator {
 };
 
 std::wstring widen(std::string_view text) {
+  static_assert(sizeof(wchar_t) == sizeof(char32_t));
   std::wstring wide;
   wide.reserve(text.size());
-  for (std::size_t at = 0; at < text.size();) wide += static_cast<wchar_t>(read_forward(text, at));
+  for (std::size_t at = 0; at < text.size();) wide += static_cast<wchar_t>(regex::read_forward(text, at));
   return wide;
 }
 
 class StdMatcher : public RegexMatcher {
  public:
-  static std::unique_ptr<RegexMatcher> make(std::string_view text) {
-    try {
-      return std::make_unique<StdMatcher>(text);
-    } catch (const std::regex_error&) {
-      return nullptr;
-    }
-  }
-
   explicit StdMatcher(std::string_view text) {
     regex_.imbue(std::locale::classic());
     regex_.assign(widen(text));
@@ -121,23 +119,28 @@ bool unrolls_too_far(const RegexTree& tree) {
 
 // Inside a lookahead, libstdc++ takes the present position for the start of the subject.
 bool std_misreads(const RegexTree& tree, const RegexNode& node) {
-  if (node.kind != Kind::start && node.kind != Kind::word_boundary) return node.kind == Kind::lookbehind;
+  if (node.kind != Kind::start && node.kind != Kind::word_boundary) return false;
   return is_inside(tree, node, [](const RegexNode& outer) { return outer.kind == Kind::lookahead; });
 }
 
 }  // namespace
 
-std::unique_ptr<RegexMatcher> compile_std(const RegexTree& tree) {
-  if (tree.has_backreference || !is_safe_for_std(tree) || unrolls_too_far(tree)) return nullptr;
-  for (const RegexNode& node : tree.nodes) {
-    if (std_misreads(tree, node)) return nullptr;
+std::unique_ptr<RegexMatcher> std_matcher(const std::string& text, const RegexTree& tree) {
+  if (!is_safe_for_std(tree) || unrolls_too_far(tree)) throw RegexDeclined("the pattern is too large for it");
+  try {
+    return std::make_unique<StdMatcher>(text);
+  } catch (const std::regex_error& error) {
+    throw RegexDeclined(error.what());
   }
-  const auto text = translate(tree, {.end = "$", .braced_hex = false});
-  return text ? StdMatcher::make(*text) : nullptr;
 }
 
-std::unique_ptr<RegexMatcher> compile_raw_std(const RegexTree& tree) {
-  return is_safe_for_std(tree) ? StdMatcher::make(tree.source) : nullptr;
+std::unique_ptr<RegexMatcher> compile_std(const RegexTree& tree) {
+  const std::string text =
+      translate_regex(tree, {.start = "^", .end = "$", .braced_hex = false, .lookbehind = false});
+  for (const RegexNode& node : tree.nodes) {
+    if (std_misreads(tree, node)) throw RegexDeclined(R"(it misreads ^ and \b inside a lookahead)");
+  }
+  return std_matcher(text, tree);
 }
 
-}  // namespace assay::regex
+}  // namespace assay::backends

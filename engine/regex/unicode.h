@@ -1,4 +1,4 @@
-// Code points: reading them from UTF-8, and sets of them.
+// Code points: reading them from UTF-8, the sets of them that a pattern can name, and Unicode's properties.
 #pragma once
 
 #include <algorithm>
@@ -20,7 +20,7 @@ inline constexpr std::uint64_t unbounded = RegexNode::unbounded;
 inline constexpr char32_t last_code_point = 0x10FFFF;
 
 // The sets of \d, \w and \s, and what "." leaves out.
-inline constexpr CodePointRange digits[] = {{'0', '9'}};
+inline constexpr CodePointRange decimal_digits[] = {{'0', '9'}};
 inline constexpr CodePointRange word_characters[] = {{'0', '9'}, {'A', 'Z'}, {'_', '_'}, {'a', 'z'}};
 inline constexpr CodePointRange white_space[] = {
     {'\t', '\r'},     {' ', ' '},       {0xA0, 0xA0},     {0x1680, 0x1680}, {0x2000, 0x200A},

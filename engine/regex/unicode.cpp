@@ -1,4 +1,4 @@
-#include "regex/characters.h"
+#include "regex/unicode.h"
 
 #include <unicode/uchar.h>
 #include <unicode/uscript.h>

@@ -5,15 +5,20 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
+#include <algorithm>
+#include <array>
 #include <exception>
 #include <mutex>
+#include <utility>
+#include <vector>
 
-#include "regex/backends.h"
-#include "regex/translate.h"
+#include "backends/backends.h"
 #include "support/budget.h"
 
-namespace assay::regex {
+namespace assay::backends {
 namespace {
+
+using Kind = RegexNode::Kind;
 
 constexpr std::size_t short_subject_bytes = 256;
 constexpr std::uint32_t short_match_limit = 1000;
@@ -64,14 +69,16 @@ struct Pcre2Meter {
 
 class Pcre2Matcher : public RegexMatcher {
  public:
-  static std::unique_ptr<RegexMatcher> make(std::string text, std::uint32_t options) {
-    auto matcher = std::make_unique<Pcre2Matcher>(std::move(text), options);
-    return matcher->plain_ ? std::move(matcher) : nullptr;
-  }
-
   // With PCRE2_MATCH_INVALID_UTF, a subject that is not UTF-8 is safe without a check.
   Pcre2Matcher(std::string text, std::uint32_t options)
-      : text_(std::move(text)), options_(options | PCRE2_UTF | PCRE2_MATCH_INVALID_UTF) {}
+      : text_(std::move(text)), options_(options | PCRE2_UTF | PCRE2_MATCH_INVALID_UTF) {
+    int error = 0;
+    plain_ = compile(0, error);
+    if (plain_) return;
+    std::array<char, 128> message{};
+    pcre2_get_error_message(error, reinterpret_cast<PCRE2_UCHAR*>(message.data()), message.size());
+    throw RegexDeclined(message.data());
+  }
 
   bool matches(std::string_view subject, RegexBudget& budget) const override {
     thread_local const Pcre2Scratch scratch;
@@ -87,7 +94,10 @@ class Pcre2Matcher : public RegexMatcher {
  private:
   [[gnu::noinline]] bool matches_metered(PCRE2_SPTR bytes, std::size_t size, const Pcre2Scratch& scratch,
                                          RegexBudget& budget) const {
-    std::call_once(metered_once_, [&] { metered_ = compile(PCRE2_AUTO_CALLOUT); });
+    std::call_once(metered_once_, [&] {
+      int error = 0;
+      metered_ = compile(PCRE2_AUTO_CALLOUT, error);
+    });
     if (!metered_)
       throw LimitReached("a pattern is too large for the regex backend pcre2 to bound; use \"auto\"");
     Pcre2Meter meter{budget};
@@ -101,8 +111,7 @@ class Pcre2Matcher : public RegexMatcher {
   }
 
   // Where there is no JIT, pcre2_jit_match returns an error and pcre2_match interprets.
-  Owned<pcre2_code> compile(std::uint32_t extra_options) const {
-    int error = 0;
+  Owned<pcre2_code> compile(std::uint32_t extra_options, int& error) const {
     PCRE2_SIZE offset = 0;
     const auto* text = reinterpret_cast<PCRE2_SPTR>(text_.data());
     pcre2_code* code = pcre2_compile(text, text_.size(), options_ | extra_options, &error, &offset, nullptr);
@@ -112,7 +121,7 @@ class Pcre2Matcher : public RegexMatcher {
 
   std::string text_;
   std::uint32_t options_;
-  Owned<pcre2_code> plain_ = compile(0);
+  Owned<pcre2_code> plain_{nullptr, pcre2_code_free};
   mutable std::once_flag metered_once_;
   mutable Owned<pcre2_code> metered_{nullptr, pcre2_code_free};
 };
@@ -134,21 +143,24 @@ bool pcre2_agrees_on_backreferences(const RegexTree& tree) {
 
 }  // namespace
 
+std::unique_ptr<RegexMatcher> pcre2_matcher(const std::string& text, std::uint32_t options) {
+  return std::make_unique<Pcre2Matcher>(text, options);
+}
+
 std::unique_ptr<RegexMatcher> compile_pcre2(const RegexTree& tree) {
-  auto text = translate(tree, {.end = "\\z", .braced_hex = true});
-  if (!text || (tree.has_backreference && !pcre2_agrees_on_backreferences(tree))) return nullptr;
+  const std::string text = translate_regex(tree, {.start = "^", .backreferences = true, .max_count = 65'535});
+  if (tree.has_backreference && !pcre2_agrees_on_backreferences(tree)) {
+    throw RegexDeclined(
+        "it differs on a reference to a group that comes later or is in a repeat or lookaround");
+  }
   // Two faults of PCRE2 10.42: it takes (?:a|^b){0}c to be anchored, and its JIT, remembering where a repeat
   // has failed, misses (?:a|)b*. on "a".
   std::uint32_t options = PCRE2_MATCH_UNSET_BACKREF;
   for (const RegexNode& node : tree.nodes) {
-    if (node.kind == Kind::repeat && node.max == 0) return nullptr;
+    if (node.kind == Kind::repeat && node.max == 0) throw RegexDeclined("it misreads the count {0}");
     if (node.kind == Kind::alternation) options |= PCRE2_NO_START_OPTIMIZE;
   }
-  return Pcre2Matcher::make(std::move(*text), options);
+  return pcre2_matcher(text, options);
 }
 
-std::unique_ptr<RegexMatcher> compile_raw_pcre2(const RegexTree& tree) {
-  return Pcre2Matcher::make(tree.source, 0);
-}
-
-}  // namespace assay::regex
+}  // namespace assay::backends

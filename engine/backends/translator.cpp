@@ -1,10 +1,20 @@
-#include "regex/translate.h"
-
+// Writes a parsed pattern in the syntax that regex libraries share: ^\d.$ becomes \A[0-9][^\x0A\x0D...]\z.
 #include <fmt/format.h>
 #include <unicode/utf8.h>
 
-namespace assay::regex {
+#include <utility>
+#include <vector>
+
+#include "assay/regex_backend.h"
+#include "regex/unicode.h"
+
+namespace assay {
 namespace {
+
+using regex::Kind;
+using regex::none;
+using regex::Ranges;
+using regex::unbounded;
 
 // PCRE2 and std::regex compile by recursion.
 constexpr std::size_t max_translated_depth = 100;
@@ -12,24 +22,31 @@ constexpr std::size_t max_translated_bytes = 1 << 20;
 
 class Translator {
  public:
-  Translator(const RegexTree& tree, const Syntax& syntax) : tree_(tree), syntax_(syntax) {}
+  Translator(const RegexTree& tree, const RegexSyntax& syntax) : tree_(tree), syntax_(syntax) {}
 
-  std::optional<std::string> run() {
+  std::string run() {
     tree_.walk([&](const RegexNode& node) { enter(node); }, [&](const RegexNode& node) { leave(node); });
-    return too_large_ ? std::nullopt : std::optional(std::move(out_));
+    return std::move(out_);
   }
 
  private:
+  static void require(bool holds, const char* reason) {
+    if (!holds) throw RegexDeclined(reason);
+  }
+
   void enter(const RegexNode& node) {
-    too_large_ = too_large_ || ++depth_ > max_translated_depth || out_.size() > max_translated_bytes;
-    if (too_large_) return;
+    require(++depth_ <= max_translated_depth, "the pattern nests too deeply for it");
+    require(out_.size() <= max_translated_bytes, "the pattern is too large for it");
+    require(node.kind != Kind::lookahead || syntax_.lookahead, "it has no lookahead");
+    require(node.kind != Kind::lookbehind || syntax_.lookbehind, "it has no lookbehind");
+    require(node.kind != Kind::backreference || syntax_.backreferences, "it lacks ECMA-262's backreferences");
     if (node.previous != none && tree_.nodes[node.parent].kind == Kind::alternation) out_ += '|';
     if (needs_brackets(node)) out_ += "(?:";
     switch (node.kind) {
       case Kind::character: write_set(tree_.code_points(node)); break;
-      case Kind::start: out_ += '^'; break;
+      case Kind::start: out_ += syntax_.start; break;
       case Kind::end: out_ += syntax_.end; break;
-      case Kind::word_boundary: out_ += node.negated ? "\\B" : "\\b"; break;
+      case Kind::word_boundary: write_word_boundary(node.negated); break;
       case Kind::backreference: out_ += fmt::format("\\g{{{}}}", node.group); break;
       case Kind::capture: out_ += tree_.has_backreference ? "(" : "(?:"; break;
       case Kind::lookahead: out_ += node.negated ? "(?!" : "(?="; break;
@@ -39,7 +56,6 @@ class Translator {
   }
 
   void leave(const RegexNode& node) {
-    if (too_large_) return;
     --depth_;
     if (node.kind == Kind::repeat) write_quantifier(node);
     if (node.kind == Kind::capture || node.kind == Kind::lookahead || node.kind == Kind::lookbehind)
@@ -54,9 +70,20 @@ class Translator {
     return parent == Kind::sequence && node.kind == Kind::alternation;
   }
 
+  void write_word_boundary(bool negated) {
+    if (syntax_.ascii_word_boundary) {
+      out_ += negated ? "\\B" : "\\b";
+      return;
+    }
+    require(syntax_.lookahead && syntax_.lookbehind, "it lacks ECMA-262's word boundaries");
+    out_ += fmt::format("(?:(?<={0})(?{1}{0})|(?<!{0})(?{2}{0}))", "[0-9A-Z_a-z]", negated ? '=' : '!',
+                        negated ? '!' : '=');
+  }
+
   void write_quantifier(const RegexNode& node) {
-    // RE2 reads a count of ten digits as literal text, and no library takes one so large.
-    too_large_ = node.min > 999'999 || (node.max > 999'999 && node.max != unbounded);
+    if ((node.max == unbounded ? node.min : node.max) > syntax_.max_count) {
+      throw RegexDeclined(fmt::format("it has no counts above {}", syntax_.max_count));
+    }
     if (node.max == unbounded) {
       out_ += node.min == 0 ? "*" : node.min == 1 ? "+" : fmt::format("{{{},}}", node.min);
     } else {
@@ -69,12 +96,12 @@ class Translator {
   void write_set(Ranges set) {
     if (set.size() == 1 && set[0].first == set[0].last) return write_character(set[0].first);
     std::vector<CodePointRange> gaps;
-    for_each_gap(set, [&](CodePointRange gap) {
+    regex::for_each_gap(set, [&](CodePointRange gap) {
       if (gap.first >= 0xD800 && gap.first <= 0xDFFF) gap.first = 0xE000;
       if (gap.last >= 0xD800 && gap.last <= 0xDFFF) gap.last = 0xD7FF;
       if (gap.first <= gap.last) gaps.push_back(gap);
     });
-    const bool negate = set.empty() || (set.back().last == last_code_point && !gaps.empty());
+    const bool negate = set.empty() || (set.back().last == regex::last_code_point && !gaps.empty());
     out_ += negate ? "[^" : "[";
     for (const CodePointRange& range : negate ? Ranges(gaps) : set) {
       write_character(range.first);
@@ -87,7 +114,7 @@ class Translator {
 
   void write_character(char32_t c) {
     const auto value = static_cast<std::uint32_t>(c);
-    if (is_word_character(c)) {
+    if (regex::is_word_character(c)) {
       out_ += static_cast<char>(c);
     } else if (c < 0x80) {
       out_ += fmt::format("\\x{:02X}", value);
@@ -102,16 +129,32 @@ class Translator {
   }
 
   const RegexTree& tree_;
-  const Syntax& syntax_;
+  const RegexSyntax& syntax_;
   std::string out_;
   std::size_t depth_ = 0;
-  bool too_large_ = false;
 };
 
 }  // namespace
 
-std::optional<std::string> translate(const RegexTree& tree, const Syntax& syntax) {
-  return Translator(tree, syntax).run();
+std::string translate_regex(const RegexTree& pattern, const RegexSyntax& syntax) {
+  return Translator(pattern, syntax).run();
 }
 
-}  // namespace assay::regex
+std::unique_ptr<RegexMatcher> LibraryBackend::compile(const RegexTree& pattern) const {
+  try {
+    return compile_(pattern);
+  } catch (const RegexDeclined&) {
+    return nullptr;
+  }
+}
+
+std::string LibraryBackend::why_declined(const RegexTree& pattern) const {
+  try {
+    compile_(pattern);
+    return "";
+  } catch (const RegexDeclined& declined) {
+    return declined.what();
+  }
+}
+
+}  // namespace assay
