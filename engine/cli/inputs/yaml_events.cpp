@@ -8,6 +8,7 @@
 #include <new>
 
 #include "cli/inputs/conversion.h"
+#include "cli/inputs/yaml_scalar.h"
 #include "cli/result.h"
 #include "support/characters.h"
 #include "support/text.h"
@@ -15,25 +16,11 @@
 namespace assay::cli {
 namespace {
 
-constexpr CharacterSet yaml_blanks = CharacterSet().with(" \t");
-constexpr CharacterSet yaml_spaces = yaml_blanks.with("\r\n");
-constexpr CharacterSet in_line = CharacterSet().with_range(0, '\t').with("\v\f").with_range('\r' + 1, 0xFF);
-
 // libfyaml searches a document's directives one by one, and copies a version or a tag's handle to the stack.
 constexpr std::size_t max_directive_bytes = 4096;
 
-bool starts_with_marker(std::string_view line, std::string_view marker) {
-  return line.starts_with(marker) && (line.size() == marker.size() || yaml_spaces.has(line[marker.size()]));
-}
-
-bool is_control(char c) { return static_cast<unsigned char>(c) < ' ' && c != '\t' && c != '\n' && c != '\r'; }
-
-// Without an early exit, so that it vectorises.
-bool has_control(std::string_view text) {
-  std::uint8_t found = 0;
-  for (const char c : text) found |= is_control(c) ? 1 : 0;
-  return found != 0;
-}
+// For an item with no value. Scalars are taken from the text as it was written, where this one is empty.
+constexpr std::string_view stand_in_item = " ~";
 
 // Where the brackets of one line nest more deeply than the limit.
 std::size_t find_deep_bracket(std::string_view text, std::size_t max_depth) {
@@ -55,56 +42,48 @@ std::string_view token_text(fy_token* token) {
 
 }  // namespace
 
-bool YamlStream::next(YamlDocument& document) {
-  document = {};
-  bool has_text = false;
-  bool started = false;  // it has more than directives
-  while (at_ < text_.size()) {
-    std::string_view rest = text_.substr(at_);
-    // Files that were joined keep their byte-order marks.
-    if (started && starts_with_marker(without_byte_order_mark(rest), "---")) break;
-    if (!has_text) {
-      rest = without_byte_order_mark(rest);
-      document.start = {line_, 1, text_.size() - rest.size()};
-    }
-    std::string_view line = take_all(rest, in_line);
-    document.longest_line = std::max(document.longest_line, line.size());
-    take(rest, '\r');
-    take(rest, '\n');
-    at_ = text_.size() - rest.size();
-    ++line_;
-
-    const bool ends = starts_with_marker(line, "...");
-    const bool directive = !started && line.starts_with('%');
-    if (directive) document.directive_bytes += line.size();
-    if (!started) {
-      line.remove_prefix(ends ? 3 : 0);
-      take_all(line, yaml_blanks);
-      const bool blank = line.empty() || (line[0] == '#' && !has_control(line));
-      has_text = has_text || !blank;
-      started = !blank && !directive;
-    }
-    if (ends && has_text) break;
-  }
-  document.end = at_;
-  return has_text;
-}
-
 void YamlEvents::start(const YamlDocument& document, std::size_t max_depth, bool lenient) {
   document_ = document;
   reached_ = document.start.offset;
   version_ = 0;
+  open_.clear();
   content_start_ = SIZE_MAX;
   check_text(max_depth);
   if (!reusable_ || lenient != lenient_ || fy_parser_reset(parser_) != 0) open(lenient);
   reusable_ = false;
-  std::string_view text = text_.substr(reached_, document.end - reached_);
-  // libfyaml misreads a block scalar that is not indented and has no "---" before it.
-  const std::size_t indent = yaml_blanks.span(text);
-  if (text.substr(indent, 1) == "|" || text.substr(indent, 1) == ">")
-    text = marked_.assign("--- ").append(text);
-  parsed_size_ = text.size();
+  const std::string_view text = mend();
   if (fy_parser_set_string(parser_, text.data(), text.size()) != 0) throw std::bad_alloc();
+}
+
+// Gives the text to parse. libfyaml 0.7 fails on two kinds of valid YAML, so they are written another way:
+// a block scalar with no "---" before it, and an item with no value in a sequence that is not indented.
+std::string_view YamlEvents::mend() {
+  const std::string_view text = text_.substr(document_.start.offset, document_.end - document_.start.offset);
+  insertions_.clear();
+  mended_.clear();
+  std::size_t copied = 0;
+  const auto insert = [&](std::size_t at, std::string_view addition) {
+    mended_.append(text.substr(copied, at - copied));
+    insertions_.push_back({mended_.size(), at, addition.size()});
+    mended_ += addition;
+    copied = at;
+  };
+  const std::string_view first = text.substr(yaml_blanks.span(text), 1);
+  if (first == "|" || first == ">") insert(0, "--- ");
+
+  std::size_t dash = 0;  // the end of a dash that was alone on the last line
+  std::size_t dash_indent = 0;
+  for (std::string_view rest = document_.has_lone_dash ? text : ""; !rest.empty();) {
+    const std::size_t start = text.size() - rest.size();
+    const std::string_view line = take_line(rest);
+    const std::size_t indent = yaml_blanks.span(line);
+    if (is_blank_or_comment(line)) continue;
+    if (dash > 0 && indent <= dash_indent) insert(dash, stand_in_item);
+    dash = is_lone_dash(line) ? start + indent + 1 : 0;
+    dash_indent = indent;
+  }
+  if (dash > 0) insert(dash, stand_in_item);
+  return insertions_.empty() ? text : mended_.append(text.substr(copied));
 }
 
 // Refuses what libfyaml would misread, or could not read within bounds.
@@ -114,8 +93,7 @@ void YamlEvents::check_text(std::size_t max_depth) const {
     throw Refusal(Status::malformed, cause, position_of(reached_ + at));
   };
   // It takes a zero byte for the end of the text, and passes other control characters.
-  if (has_control(text)) {
-    const std::size_t at = std::ranges::find_if(text, is_control) - text.begin();
+  if (const std::size_t at = find_control_character(text); at != std::string_view::npos) {
     malformed(at, fmt::format(R"(a control character must be written "\x{:02x}", in double quotes{})",
                               text[at], text[at] == 0 ? "; if the text is UTF-16, save it as UTF-8" : ""));
   }
@@ -174,15 +152,18 @@ const YamlEvent& YamlEvents::next() {
     if (parsed_ == nullptr) refuse();
     switch (parsed_->type) {
       case FYET_SCALAR: read_scalar(); return event_;
-      case FYET_SEQUENCE_START: read_node(Kind::sequence); return event_;
-      case FYET_MAPPING_START: read_node(Kind::mapping); return event_;
+      case FYET_SEQUENCE_START: read_collection(Kind::sequence); return event_;
+      case FYET_MAPPING_START: read_collection(Kind::mapping); return event_;
       case FYET_ALIAS:
         read_node(Kind::alias);
         event_.text = token_text(parsed_->alias.anchor);
         event_.at = text_.rfind('*', event_.at);
         return event_;
       case FYET_SEQUENCE_END:
-      case FYET_MAPPING_END: event_.kind = Kind::close; return event_;
+      case FYET_MAPPING_END:
+        open_.pop_back();
+        event_.kind = Kind::close;
+        return event_;
       case FYET_DOCUMENT_START: start_document(); break;
       case FYET_STREAM_END: finish(); return event_;
       default: break;
@@ -223,40 +204,83 @@ void YamlEvents::read_node(YamlEvent::Kind kind) {
   fy_token* content = fy_event_get_token(parsed_);
   event_ = {.kind = kind, .at = reached_, .text = {}, .anchor = token_text(anchor), .tag = token_text(tag)};
   if (anchor != nullptr || tag != nullptr) {
-    event_.at = find_indicator("&!", {});
+    event_.at = find_indicator(reached_, "&!", {});
   } else if (content != nullptr) {
     event_.at = offset_of(fy_token_start_mark(content));
   }
+  if (!open_.empty()) ++open_.back().nodes;
   for (fy_token* token : {anchor, tag, kind == YamlEvent::Kind::mapping ? nullptr : content}) {
     if (token == nullptr) continue;
     reached_ = std::max(reached_, offset_of(fy_token_end_mark(token)));
   }
 }
 
-// libfyaml gives the place of a scalar's content, and none for an empty scalar.
-void YamlEvents::read_scalar() {
-  fy_token* token = parsed_->scalar.value;
-  const fy_scalar_style style = token != nullptr ? fy_token_scalar_style(token) : FYSS_PLAIN;
-  const bool bare = parsed_->scalar.anchor == nullptr && parsed_->scalar.tag == nullptr;
-  const bool block = style == FYSS_LITERAL || style == FYSS_FOLDED;
-  const std::size_t header = bare && block ? find_indicator("|>", {}) : 0;
-  read_node(YamlEvent::Kind::scalar);
-  event_.plain = style == FYSS_PLAIN;
-  if (bare && token == nullptr) {
-    const std::size_t indicator = find_indicator(":-", " \t\r\n\"']}");
-    if (indicator < document_.end) event_.at = reached_ = indicator + 1;
-  } else if (bare && !event_.plain) {
-    event_.at = block ? header : event_.at - 1;
-  }
-  constexpr std::size_t harmless = 100;
-  if (reached_ > event_.at + harmless) limit_blank_lines(text_.substr(event_.at, reached_ - event_.at));
-  event_.text = token_text(token);
+void YamlEvents::read_collection(YamlEvent::Kind kind) {
+  read_node(kind);
+  const bool block = fy_event_get_node_style(parsed_) == FYNS_BLOCK;
+  open_.push_back({block ? fy_event_start_mark(parsed_)->column : -1, kind == YamlEvent::Kind::mapping});
 }
 
-// The first of the indicators past the last event, outside comments. If `skipped` is not empty, only those
+// libfyaml gives the place of a scalar's content, and none for an empty scalar. Its text is not used, since
+// libfyaml 0.7 gets some quotes, backslashes and folded lines wrong, and is quadratic in blank lines.
+void YamlEvents::read_scalar() {
+  fy_token* token = parsed_->scalar.value;
+  const bool bare = parsed_->scalar.anchor == nullptr && parsed_->scalar.tag == nullptr;
+  std::size_t before = reached_;
+  read_node(YamlEvent::Kind::scalar);
+  const fy_scalar_style style = token != nullptr ? fy_token_scalar_style(token) : FYSS_PLAIN;
+  event_.plain = style == FYSS_PLAIN;
+  if (token == nullptr) {
+    const std::size_t indicator = bare ? find_indicator(reached_, ":-", " \t\r\n\"']}") : document_.end;
+    if (indicator < document_.end) event_.at = reached_ = indicator + 1;
+    return;
+  }
+  if (style == FYSS_LITERAL || style == FYSS_FOLDED) {
+    for (fy_token* property : {parsed_->scalar.anchor, parsed_->scalar.tag}) {
+      if (property != nullptr) before = std::max(before, offset_of(fy_token_end_mark(property)));
+    }
+    const std::size_t header = find_indicator(before, "|>", {});
+    if (bare) event_.at = header;
+    const std::string_view written = text_.substr(header, std::max(reached_, header) - header);
+    event_.text = unfold_block_scalar(written, open_.empty() ? 0 : open_.back().indent,
+                                      reached_ == document_.end, scalar_);
+    return;
+  }
+  const fy_mark* start = fy_token_start_mark(token);
+  const std::size_t begin = offset_of(start);
+  const std::string_view written = text_.substr(begin, reached_ - begin);
+  const int quotes = event_.plain ? 0 : 1;
+  if (bare) event_.at -= quotes;
+  const bool one_line = start->line == fy_token_end_mark(token)->line;
+  check_indentation(event_.plain && !one_line ? written : "", start->column - quotes);
+  event_.text = event_.plain && one_line
+                    ? written
+                    : unfold_flow_scalar(written, event_.plain ? '\0' : text_[begin - 1], scalar_);
+}
+
+// Two slips that libfyaml 0.7 lets through, though other parsers stop at them.
+void YamlEvents::check_indentation(std::string_view plain_lines, int column) const {
+  if (open_.empty() || open_.back().indent < 0) return;
+  const Collection& parent = open_.back();
+  if (parent.is_mapping && parent.nodes % 2 == 0 && column <= parent.indent) {
+    throw Refusal(Status::malformed,
+                  "a value on a line of its own must be indented; if this is a key, it lacks its colon",
+                  position_of(event_.at));
+  }
+  for (std::string_view rest = plain_lines; !rest.empty();) {
+    take_line(rest);
+    if (rest.starts_with('\t') && in_line.has(rest[yaml_blanks.span(rest)])) {
+      throw Refusal(Status::malformed, "YAML is indented with spaces, not tabs",
+                    position_of(reached_ - rest.size()));
+    }
+  }
+}
+
+// The first of the indicators from that offset on, outside comments. If `skipped` is not empty, only those
 // characters may come before it. Gives the end of the document if there is none.
-std::size_t YamlEvents::find_indicator(std::string_view indicators, std::string_view skipped) const {
-  for (std::size_t at = reached_; at < document_.end; ++at) {
+std::size_t YamlEvents::find_indicator(std::size_t from, std::string_view indicators,
+                                       std::string_view skipped) const {
+  for (std::size_t at = from; at < document_.end; ++at) {
     if (indicators.find(text_[at]) != std::string_view::npos) return at;
     if (text_[at] == '#') {
       at += in_line.span(text_.substr(at));
@@ -267,24 +291,12 @@ std::size_t YamlEvents::find_indicator(std::string_view indicators, std::string_
   return document_.end;
 }
 
-// For each line of a scalar, libfyaml reads on through all the white space that follows.
-void YamlEvents::limit_blank_lines(std::string_view written) {
-  for (std::size_t at = written.find_first_of("\r\n"); at < written.size();) {
-    const std::string_view run = written.substr(at, yaml_spaces.span(written.substr(at)));
-    const auto breaks = std::ranges::count_if(run, [](char c) { return !in_line.has(c); });
-    blank_line_work_ += breaks * run.size();
-    at += run.size();
-    at += in_line.span(written.substr(at));
-  }
-  if (blank_line_work_ > 100'000'000 + 32 * text_.size()) {
-    throw Refusal(Status::undecided,
-                  "this string has thousands of blank lines, which would take too long to read",
-                  position_of(event_.at));
-  }
-}
-
 std::size_t YamlEvents::offset_of(const fy_mark* mark) const {
-  return document_.end - (parsed_size_ - std::min(mark->input_pos, parsed_size_));
+  const auto next = std::ranges::upper_bound(insertions_, mark->input_pos, {}, &Insertion::parsed);
+  if (next == insertions_.begin()) return document_.start.offset + mark->input_pos;
+  const Insertion& last = *std::prev(next);
+  const std::size_t end = last.parsed + last.size;
+  return document_.start.offset + last.written + std::max(mark->input_pos, end) - end;
 }
 
 Position YamlEvents::position_of(std::size_t offset) const {

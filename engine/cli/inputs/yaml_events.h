@@ -1,12 +1,14 @@
-// YAML's syntax, which libfyaml parses: a stream is cut into documents, and a document into events.
+// YAML's syntax, which libfyaml parses: it turns a document into events.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "assay/position.h"
+#include "cli/inputs/yaml_stream.h"
 
 struct fy_diag;
 struct fy_event;
@@ -14,29 +16,6 @@ struct fy_mark;
 struct fy_parser;
 
 namespace assay::cli {
-
-// The text of one document of a stream.
-struct YamlDocument {
-  Position start;
-  std::size_t end = 0;
-  std::size_t directive_bytes = 0;
-  std::size_t longest_line = 0;
-};
-
-// The markers "---" and "..." at the start of a line hold wherever they stand (YAML 1.2, section 9.1.4). So
-// documents can be told apart without parsing them, and a fault in one need not hide the next.
-class YamlStream {
- public:
-  explicit YamlStream(std::string_view text) : text_(text) {}
-
-  // False if only comments are left.
-  bool next(YamlDocument& document);
-
- private:
-  std::string_view text_;
-  std::size_t at_ = 0;
-  std::size_t line_ = 1;
-};
 
 // Its texts last until the next event.
 struct YamlEvent {
@@ -68,6 +47,20 @@ class YamlEvents {
   const YamlEvent& next();
 
  private:
+  // Text that `mend` added.
+  struct Insertion {
+    std::size_t parsed;   // its offset in what is parsed
+    std::size_t written;  // and in the document
+    std::size_t size;
+  };
+
+  struct Collection {
+    int indent;  // -1 between brackets
+    bool is_mapping;
+    std::size_t nodes = 0;  // so far, keys included
+  };
+
+  std::string_view mend();
   void check_text(std::size_t max_depth) const;
   void open(bool lenient);
   void close();
@@ -75,26 +68,28 @@ class YamlEvents {
   void finish();
   void read_node(YamlEvent::Kind kind);
   void read_scalar();
-  std::size_t find_indicator(std::string_view indicators, std::string_view skipped) const;
-  void limit_blank_lines(std::string_view written);
+  void read_collection(YamlEvent::Kind kind);
+  void check_indentation(std::string_view plain_lines, int column) const;
+  std::size_t find_indicator(std::size_t from, std::string_view indicators, std::string_view skipped) const;
   std::size_t offset_of(const fy_mark* mark) const;
   Position position_of(std::size_t offset) const;
   [[noreturn]] void refuse() const;
 
   std::string_view text_;
   YamlDocument document_;
-  std::string marked_;  // a copy of the document, if it needs "---" before it
-  std::size_t parsed_size_ = 0;
+  std::string mended_;
+  std::vector<Insertion> insertions_;
   fy_diag* diagnostics_ = nullptr;
   fy_parser* parser_ = nullptr;
   fy_event* parsed_ = nullptr;
   bool lenient_ = false;
   bool reusable_ = false;  // the parser read its last document to the end
   YamlEvent event_;
+  std::string scalar_;  // its text, unless that stands in the document as it is
   int version_ = 0;
   std::size_t content_start_ = SIZE_MAX;  // past the directives, once they are read
   std::size_t reached_ = 0;               // the end of what the events so far have covered
-  std::uint64_t blank_line_work_ = 0;
+  std::vector<Collection> open_;
 };
 
 }  // namespace assay::cli
