@@ -15,8 +15,8 @@ namespace assay {
 // nothing, the guide has a small allowance of steps, and says no more once that or any limit stops it.
 class PlanGuide final : public report::Guide {
  public:
-  PlanGuide(const plan::Plan& plan, plan::Scratch& scratch, Budget& budget)
-      : plan_(plan), scratch_(scratch), budget_(budget) {}
+  PlanGuide(const plan::Plan& plan, plan::Runner& runner, Budget& budget)
+      : plan_(plan), runner_(runner), budget_(budget) {}
 
   bool surely_passes(schema::NodeId subschema, const Value& value) override {
     if (stopped_ || steps_ >= budget_.ordinary_steps()) return false;
@@ -30,11 +30,11 @@ class PlanGuide final : public report::Guide {
 
  private:
   bool accepts(const plan::Child& child, const Value& value) {
-    return plan::TapeEvaluator(scratch_, budget_).accepts_value(child, json::TapeView(value));
+    return runner_.accepts_value(child, json::TapeView(value));
   }
 
   const plan::Plan& plan_;
-  plan::Scratch& scratch_;
+  plan::Runner& runner_;
   Budget& budget_;
   std::uint64_t steps_ = 0;
   bool stopped_ = false;

@@ -83,14 +83,14 @@ class Validator::State {
       return walk_accepts(document);
     }
     try {
-      return evaluator_.accepts_document(*plan_, document);
+      return runner_.accepts_document(*plan_, document);
     } catch (const plan::RepeatedName&) {
       return accepts_both_readings(document);
     }
   }
 
   [[gnu::noinline]] bool walk_accepts(const Value& document) {
-    if (!scratch_.comparer.find_repeated_name_within(document, budget_)) return reporter().accepts(document);
+    if (!runner_.comparer.find_repeated_name_within(document, budget_)) return reporter().accepts(document);
     return reporter().accepts(reading(document, json::Keep::first).root()) &&
            reporter().accepts(reading(document, json::Keep::last).root());
   }
@@ -110,7 +110,7 @@ class Validator::State {
   }
 
   Report explain(const Value& document, bool valid, const ExplainOptions& options) {
-    const std::optional<Member> repeat = scratch_.comparer.find_repeated_name_within(document, budget_);
+    const std::optional<Member> repeat = runner_.comparer.find_repeated_name_within(document, budget_);
     if (!repeat) return explain_reading(document, valid, options);
 
     const json::Document last = reading(document, json::Keep::last);
@@ -125,7 +125,7 @@ class Validator::State {
     // A guide could call a user's check often, and on values that it does not apply to.
     if (plan_ == nullptr || options.plain_walk || compiled_->has_custom_checks)
       return reporter().explain(document, valid, options, nullptr);
-    PlanGuide guide(*plan_, scratch_, budget_);
+    PlanGuide guide(*plan_, runner_, budget_);
     return reporter().explain(document, valid, options, &guide);
   }
 
@@ -150,8 +150,7 @@ class Validator::State {
   Budget budget_;
   json::Loader loader_;
   Value unmeasured_;  // a document whose length the budget has yet to learn
-  plan::Scratch scratch_;
-  plan::TapeEvaluator evaluator_{scratch_, budget_};
+  plan::Runner runner_{budget_};
   std::optional<report::Reporter> reporter_;
 };
 

@@ -1,14 +1,15 @@
 #include "plan/builder.h"
 
 #include <algorithm>
+#include <set>
 
 #include "plan/specialise.h"
 
 namespace assay::plan {
 namespace {
 
-// Tags that decide different clauses multiply each other's cases. Once the product passes this, no further
-// tag is taken up.
+// Tags that decide different clauses multiply each other's cases. This is the `room` for that product: once
+// it is used up, no further tag is looked for.
 constexpr std::size_t independent_cases = 8;
 
 std::size_t schema_size(std::span<const schema::Node> nodes) {
@@ -30,12 +31,9 @@ std::span<const Child> of_originals(std::span<const Child> stand_ins, const Spec
 }  // namespace
 
 Builder::Builder(std::span<const schema::Node> nodes, Arena& arena, Fuel& fuel)
-    : arena_(arena),
-      fuel_(fuel),
-      summaries_(nodes, fuel.budget()),
-      judge_(summaries_, fuel),
-      flattener_(summaries_, judge_, fuel),
-      tag_finder_(summaries_, judge_, fuel, arena, comparer_),
+    : arena(arena),
+      fuel(fuel),
+      analysis(nodes, fuel.budget()),
       single_children_(nodes.size()),
       stand_ins_(arena.array<Child>(nodes.size(), rejecting_child)) {}
 
@@ -49,17 +47,17 @@ Child Builder::build(NodeId entry) {
       finish(unfinished_[i]);
     }
   }
-  for (LinkedChild* unlinked : unlinked_) unlinked->link();
+  for (LoopChild* loop_child : loop_children_) loop_child->copy_rules();
   return child;
 }
 
 Child Builder::child_for(std::span<const NodeId> schemas) {
   set_.clear();
   for (const NodeId schema : schemas) {
-    if (summaries_.of(schema).truth.sure == json::all_kinds) {
+    if (judge_.summary(schema).truth.sure == json::all_kinds) {
       stand_ins_[schema] = {};
     } else {
-      set_.push_back(summaries_.behind_references(schema));
+      set_.push_back(judge_.summary(schema).target);
     }
   }
   if (set_.empty()) return {};
@@ -80,73 +78,68 @@ Child Builder::child_for(std::span<const NodeId> schemas) {
 
 Child Builder::new_child(std::span<const NodeId> schemas) {
   Truth truth;
-  for (const NodeId schema : schemas) truth = truth & summaries_.of(schema).truth;
-  if (truth.may == truth.sure) return {&rejecting_node, truth.sure};
-  Node* node = arena_.keep(Node());
+  for (const NodeId schema : schemas) truth = truth & judge_.summary(schema).truth;
+  if (truth.may == truth.sure) return {&rejecting_rules, truth.sure};
+  RulesByKind* rules = arena.keep(rejecting_rules);
   const auto unsettled = static_cast<Kinds>(truth.may & ~truth.sure);
-  unfinished_.push_back({node, arena_.copy(schemas), unsettled});
-  return {node, truth.sure, unsettled};
+  unfinished_.push_back({rules, arena.copy(schemas), unsettled});
+  return {rules, truth.sure, unsettled};
 }
 
 void Builder::finish(Unfinished unfinished) {
   for (std::size_t i = 0; i < json::kind_count; ++i) {
     const auto kind = static_cast<Kind>(i);
     if ((unfinished.kinds & bit(kind)) != 0)
-      unfinished.node->rules[i] = rule_for(unfinished.schemas, kind, false);
+      (*unfinished.rules)[i] = rule_for(unfinished.schemas, kind, false);
   }
 }
 
 const Rule* Builder::rule_for(std::span<const NodeId> schemas, Kind kind, bool tracked) {
   judge_.assume({});
-  Conjunction conjunction = flattener_.flatten(schemas, kind, tracked);
-  if (kind == Kind::object) {
-    Decision decision{schemas, tracked};
-    return decide(decision, std::move(conjunction), independent_cases);
-  }
-  return make_rule(flattener_.to_recipe(std::move(conjunction), kind, tracked));
+  Decision decision{schemas};
+  return decide(decision, fuser_.fuse(schemas, kind, tracked), independent_cases);
 }
 
 const Rule* Builder::operand_rule(NodeId schema, Kind kind, bool tracked) {
   if (schema == no_node) return &accept;
-  schema = summaries_.behind_references(schema);
-  tracked = tracked && (summaries_.of(schema).marks & bit(kind)) != 0;
+  schema = judge_.summary(schema).target;
+  tracked = tracked && (judge_.summary(schema).marks & bit(kind)) != 0;
   const std::uint64_t key = std::uint64_t{schema} << 16 | std::uint64_t{bit(kind)} << 1 | (tracked ? 1 : 0);
-  if (const auto known = operand_rules_.find(key); known != operand_rules_.end()) return known->second;
+  if (const Rule* const* known = operand_rules_.find(key)) return *known;
   const Rule* rule = rule_for({&schema, 1}, kind, tracked);
-  operand_rules_.emplace(key, rule);
-  return rule;
+  return operand_rules_[key] = rule;
 }
 
 // The conjunction is that of the decision's roots under its facts.
 const Rule* Builder::decide(Decision& decision, Conjunction conjunction, std::size_t room) {
   if (conjunction.impossible) return &reject;
-  if (room > 0 && fuel_.fusing() && !conjunction.clauses.empty()) {
+  if (conjunction.kind == Kind::object && room > 0 && fuel.fusing() && !conjunction.clauses.empty()) {
     if (const Rule* rule = dispatch(decision, conjunction, room)) return rule;
   }
   judge_.assume(decision.facts);
-  return make_rule(flattener_.to_recipe(std::move(conjunction), Kind::object, decision.tracked));
+  return rule_from(fuser_.to_recipe(std::move(conjunction)));
 }
 
-// Flattens the roots again for each fact about a tag. Null if no tag decides anything.
+// Fuses the roots again for each fact about a tag. Null if no tag decides anything.
 const Rule* Builder::dispatch(Decision& decision, const Conjunction& conjunction, std::size_t room) {
   judge_.assume(decision.facts);
-  const std::optional<std::string_view> name = tag_finder_.choose(conjunction);
+  const std::optional<std::string_view> name = choose_tag(judge_, conjunction);
   if (!name) return nullptr;
   Tag& tag = decision.tags[*name];
-  if (tag.values == nullptr) tag = tag_finder_.describe(decision.roots, *name);
+  if (tag.values == nullptr) tag = describe_tag(judge_, decision.roots, *name, arena);
 
+  const std::set<Clause> before(conjunction.clauses.begin(), conjunction.clauses.end());
   std::vector<Conjunction> outcomes;
-  std::vector<std::size_t> undecided;
+  std::vector<std::size_t> undecided;  // for each fact, how many of the clauses it leaves as they were
   bool useful = false;
   for (const Fact& fact : tag.facts) {
     decision.facts.push_back(&fact);
     judge_.assume(decision.facts);
     const Conjunction& outcome =
-        outcomes.emplace_back(flattener_.flatten(decision.roots, Kind::object, decision.tracked));
+        outcomes.emplace_back(fuser_.fuse(decision.roots, Kind::object, conjunction.tracked));
     decision.facts.pop_back();
-    fuel_.look(outcome.clauses.size() * conjunction.clauses.size() / 8);
     undecided.push_back(std::count_if(outcome.clauses.begin(), outcome.clauses.end(),
-                                      [&](const Clause& clause) { return conjunction.has(clause); }));
+                                      [&](const Clause& clause) { return before.contains(clause); }));
     useful = useful || (!outcome.impossible && undecided.back() < conjunction.clauses.size());
   }
   if (!useful) return nullptr;
@@ -158,40 +151,18 @@ const Rule* Builder::dispatch(Decision& decision, const Conjunction& conjunction
         decide(decision, std::move(outcomes[i]), undecided[i] > 0 ? room / outcomes.size() : room));
     decision.facts.pop_back();
   }
-
-  return make_dispatch(*name, tag, rules);
-}
-
-// There is a rule for each of the tag's facts.
-const Rule* Builder::make_dispatch(std::string_view name, const Tag& tag,
-                                   std::span<const Rule* const> rules) {
-  fuel_.make(1 + tag.fact_of.size());
-  const auto cases = arena_.array<const Rule*>(tag.fact_of.size());
+  const auto cases = arena.array<const Rule*>(tag.fact_of.size());
   for (std::size_t number = 0; number < cases.size(); ++number) cases[number] = rules[tag.fact_of[number]];
-
-  std::vector<std::string_view> strings;
-  for (const Name& string : tag.values->strings().entries().subspan(1)) strings.push_back(string.text());
-  const NameTable<Dispatch::Case> string_cases(strings, arena_);
-  for (std::size_t number = 0; number <= strings.size(); ++number)
-    string_cases.entries()[number].link = Link(*cases[number]);
-  const Shape shape = cases.size() == 1 ? Shape::presence : Shape::dispatch;
-  return arena_.keep(
-      Dispatch{{shape}, Name(name), string_cases, tag.values, cases.data(), rules[Tag::absent]});
+  return lower_dispatch(*this, *name, *tag.values, cases, rules[Tag::absent]);
 }
 
-const Rule* Builder::make_rule(const Recipe& recipe) {
-  if (recipe.impossible) return &reject;
-  if (recipe.members.empty() && recipe.clauses.empty()) return &accept;
-  if (recipe.kind < Kind::integer) return arena_.keep(Rule{Shape::tests, make_tests(recipe)});
-  if (recipe.kind < Kind::string) return make_number_rule(recipe);
-  if (recipe.kind == Kind::string) return make_string_rule(recipe);
-
-  std::vector<std::uint64_t> signature = recipe.signature();
-  if (const auto known = container_rules_.find(signature); known != container_rules_.end())
-    return known->second;
-  const Rule* rule = recipe.kind == Kind::array ? make_array_rule(recipe) : make_object_rule(recipe);
-  container_rules_.emplace(std::move(signature), rule);
-  return rule;
+const Rule* Builder::rule_from(const Recipe& recipe) {
+  if (recipe.parts.empty() && recipe.clauses.empty()) return &accept;
+  if ((bit(recipe.kind) & json::container_kinds) == 0) return lower(*this, recipe);
+  const std::vector<std::uint64_t> signature = recipe.signature();
+  if (const Rule* const* known = container_rules_.find(signature)) return *known;
+  const Rule* rule = lower(*this, recipe);
+  return container_rules_[signature] = rule;
 }
 
 std::unique_ptr<const Plan> build_plan(const schema::Graph& graph, std::size_t fusing, Budget& budget) {
@@ -204,7 +175,7 @@ std::unique_ptr<const Plan> build_plan(const schema::Graph& graph, std::size_t f
     Fuel fuel(fusing, schema_size(nodes), budget);
     Builder builder(nodes, plan->arena, fuel);
     plan->entry = builder.build(is_dynamic ? 0 : graph.entry);
-    plan->entry.link();
+    plan->entry.copy_rules();
     plan->is_fully_fused = fuel.fusing();
     plan->stand_ins =
         is_dynamic ? of_originals(builder.stand_ins(), copies, plan->arena) : builder.stand_ins();

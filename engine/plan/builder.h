@@ -1,15 +1,21 @@
-// Graph to Plan. builder.cpp has the order of work; the *_rules.cpp files turn recipes into rules.
+// From a Graph to a Plan. For each set of subschemas that meet at one value, and for each kind of value:
+//
+//   specialise   once and first, turns dynamic references into plain ones
+//   fuse         flattens `$ref`, `allOf` and whatever `truth` decides into one conjunction
+//   tags         for an object, finds a member that decides more; the set is fused again for each of its
+//   values lower        turns what is left into a rule, whose children are further sets of subschemas
+//
+// The Builder keeps that order of work, and sees to it that nothing is built twice.
 #pragma once
 
 #include <cstdint>
 #include <map>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
-#include "plan/conjunction.h"
-#include "plan/plan.h"
+#include "plan/fuse.h"
 #include "plan/tags.h"
+#include "support/table.h"
 
 namespace assay::plan {
 
@@ -20,9 +26,27 @@ class Builder {
   Child build(NodeId entry);
   std::span<const Child> stand_ins() const { return stand_ins_; }
 
- private:
-  friend class ObjectRuleMaker;
+  // The rest is for lowering. A child's rules are made later, which lets a schema refer to itself.
+  Child child_for(std::span<const NodeId> schemas);
+  Child child_for(NodeId schema) { return child_for({&schema, 1}); }
+  // The rule for a branch of a clause, which applies to the same value.
+  const Rule* operand_rule(NodeId schema, Kind kind, bool tracked);
+  // The child must be in its final place.
+  void copy_rules_later(LoopChild& child) { loop_children_.push_back(&child); }
 
+  template <class Visit>
+  void each_keyword(std::span<const NodeId> parts, Visit visit) const {
+    for (const NodeId part : parts) {
+      for (const Keyword& keyword : analysis.keywords(part)) visit(keyword, part);
+    }
+  }
+
+  Arena& arena;
+  Fuel& fuel;
+  schema::Analysis analysis;
+  json::Comparer comparer;
+
+ private:
   struct HashWords {
     template <class Word>
     std::size_t operator()(const std::vector<Word>& words) const {
@@ -30,9 +54,9 @@ class Builder {
     }
   };
 
-  // A node whose rules are still to be made. Putting them off lets a schema refer to itself.
+  // A child whose rules are still to be made.
   struct Unfinished {
-    Node* node;
+    RulesByKind* rules;
     std::span<const NodeId> schemas;
     Kinds kinds;
   };
@@ -40,60 +64,37 @@ class Builder {
   // The state of deciding one set of subschemas for objects, tag by tag.
   struct Decision {
     std::span<const NodeId> roots;
-    bool tracked;
     std::vector<const Fact*> facts = {};
     std::map<std::string_view, Tag> tags = {};
   };
 
-  template <class Visit>
-  void each_keyword(std::span<const NodeId> members, Visit visit) const {
-    for (const NodeId member : members) {
-      for (const Keyword& keyword : summaries_.keywords(member)) visit(keyword);
-    }
-  }
-
-  // builder.cpp
-  Child child_for(std::span<const NodeId> schemas);
-  Child child_for(NodeId schema) { return child_for({&schema, 1}); }
   Child new_child(std::span<const NodeId> schemas);
   void finish(Unfinished unfinished);
   const Rule* rule_for(std::span<const NodeId> schemas, Kind kind, bool tracked);
-  const Rule* operand_rule(NodeId schema, Kind kind, bool tracked);
   const Rule* decide(Decision& decision, Conjunction conjunction, std::size_t room);
   const Rule* dispatch(Decision& decision, const Conjunction& conjunction, std::size_t room);
-  const Rule* make_dispatch(std::string_view name, const Tag& tag, std::span<const Rule* const> rules);
-  const Rule* make_rule(const Recipe& recipe);
+  const Rule* rule_from(const Recipe& recipe);
 
-  // common_rules.cpp
-  const ValueSet* make_set(std::span<const Value> values);
-  const ValueSet* allowed_values(const Recipe& recipe);
-  std::vector<Test> keyword_tests(const Recipe& recipe);
-  std::span<const Test> make_tests(const Recipe& recipe);
-  void fill_container_rule(ContainerRule& rule, const Recipe& recipe);
-
-  // scalar_rules.cpp, array_rules.cpp and object_rules.cpp
-  const ValueSet* merge_string_sets(const Test& test);
-  const Rule* make_number_rule(const Recipe& recipe);
-  const Rule* make_string_rule(const Recipe& recipe);
-  const Rule* make_array_rule(const Recipe& recipe);
-  const Rule* make_object_rule(const Recipe& recipe);
-
-  Arena& arena_;
-  Fuel& fuel_;
-  json::Comparer comparer_;
-  Summaries summaries_;
-  Judge judge_;
-  Flattener flattener_;
-  TagFinder tag_finder_;
-
+  Judge judge_{analysis, fuel};
+  Fuser fuser_{judge_};
   std::vector<Unfinished> unfinished_;
-  std::vector<LinkedChild*> unlinked_;
+  std::vector<LoopChild*> loop_children_;
   std::vector<Child> single_children_;  // by node; trivial until made
   std::span<Child> stand_ins_;
-  std::unordered_map<Ids, Child, HashWords> fused_children_;
-  std::unordered_map<std::uint64_t, const Rule*> operand_rules_;
-  std::unordered_map<std::vector<std::uint64_t>, const Rule*, HashWords> container_rules_;
-  Ids set_;
+  Table<Ids, Child, HashWords> fused_children_;
+  Table<std::uint64_t, const Rule*> operand_rules_;
+  Table<std::vector<std::uint64_t>, const Rule*, HashWords> container_rules_;
+  Ids set_;  // scratch for `child_for`
 };
+
+// In lower.cpp. `cases` has a rule for each number in `values`.
+const Rule* lower(Builder& builder, const Recipe& recipe);
+const Rule* lower_dispatch(Builder& builder, std::string_view tag, const ValueSet& values,
+                           std::span<const Rule* const> cases, const Rule* absent);
+std::vector<Test> keyword_tests(Builder& builder, const Recipe& recipe);
+void fill_container_rule(Builder& builder, const Recipe& recipe, ContainerRule& rule);
+
+// In lower_objects.cpp.
+const Rule* lower_object(Builder& builder, const Recipe& recipe);
 
 }  // namespace assay::plan

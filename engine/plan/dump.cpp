@@ -22,9 +22,6 @@
 namespace assay::plan {
 namespace {
 
-using json::Kind;
-using schema::Op;
-
 constexpr std::array<std::string_view, json::kind_count> kind_names = {"null", "false",  "true",  "integer",
                                                                        "real", "string", "array", "object"};
 
@@ -115,7 +112,7 @@ class Dumper {
   }
 
   void write_rule(const Rule& rule, Kind kind) {
-    if (rule.shape == Shape::presence || rule.shape == Shape::dispatch) {
+    if (is_dispatch(rule.shape)) {
       write(static_cast<const Dispatch&>(rule));
     } else if (kind == Kind::object) {
       write(static_cast<const ObjectRule&>(rule));
@@ -202,7 +199,7 @@ class Dumper {
       line("each name: {}", mention(rule.each_name.rule(Kind::string), Kind::string));
     write_container(rule);
     if (rule.shape == Shape::checked_object)
-      line("pass: {}", shape_names[static_cast<std::size_t>(rule.pass)]);
+      line("pass: {}", shape_names[static_cast<std::size_t>(rule.loop)]);
     if (rule.test_bits != 0 && (rule.test_bits & always_seen) == 0)
       line("the tests pass without{}", flagged(rule.test_bits));
     if (rule.verdicts == nullptr) return;

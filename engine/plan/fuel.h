@@ -1,4 +1,8 @@
 // Keeps the work of planning, and the size of the plan, in proportion to the schema.
+//
+// Fusing copies a subschema into everything that refers to it, so 1,000 users of a definition with 1,000
+// properties would make a million entries. It therefore burns fuel, of which there is an allowance for each
+// part of the schema. When that is spent, the remaining subschemas get a rule each, from a second allowance.
 #pragma once
 
 #include <algorithm>
@@ -12,15 +16,14 @@ namespace assay::plan {
 // The schema gets no plan.
 struct Unplannable {};
 
-// Fusing has used its share. What was being built must be built again, unfused.
+// Fusing has used its allowance. What was being built must be built again, unfused.
 struct FusingStopped {};
 
-// About the number of things that a plan makes of it.
+// About the number of things that a plan makes of a subschema.
 inline std::size_t size_of(const schema::Node& node) {
   std::size_t size = 1;
-  for (const schema::Keyword& keyword : node.keywords) {
+  for (const schema::Keyword& keyword : node.keywords)
     size += keyword.op == schema::Op::enumeration ? keyword.value.size() : keyword.edges.size();
-  }
   return size;
 }
 

@@ -1,16 +1,17 @@
-// The plan: a schema rearranged so that most values are settled by one bit test, and most objects in one
-// pass.
+// The plan: a schema rearranged so that most values are settled by one bit test, and most objects by one loop
+// over their members. This file has its data. builder.h says how it is made, and run.h how it is run.
 //
-// A Node stands for a set of subschemas that all apply to one value, and has a Rule for each kind of value.
-// `$ref` and `allOf` are gone, and so is any union or condition that the kind, or an object's tag, decides:
+// A Child stands for all the subschemas that apply to one value, and has a Rule for each kind of value that
+// needs one. `$ref` and `allOf` are gone, and so is any union or condition that the kind, or a tag, decides:
 //
 //   {"oneOf": [{"type": "string"}, {"$ref": "#/$defs/cat"}, {"$ref": "#/$defs/dog"}]}
 //
-//   Child ---- settled: string
-//     `- Node -- object: Dispatch on "pet" -- "cat": ObjectRule {name -> Child, ...}
-//            `-- others: reject            `- "dog": ObjectRule {name -> Child, ...}
+//   Child -- string: passes
+//         |- object: Dispatch on "pet" -- "cat": ObjectRule {name -> Child, ...}
+//         `- others: reject            `- "dog": ObjectRule {name -> Child, ...}
 //
 // What cannot be decided ahead is left in a rule's `tests`, which apply other rules to the same value.
+// `assay check --plan` prints the plan of any schema.
 #pragma once
 
 #include <array>
@@ -20,44 +21,44 @@
 #include <span>
 
 #include "format/formats.h"
-#include "json/kind.h"
-#include "json/number.h"
-#include "plan/name_table.h"
-#include "plan/value_set.h"
+#include "plan/tables.h"
+#include "schema/analysis.h"
 #include "schema/graph.h"
-#include "support/arena.h"
 
 namespace assay::plan {
 
-struct Rule;
+using json::Kind;
+using json::Kinds;
+using schema::Op;
 
-// A pass over an object notes the names that it sees as flags. The first of them are bits of one word, above
-// a byte that `LinkedChild::bits` has another use for.
+// The loop over an object's members notes some of the names that it sees, each as a numbered flag. The first
+// 56 flags are bits of one word, whose low byte `LoopChild::bits` has another use for.
 inline constexpr std::uint32_t word_flags = 56;
-// For a test or an operand that waits for no name. It lies in that byte, where no flag can be taken for it.
-inline constexpr std::uint64_t always_seen = 1;
 constexpr std::uint64_t bit_of_flag(std::uint32_t flag) {
   return flag < word_flags ? std::uint64_t{0x100} << flag : 0;
 }
+// Stands in for a flag where no name is waited for. It lies in the low byte, so no real flag equals it.
+inline constexpr std::uint64_t always_seen = 1;
 
-// One of the rules that a test combines.
+struct Rule;
+
+// One of the rules that a test combines. For an object, the flags often spare running it.
 struct Operand {
   const Rule* rule = nullptr;
-  // Names that an object needs to pass, as flags that the pass over it has already set or not.
-  std::uint64_t bits = 0;  // those in the word
-  std::span<const std::uint32_t> further_flags = {};
-  std::uint64_t one_of_bits = 0;         // if not zero, it needs at least one of these too
-  std::uint64_t run_bits = always_seen;  // without any of these, its rule passes
+  std::uint64_t bits = 0;                             // it fails unless all of these flags are set,
+  std::span<const std::uint32_t> further_flags = {};  // and these, which lie beyond the word,
+  std::uint64_t one_of_bits = 0;                      // and at least one of these, if there are any
+  std::uint64_t run_bits = always_seen;               // its rule passes unless one of these is set
 
   bool admits(std::uint64_t seen) const {
     return (seen & bits) == bits && (one_of_bits == 0 || (seen & one_of_bits) != 0);
   }
 };
 
-// An in-place applicator, `enumeration` or `custom`. `dependent_*` are `condition`s here.
+// An in-place applicator that the document must decide, a set of values or a custom keyword.
 struct Test {
-  schema::Op op = schema::Op::never;
-  bool marks = false;  // what its operands evaluate is needed by `unevaluated*`
+  Op op = Op::never;   // the `dependent*` keywords are conditions here
+  bool marks = false;  // `unevaluated*` needs to know which children its operands evaluate
   std::span<const Operand> operands = {};
   const ValueSet* values = nullptr;
   const KeywordCheck* custom = nullptr;
@@ -66,47 +67,47 @@ struct Test {
   // The verdict of a test with operands, given a way to find theirs.
   template <class Passes>
   [[gnu::always_inline]] bool combines(Passes passes) const {
-    if (op == schema::Op::any_of || op == schema::Op::one_of) {
+    if (is_union(op)) {
       bool passed = false;
       for (const Operand& operand : operands) {
         if (!passes(operand)) continue;
-        if (op == schema::Op::any_of && !marks) return true;
-        if (op == schema::Op::one_of && passed) return false;
+        if (op == Op::any_of && !marks) return true;
+        if (op == Op::one_of && passed) return false;
         passed = true;
       }
       return passed;
     }
-    if (op == schema::Op::condition) return passes(operands[passes(operands[0]) ? 1 : 2]);
-    return passes(operands[0]) != (op == schema::Op::negation);
+    if (op == Op::condition) return passes(operands[passes(operands[0]) ? 1 : 2]);
+    return passes(operands[0]) != (op == Op::negation);
   }
 };
 
-// Says which struct a Rule is and which of its fields are in use, and so which function runs it.
+// Says which of a rule's fields are in use, and so which function runs it.
 enum class Shape : std::uint8_t {
   accept,
   reject,
-  tests,   // and nothing else
-  scalar,  // any other rule for a scalar that has tests
-  number,
-  number_range,  // surely passes between `above` and `below`
-  string,
-  string_set,      // only values
-  string_length,   // only length
-  string_pattern,  // only one pattern
-  string_format,   // only one built-in format
-  array,
-  plain_array,    // no tests, marks or `contains`
-  uniform_array,  // a plain one with no prefix and no `uniqueItems`
-  typed_array,    // a plain one that asks only for the kinds of its items
-  typed_tuple,    // the same, with a prefix
-  object,
-  checked_object,  // no marks, and no flags beyond the word
-  plain_object,    // only one child for each member, and tests on the flags alone
-  typed_object,    // a plain one that asks only for the kinds of its members, and is not crowded
-  sparse_object,   // a plain one that asks nothing but of a few names
+  tests,           // tests and nothing else
+  scalar,          // any other rule for a number or a string that has tests
+  number,          // any NumberRule without tests
+  number_range,    // one that surely passes between `above` and `below`
+  string,          // any StringRule without tests
+  string_set,      // one with only values
+  string_length,   // one with only a length
+  string_pattern,  // one with only a pattern
+  string_format,   // one with only a built-in format
+  array,           // any ArrayRule
+  plain_array,     // one without tests, marks or `contains`
+  uniform_array,   // a plain one with no prefix and no `uniqueItems`
+  typed_array,     // a plain one that asks only for the kinds of its items
+  typed_tuple,     // the same, with a prefix
+  object,          // any ObjectRule
+  checked_object,  // one without marks, and without flags beyond the word
+  plain_object,    // one with a single child for each member, and with tests on the flags alone
+  typed_object,    // a plain one that asks only for the kinds of its members, and whose table is not crowded
+  sparse_object,   // a plain one that asks something of only one or two names
   uniform_object,  // a plain one that has no names
-  presence,        // a dispatch on whether the tag is there
-  dispatch,
+  presence,        // a Dispatch on whether the tag is there
+  dispatch,        // any Dispatch
 };
 inline constexpr std::size_t shape_count = static_cast<std::size_t>(Shape::dispatch) + 1;
 
@@ -118,38 +119,34 @@ struct alignas(32) Rule {
 inline constexpr Rule accept{Shape::accept};
 inline constexpr Rule reject{Shape::reject};
 
-struct Node {
-  std::array<const Rule*, json::kind_count> rules = {&reject, &reject, &reject, &reject,
-                                                     &reject, &reject, &reject, &reject};
-};
+using RulesByKind = std::array<const Rule*, json::kind_count>;
+inline constexpr RulesByKind rejecting_rules = {&reject, &reject, &reject, &reject,
+                                                &reject, &reject, &reject, &reject};
 
-inline constexpr Node rejecting_node;
-
-// By default, it accepts everything.
+// What is asked of an item, a member or the whole document. By default, it accepts everything.
 struct Child {
-  const Node* node = &rejecting_node;
-  json::Kinds settled = json::all_kinds;  // kinds that pass without a look at the node
-  json::Kinds unsettled = 0;              // kinds that the node may accept
-  bool marks = false;                     // a child that this applies to counts as evaluated
+  const RulesByKind* rules = &rejecting_rules;
+  Kinds settled = json::all_kinds;  // the kinds that pass without a rule
+  Kinds unsettled = 0;              // the kinds that their rule may accept
+  bool marks = false;               // the value counts as evaluated, for `unevaluated*`
 
-  const Rule& rule(json::Kind kind) const { return *node->rules[static_cast<std::size_t>(kind)]; }
+  const Rule& rule(Kind kind) const { return *(*rules)[static_cast<std::size_t>(kind)]; }
   bool is_trivial() const { return settled == json::all_kinds; }
-  bool may_accept(json::Kinds kinds) const { return ((settled | unsettled) & kinds) != 0; }
+  bool may_accept(Kinds kinds) const { return ((settled | unsettled) & kinds) != 0; }
 
   // Whether the kind nearly always decides. It does for `type: integer`, since few write 1.0.
   bool is_typed() const {
-    const bool takes_integers = (settled & bit(json::Kind::integer)) != 0;
-    return unsettled == 0 || (takes_integers && unsettled == bit(json::Kind::real));
+    return unsettled == 0 || ((settled & bit(Kind::integer)) != 0 && unsettled == bit(Kind::real));
   }
 };
 
-inline constexpr Child rejecting_child{&rejecting_node, 0};
+inline constexpr Child rejecting_child{&rejecting_rules, 0};
 
-// A rule's address, with its shape in the bits that alignment leaves free.
-class Link {
+// A rule's address with its shape in the bits that alignment leaves free, so that one load gives both.
+class RuleRef {
  public:
-  Link() = default;
-  explicit Link(const Rule& rule)
+  RuleRef() = default;
+  explicit RuleRef(const Rule& rule)
       : bits_(reinterpret_cast<std::uintptr_t>(&rule) + static_cast<std::uintptr_t>(rule.shape)) {}
 
   Shape shape() const { return static_cast<Shape>(bits_ % alignof(Rule)); }
@@ -163,23 +160,22 @@ class Link {
   std::uintptr_t bits_ = 0;
 };
 
-// A child of the loops over members and items. What limits those is the loads that must wait for a name to be
-// found, so once its node is finished, the child takes a copy of what they need from it.
-struct LinkedChild : Child {
-  LinkedChild(Child child = {}) : Child(child) {}
+// A child of the loops over members and items. Their speed is limited by loads that wait for other loads, so
+// it holds copies of what they need, which `copy_rules` takes once all rules are built.
+struct LoopChild : Child {
+  LoopChild(Child child = {}) : Child(child) {}
 
-  void link() {
-    const auto to = [&](json::Kind kind) { return Link((settled & bit(kind)) != 0 ? accept : rule(kind)); };
-    integer = to(json::Kind::integer);
-    string = to(json::Kind::string);
-    array = to(json::Kind::array);
-    object = to(json::Kind::object);
+  void copy_rules() {
+    const auto to = [&](Kind kind) { return RuleRef((settled & bit(kind)) != 0 ? accept : rule(kind)); };
+    integer = to(Kind::integer);
+    string = to(Kind::string);
+    array = to(Kind::array);
+    object = to(Kind::object);
     bits |= settled;
   }
 
-  // In the low byte, the settled kinds. Above it, a property's flag.
-  std::uint64_t bits = 0;
-  Link integer, string, array, object;
+  std::uint64_t bits = 0;  // in the low byte, the settled kinds; above it, a property's flag
+  RuleRef integer, string, array, object;
 };
 
 struct Range {
@@ -192,8 +188,11 @@ struct Range {
 
 struct NumberRule : Rule {
   struct Bound {
-    schema::Op op;
+    Op op;
     json::Number number;
+
+    bool is_lower() const { return op == Op::minimum || op == Op::exclusive_minimum; }
+    bool is_inclusive() const { return op == Op::minimum || op == Op::maximum; }
   };
   // A number whose double lies strictly between these meets every bound.
   double above = -HUGE_VAL;
@@ -206,20 +205,20 @@ struct NumberRule : Rule {
 
 struct StringRule : Rule {
   const ValueSet* values = nullptr;
-  NameTable<Name> strings;  // those of `values`, a step nearer
+  NameTable<Name> strings;  // a copy of the table in `values`, which saves a load
   Range length;
   std::span<const regex::Pattern* const> patterns;
   std::span<const FormatCheck* const> formats;
-  const regex::Pattern* first_pattern = nullptr;  // a step nearer too
-  format::Check built_in_format = nullptr;        // the first of the formats, called directly
+  const regex::Pattern* first_pattern = nullptr;  // a copy too
+  format::Check built_in_format = nullptr;        // the first format, if it can be called directly
 };
 
-// Where the children that `unevaluated*` applies to depend on the document, rules mark the evaluated ones
-// by position, in a bit set.
+// Where the children that `unevaluated*` applies to depend on the document, rules mark the evaluated ones by
+// position, in a bit set.
 enum class Marking : std::uint8_t {
   none,
   for_caller,  // into the set of the rule that applies this one
-  for_itself,  // into a set of its own, which `unevaluated` then reads
+  for_itself,  // into a set of its own; `unevaluated` then applies to the children that are not in it
 };
 
 struct ContainerRule : Rule {
@@ -234,18 +233,32 @@ struct ArrayRule : ContainerRule {
     Child child;
     Range matches;
   };
-  std::span<const LinkedChild> prefix;
-  LinkedChild rest;
+  std::span<const LoopChild> prefix;
+  LoopChild rest;
   std::span<const Contains> contains;
   bool unique = false;
 };
 
+// One loop looks each member up by name, checks its value against the child there, and collects the flags.
+//
+//   {"required": ["id"], "properties": {"id": I, "url": U}, "patternProperties": {"^x-": X},
+//    "additionalProperties": false, "oneOf": [{"required": ["url"]}, {"required": ["path"]}]}
+//
+//   names    "id"     child I         flag 0      flags below `required_count` must all be seen
+//            "url"    child U         flag 1
+//            "path"   child nothing   flag 2      only the `oneOf` names it, so it is still additional
+//            others   ---> groups: "^x-" has child X; otherwise nothing
+//
+//   tests    oneOf: needs flag 1 | needs flag 2
+//
+//   verdicts   flags 2 and 1   00     01     10     11        the tests, worked out ahead
+//                              fail   pass   pass   fail
 struct ObjectRule : ContainerRule {
   static constexpr std::uint32_t no_flag = UINT32_MAX;
 
   struct Property : Name {
-    std::uint32_t flag = no_flag;  // set once the name is seen
-    LinkedChild child;
+    std::uint32_t flag = no_flag;
+    LoopChild child;
   };
   struct PatternProperty {
     const regex::Pattern* pattern;
@@ -257,41 +270,43 @@ struct ObjectRule : ContainerRule {
     Child otherwise;
   };
 
-  // The entry for undeclared names has the child that they all get. If there are `groups`, it refuses every
-  // kind that they do not all leave alone, and they have the last word.
+  // The entry for missing names has the child `undeclared`. If there are groups, it accepts only the kinds
+  // that all of them accept too, and any other member is then checked against the groups.
   NameTable<Property> names;
   std::span<const PatternGroup> groups;
-  LinkedChild undeclared;  // that child as it is
-  Child each_name;
+  LoopChild undeclared;  // for every name that is not in the table, whatever patterns it matches
+  Child each_name;       // `propertyNames`
   std::uint32_t flag_count = 0;
-  std::uint32_t required_count = 0;  // the first flags are those of the required names
-  std::uint64_t required_bits = 0;   // as far as they are in the word
-  std::uint64_t test_bits = 0;       // unless the pass sees one of these, every test passes
-  // If not null, the verdict of the tests for each combination of the flags from `verdict_shift` up.
-  const bool* verdicts = nullptr;
+  std::uint32_t required_count = 0;
+  std::uint64_t required_bits = 0;  // the required flags that are in the word
+  std::uint64_t test_bits = 0;      // every test passes unless one of these is seen
+  const bool* verdicts = nullptr;   // if not null, indexed by the word of flags from bit `verdict_shift` up
   int verdict_shift = 0;
-  std::uint64_t name_lengths = 0;    // a bit for each, modulo 64
-  Shape pass = Shape::plain_object;  // the plain shape that does the rest of a `checked_object`
+  std::uint64_t name_lengths = 0;    // a bit for the length of each name, modulo 64
+  Shape loop = Shape::plain_object;  // the plain shape whose loop a `checked_object` uses; `tests` for none
 };
 
-// Picks an object's rule by the value of one member.
+// Picks an object's rule by the value of one member, its tag.
 struct Dispatch : Rule {
   struct Case : Name {
-    Link link;
+    RuleRef rule;
   };
   Name tag;
-  NameTable<Case> string_cases;  // the same as below, for the usual kind of tag
+  NameTable<Case> string_cases;  // the cases below again, for tags that are strings, as most are
   const ValueSet* values = nullptr;
-  const Rule* const* cases = nullptr;  // by number; that of `missing` is for any other value
+  const Rule* const* cases = nullptr;  // by number in `values`; that of `missing` is for any other value
   const Rule* absent = nullptr;
 };
+
+constexpr bool is_dispatch(Shape shape) { return shape == Shape::presence || shape == Shape::dispatch; }
 
 struct Plan {
   explicit Plan(std::size_t expected_bytes) : arena(expected_bytes) {}
   Arena arena;
-  LinkedChild entry;
+  LoopChild entry;
   bool is_fully_fused = true;
   // For each node of the graph, a child that accepts only what the node does, and most often all of that.
+  // The search for errors uses them to pass over the sound parts of a document.
   std::span<const Child> stand_ins;
 };
 

@@ -35,7 +35,7 @@ class Specialiser {
  private:
   static constexpr std::size_t copies_per_node = 8;
   using Bindings = std::vector<NodeId>;  // by anchor
-  using ScopeId = std::uint32_t;
+  using ScopeId = std::uint32_t;         // each distinct set of bindings has one
   struct Copy {
     NodeId original;
     ScopeId scope;
@@ -54,6 +54,7 @@ class Specialiser {
     return entry.first->second;
   }
 
+  // A resource binds those of its anchors that no outer one has.
   ScopeId enter(std::uint32_t resource, ScopeId scope) {
     const auto& anchors = graph_.resources[resource].dynamic_anchors;
     if (anchors.empty()) return scope;
@@ -99,7 +100,7 @@ class Specialiser {
   const schema::Graph& graph_;
   Arena& arena_;
   Budget& budget_;
-  std::size_t room_ = 50'000;
+  std::size_t room_ = 50'000;  // for copies, in the unit of `size_of`
   std::map<Bindings, ScopeId> scope_ids_;
   std::vector<const Bindings*> scopes_;
   std::unordered_map<std::uint64_t, ScopeId> entered_;

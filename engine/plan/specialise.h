@@ -2,6 +2,10 @@
 //
 // Where a `$dynamicRef` leads depends only on which anchors the path to it has bound. So a node is copied
 // once for each set of bindings under which it can be reached, and in each copy the target is fixed.
+//
+//   list      {"items": {"$dynamicRef": "#item"}}        list under words    {"items": {"$ref": string}}
+//   words     refers to list, binds "item" to string     list under counts   {"items": {"$ref": integer}}
+//   counts    refers to list, binds "item" to integer
 #pragma once
 
 #include <vector>

@@ -1,96 +1,83 @@
 #include "plan/tags.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <tuple>
 
 namespace assay::plan {
+namespace {
 
-// Consequences are `then`, `else` and dependent schemas.
+// Consequences are `then`, `else` and dependent schemas. They do not help to decide anything.
+enum class Consequences : std::uint8_t { skip, follow };
+
 template <class Visit>
-void TagFinder::each_keyword_in_place(std::span<const NodeId> roots, bool with_consequences, Visit visit) {
-  visited_.forget();
-  to_visit_.assign(roots.begin(), roots.end());
-  while (!to_visit_.empty()) {
-    const NodeId node = to_visit_.back();
-    to_visit_.pop_back();
-    if (node == no_node || !visited_.set(node)) continue;
-    for (const Keyword& keyword : summaries_.keywords(node)) {
-      fuel_.look(1 + keyword.edges.size());
-      visit(keyword);
-      if (!is_in_place(keyword.op)) continue;
-      std::span<const Edge> edges = keyword.edges;
-      if (!with_consequences && keyword.op >= Op::condition)
-        edges = edges.first(keyword.op == Op::condition ? 1 : 0);
-      for (const Edge& edge : edges) to_visit_.push_back(edge.node);
-    }
-  }
+void each_keyword_in_place(Judge& judge, std::span<const NodeId> roots, Consequences consequences,
+                           Visit visit) {
+  judge.analysis.search(roots, [&](const Keyword& keyword, auto follow) {
+    judge.fuel.look(1 + keyword.edges.size());
+    visit(keyword);
+    std::size_t count = is_in_place(keyword.op) ? keyword.edges.size() : 0;
+    if (consequences == Consequences::skip && keyword.op == Op::condition) count = 1;
+    if (consequences == Consequences::skip && is_dependency(keyword.op)) count = 0;
+    for (const Edge& edge : keyword.edges.first(count)) follow(edge.node);
+  });
 }
 
-std::optional<std::string_view> TagFinder::choose(const Conjunction& conjunction) {
-  struct Mention {
-    std::string_view name;
-    std::size_t weight;
-  };
+std::optional<std::string_view> choose_by_constants(Judge& judge, const Conjunction& conjunction) {
   // One mention decides a condition. In a union it takes two to tell branches apart.
   constexpr std::size_t decisive = 2;
-  std::vector<Mention> mentions;
+  std::map<std::string_view, std::size_t> weights;
   for (const Clause& clause : conjunction.clauses) {
-    if (clause.op != Op::any_of && clause.op != Op::one_of && clause.op != Op::condition) continue;
     const bool is_condition = clause.op == Op::condition;
+    if (!is_union(clause.op) && !is_condition) continue;
     const auto deciding = std::span(clause.branches).first(is_condition ? 1 : clause.branches.size());
-    each_keyword_in_place(deciding, false, [&](const Keyword& keyword) {
+    each_keyword_in_place(judge, deciding, Consequences::skip, [&](const Keyword& keyword) {
       if (keyword.op != Op::properties) return;
       for (const Edge& edge : keyword.edges) {
-        if (summaries_.of(edge.node).constants && judge_.fact_about(edge.name) == nullptr) {
-          mentions.push_back({edge.name, is_condition ? decisive : 1});
-        }
+        if (judge.summary(edge.node).has_constants && judge.fact_about(edge.name) == nullptr)
+          weights[edge.name] += is_condition ? decisive : 1;
       }
     });
   }
-
-  std::sort(mentions.begin(), mentions.end(),
-            [](const Mention& a, const Mention& b) { return a.name < b.name; });
-  Mention best{{}, 0};
-  Mention total{{}, 0};
-  for (const Mention& mention : mentions) {
-    total = {mention.name, mention.weight + (mention.name == total.name ? total.weight : 0)};
-    if (total.weight > best.weight) best = total;
-  }
-  if (best.weight >= decisive) return best.name;
-  for (const Clause& clause : conjunction.clauses) {
-    if (const auto name = choose_by_presence(clause, conjunction.marks_needed)) return name;
-  }
-  return std::nullopt;
+  const auto best = std::max_element(weights.begin(), weights.end(),
+                                     [](const auto& a, const auto& b) { return a.second < b.second; });
+  return best != weights.end() && best->second >= decisive ? std::optional(best->first) : std::nullopt;
 }
 
-TagFinder::Outline TagFinder::outline(NodeId node) {
-  Outline result;
-  each_keyword_in_place({&node, 1}, false, [&](const Keyword& keyword) {
+// The names that a subschema mentions.
+struct Mentions {
+  std::vector<std::string_view> required;  // in order
+  std::size_t declared = 0;
+};
+
+Mentions mentions_in(Judge& judge, NodeId node) {
+  Mentions mentions;
+  each_keyword_in_place(judge, {&node, 1}, Consequences::skip, [&](const Keyword& keyword) {
     if (keyword.op == Op::properties || keyword.op == Op::pattern_properties)
-      result.declared += keyword.edges.size();
+      mentions.declared += keyword.edges.size();
     if (keyword.op != Op::required) return;
     for (const Edge& edge : keyword.edges) {
-      if (judge_.fact_about(edge.name) == nullptr) result.required.push_back(edge.name);
+      if (judge.fact_about(edge.name) == nullptr) mentions.required.push_back(edge.name);
     }
   });
-  std::sort(result.required.begin(), result.required.end());
-  return result;
+  std::sort(mentions.required.begin(), mentions.required.end());
+  return mentions;
 }
 
-// As in "a reference or the thing itself". Looking for one name is cheaper than the second pass that it
-// saves, but only where both sides need a pass, and one has several names or must mark them. The smaller
-// side's name is the one more often absent.
-std::optional<std::string_view> TagFinder::choose_by_presence(const Clause& clause, bool marks_needed) {
+// As in "a `$ref` or the thing itself". Looking for one name is cheaper than the second loop that it saves,
+// but only where both sides need a loop, and one has several names or must mark them. The smaller side's
+// name is preferred, since it is the one more often absent.
+std::optional<std::string_view> choose_by_presence(Judge& judge, const Clause& clause, bool marks_needed) {
   constexpr std::size_t several_names = 4;
-  const bool is_pair = (clause.op == Op::any_of || clause.op == Op::one_of) && clause.branches.size() == 2;
+  const bool is_pair = is_union(clause.op) && clause.branches.size() == 2;
   if (!is_pair && clause.op != Op::condition) return std::nullopt;
-  Outline smaller = outline(clause.branches[is_pair ? 0 : 1]);
-  Outline larger = outline(clause.branches[is_pair ? 1 : 2]);
+  Mentions smaller = mentions_in(judge, clause.branches[is_pair ? 0 : 1]);
+  Mentions larger = mentions_in(judge, clause.branches[is_pair ? 1 : 2]);
   if (smaller.declared > larger.declared) std::swap(smaller, larger);
   if (smaller.declared == 0 || (larger.declared < several_names && !marks_needed)) return std::nullopt;
   if (!is_pair) {
-    const Outline condition = outline(clause.branches[0]);
+    const Mentions condition = mentions_in(judge, clause.branches[0]);
     return condition.required.size() == 1 ? std::optional(condition.required[0]) : std::nullopt;
   }
   std::vector<std::string_view> telling;
@@ -102,36 +89,49 @@ std::optional<std::string_view> TagFinder::choose_by_presence(const Clause& clau
   return telling.empty() ? std::nullopt : std::optional(telling[0]);
 }
 
-std::vector<const Keyword*> TagFinder::find_constants(std::span<const NodeId> roots, std::string_view name) {
+// The `const` and `enum` keywords that the member with this name can meet, in order of address.
+std::vector<const Keyword*> find_constants(Judge& judge, std::span<const NodeId> roots,
+                                           std::string_view name) {
   Ids schemas;
-  each_keyword_in_place(roots, true, [&](const Keyword& keyword) {
-    if (keyword.op != Op::properties) return;
+  each_keyword_in_place(judge, roots, Consequences::follow, [&](const Keyword& keyword) {
     for (const Edge& edge : keyword.edges) {
-      if (edge.name == name) schemas.push_back(edge.node);
+      if (keyword.op == Op::properties && edge.name == name) schemas.push_back(edge.node);
     }
   });
   std::vector<const Keyword*> keywords;
-  each_keyword_in_place(schemas, true, [&](const Keyword& keyword) {
+  each_keyword_in_place(judge, schemas, Consequences::follow, [&](const Keyword& keyword) {
     if (is_constant(keyword.op)) keywords.push_back(&keyword);
   });
   std::sort(keywords.begin(), keywords.end(), std::less<>());
   return keywords;
 }
 
-Tag TagFinder::describe(std::span<const NodeId> roots, std::string_view name) {
+}  // namespace
+
+std::optional<std::string_view> choose_tag(Judge& judge, const Conjunction& conjunction) {
+  if (const auto name = choose_by_constants(judge, conjunction)) return name;
+  for (const Clause& clause : conjunction.clauses) {
+    if (const auto name = choose_by_presence(judge, clause, conjunction.marks_needed)) return name;
+  }
+  return std::nullopt;
+}
+
+Tag describe_tag(Judge& judge, std::span<const NodeId> roots, std::string_view name, Arena& arena) {
+  Budget& budget = judge.fuel.budget();
+  json::Comparer comparer;
   Tag tag;
-  tag.keywords = find_constants(roots, name);
+  tag.keywords = find_constants(judge, roots, name);
   std::vector<Value> listed;
   for (const Keyword* keyword : tag.keywords)
     each_constant(*keyword, [&](Value value) { listed.push_back(value); });
-  fuel_.make(listed.size());
-  tag.values = arena_.keep(ValueSet(listed, arena_, comparer_, fuel_.budget()));
+  judge.fuel.make(listed.size());
+  tag.values = arena.keep(ValueSet(listed, arena, comparer, budget));
 
   const auto values = tag.values->values();
   std::vector<std::vector<const Keyword*>> satisfied(values.size());
   for (const Keyword* keyword : tag.keywords) {
     each_constant(*keyword, [&](Value value) {
-      satisfied[tag.values->find(value, comparer_, fuel_.budget())].push_back(keyword);
+      satisfied[tag.values->find(value, comparer, budget)].push_back(keyword);
     });
   }
 
@@ -139,12 +139,12 @@ Tag TagFinder::describe(std::span<const NodeId> roots, std::string_view name) {
   tag.fact_of = {Tag::unlisted};
   std::map<std::tuple<Kinds, bool, std::vector<const Keyword*>>, std::size_t> known;
   for (std::size_t number = 1; number < values.size(); ++number) {
-    const Kinds kinds = kinds_equal_to(values[number]);
+    const Kinds kinds = schema::kinds_equal_to(values[number]);
     const bool integral = kinds == json::number_kinds && json::is_integer(json::number_of(values[number]));
-    const auto entry = known.try_emplace({kinds, integral, satisfied[number]}, tag.facts.size());
-    if (entry.second)
+    const auto [entry, is_new] = known.try_emplace({kinds, integral, satisfied[number]}, tag.facts.size());
+    if (is_new)
       tag.facts.push_back({name, true, kinds, integral, tag.keywords, std::move(satisfied[number])});
-    tag.fact_of.push_back(entry.first->second);
+    tag.fact_of.push_back(entry->second);
   }
   return tag;
 }

@@ -89,7 +89,7 @@ Truth combine(const Keyword& keyword, json::Kinds wanted, TruthOf truth_of) {
 
 // Of a subschema together with those that it applies in place.
 struct Summary {
-  Truth truth;
+  Truth truth = {};
   json::Kinds marks = 0;       // the containers whose children it can evaluate
   json::Kinds reads = 0;       // the containers for which it has `unevaluated*`
   bool has_constants = false;  // it has `const` or `enum`

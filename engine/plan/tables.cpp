@@ -1,4 +1,4 @@
-#include "plan/value_set.h"
+#include "plan/tables.h"
 
 #include <algorithm>
 #include <vector>
@@ -15,7 +15,8 @@ ValueSet::ValueSet(std::span<const Value> values, Arena& arena, json::Comparer& 
     const Type type = values[i].type();
     if (type == Type::string) strings.push_back(values[i].string());
     if (type == Type::number) numbers.push_back({json::number_of(values[i]), i});
-    if (type >= Type::array) containers.push_back({json::Comparer::hash(values[i], budget), i});
+    if (type == Type::array || type == Type::object)
+      containers.push_back({json::Comparer::hash(values[i], budget), i});
   }
 
   const auto distinct = arena.array<Value>(values.size() + 1);
@@ -82,7 +83,7 @@ std::uint32_t ValueSet::find(const Value& value, json::Comparer& comparer, Budge
   const json::Kind kind = json::kind_of(value);
   if (kind < json::Kind::integer) return literals_[static_cast<std::size_t>(kind)];
   if (kind < json::Kind::string) return find(json::number_of(value), budget);
-  if (kind == json::Kind::string) return find_string(value.string());
+  if (kind == json::Kind::string) return strings_.number_of(strings_.find(value.string()));
   return find_container(value, comparer, budget);
 }
 

@@ -1,16 +1,23 @@
-// A fixed set of numbered strings that finds one without reading all of it.
+// The fixed sets that a plan looks things up in: a NameTable of strings, and a ValueSet of any JSON values.
 //
-// A string's length and its two ends pick one slot of a sparse table, and for most names they are the whole
-// comparison too. The few strings that want a slot already taken, such as URLs that differ only in the
-// middle, go to a second table, which hashes every byte.
+// A NameTable finds a string without reading all of it. Its length and its two ends pick one slot of a sparse
+// table, and for most names they are the whole comparison too:
+//
+//   "description"     length 11, "desc", "cription"   ->   slot 5   ->   entry 2, whose ends are the same
+//
+// The few strings that want a slot already taken, such as URLs that differ only in the middle, are "crowded
+// out" to a second table, which hashes every byte.
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <span>
 #include <string_view>
 
+#include "json/equality.h"
+#include "json/tape.h"
 #include "support/arena.h"
 #include "support/hash.h"
 
@@ -26,9 +33,9 @@ struct Name {
   std::string_view text() const { return {bytes, size()}; }
 
   // For a search, in which most strings differ in length.
-  template <bool padded>
-  [[gnu::always_inline]] bool is(std::string_view other) const {
-    return other.size() == size() && is(other, ends_of<padded>(other));
+  [[gnu::always_inline]] bool is(json::TapeView string) const {
+    const std::string_view other = string.string();
+    return other.size() == size() && is(other, ends_of<true>(other));
   }
 
   [[gnu::always_inline]] bool is(std::string_view other, Ends other_ends) const {
@@ -52,8 +59,8 @@ struct Name {
     return differences == 0;
   }
 
-  Ends ends = {0, 1};  // no string's
-  std::uint64_t middle = 0;
+  Ends ends = {0, 1};        // no string has these
+  std::uint64_t middle = 0;  // bytes 4 to 11, which with the ends are all of a string of up to 20
   const char* bytes = nullptr;
   bool crowds_out = false;  // another string wanted this one's slot
 };
@@ -81,20 +88,18 @@ class NameTable {
 
   bool is_crowded() const { return crowded_ != nullptr; }
 
-  // For a table that is known not to be crowded, it makes no call.
-  template <bool padded = false, bool may_be_crowded = true>
-  [[gnu::always_inline]] Entry& find(std::string_view text) const {
-    const Ends ends = ends_of<padded>(text);
-    Entry& entry = *slots_[slot_of(ends)];
-    if (entry.is(text, ends)) [[likely]] {
-      return entry;
-    }
-    return may_be_crowded && entry.crowds_out ? *crowded_slot(text.data(), text.size()) : *entries_;
+  Entry& find(std::string_view text) const { return find<true>(text, ends_of<false>(text)); }
+
+  // The ends of a string on a tape are quicker to read. For a table that is not crowded, it makes no call.
+  template <bool may_be_crowded = true>
+  [[gnu::always_inline]] Entry& find(json::TapeView string) const {
+    const std::string_view text = string.string();
+    return find<may_be_crowded>(text, ends_of<true>(text));
   }
 
-  template <bool padded>
-  [[gnu::always_inline]] bool contains(std::string_view text) const {
-    const Ends ends = ends_of<padded>(text);
+  [[gnu::always_inline]] bool contains(json::TapeView string) const {
+    const std::string_view text = string.string();
+    const Ends ends = ends_of<true>(text);
     const Entry& entry = *slots_[slot_of(ends)];
     if (entry.is(text, ends)) [[likely]] {
       return true;
@@ -103,6 +108,15 @@ class NameTable {
   }
 
  private:
+  template <bool may_be_crowded>
+  [[gnu::always_inline]] Entry& find(std::string_view text, Ends ends) const {
+    Entry& entry = *slots_[slot_of(ends)];
+    if (entry.is(text, ends)) [[likely]] {
+      return entry;
+    }
+    return may_be_crowded && entry.crowds_out ? *crowded_slot(text.data(), text.size()) : *entries_;
+  }
+
   std::size_t slot_of(Ends ends) const { return ((ends.head + ends.tail) * multiplier_) >> shift_; }
 
   // Where the string is in the second table, or would be.
@@ -113,7 +127,8 @@ class NameTable {
     return crowded_[slot];
   }
 
-  // Takes the best of a few. The slots serve as scratch, and are left empty.
+  // Takes the multiplier that crowds out the fewest, of a few. The slots serve as scratch, and are left
+  // empty.
   void choose_multiplier(std::span<const std::string_view> texts) {
     constexpr int attempts = 8;
     std::uint64_t best = multiplier_;
@@ -160,6 +175,52 @@ class NameTable {
   Entry** crowded_ = nullptr;
   std::uint32_t crowded_mask_ = 0;
   std::uint32_t longest_ = 0;
+};
+
+// Numbered JSON values: those of an `enum`, or those that a tag can have.
+class ValueSet {
+ public:
+  static constexpr std::uint32_t missing = 0;
+
+  // Numbers the distinct values from 1: the strings as they come, then the numbers in order, then the rest.
+  ValueSet(std::span<const Value> values, Arena& arena, json::Comparer& comparer, Budget& budget);
+
+  // Indexed by number; the first is a placeholder for `missing`.
+  std::span<const Value> values() const { return values_; }
+
+  const NameTable<Name>& strings() const { return strings_; }
+  std::uint32_t find(const json::Number& number, Budget& budget) const {
+    const bool is_small = number.form == json::Number::Form::int64 && number.bits < small_integers_.size();
+    return is_small ? small_integers_[number.bits] : search(number, budget);
+  }
+  // A miss means nothing if an object in the value repeats a name.
+  std::uint32_t find(const Value& value, json::Comparer& comparer, Budget& budget) const;
+  std::uint32_t find_container(const Value& value, json::Comparer& comparer, Budget& budget) const {
+    if (containers_.size() != 1) return search(value, comparer, budget);
+    // A single comparison can stop at the first difference, where a hash reads everything.
+    const std::uint32_t only = containers_[0].index;
+    return comparer.equal(values_[only], value, budget) ? only : missing;
+  }
+
+ private:
+  std::uint32_t search(const json::Number& number, Budget& budget) const;
+  std::uint32_t search(const Value& container, json::Comparer& comparer, Budget& budget) const;
+
+  struct Numbered {
+    json::Number number;
+    std::uint32_t index;
+  };
+  struct Hashed {
+    std::uint64_t hash;
+    std::uint32_t index;
+  };
+
+  NameTable<Name> strings_;
+  std::span<const Numbered> numbers_;              // in order
+  std::span<const std::uint32_t> small_integers_;  // by value; a shortcut into the above
+  std::span<const Hashed> containers_;             // in order of hash
+  std::array<std::uint32_t, 3> literals_{};        // null, false, true
+  std::span<const Value> values_;
 };
 
 }  // namespace assay::plan
