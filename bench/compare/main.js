@@ -7,6 +7,7 @@ import { compare, comparisonText } from "./compare.js";
 const usage = `Usage: scripts/compare [--filter REGEX] [--exclude REGEX] [--json] [CORPORA]...
 
 Times assay, ajv and the Blaze command line on the workloads of assay-bench, and prints ratios and targets.
+To compare the work tree with another revision instead, see scripts/compare --against REVISION --help.
 Exit status: 0 done; 1 assay gave a wrong answer; 2 it could not run.`;
 
 await main("compare", async () => {
