@@ -62,7 +62,9 @@ function datasetOf({ label, points }, order, marked) {
     borderColor: own,
     backgroundColor: own,
     borderWidth: 1.5,
+    borderJoinStyle: "round",
     spanGaps: true,
+    clip: false,
     segment: { borderDash: ({ p1DataIndex }) => (points[p1DataIndex]?.changed ? [3, 3] : undefined) },
     pointBackgroundColor: points.map((point) => (point?.alarm ? alarm : own)),
     pointBorderWidth: 0,
@@ -94,6 +96,8 @@ export function lineChart({ title, runs, lines, format, destination, marked }) {
   };
   /** @type {import("chart.js").ChartOptions} */
   const options = {
+    // Among many runs the latest point lies on the edge.
+    layout: { padding: { right: 8 } },
     plugins: {
       legend: { display: lines[0].label !== "", labels: { boxWidth: 10, boxHeight: 10 } },
       tooltip: { callbacks: { title: ([{ dataIndex }]) => minuteOf(runs[dataIndex].time), label: describe } },

@@ -26,7 +26,9 @@ const terms = {
   "known divergences":
     "Cases on which assay and ajv disagree for a reason that has been looked into and written down. A disagreement " +
     "without such a reason is unexplained, and is a fault.",
-  peers: "The validators that assay is timed against on the same work, such as ajv and Blaze.",
+  peers:
+    "The validators that assay is timed against on the same work, such as ajv and Blaze. " +
+    "Blaze is timed as its command, so its time from text includes reading the file.",
   declined:
     "A pattern that a regex backend cannot run with the meaning that ECMA-262 gives it. One such pattern makes a " +
     "whole schema unusable on that backend.",
