@@ -1,6 +1,6 @@
 add_library(assay STATIC)
 add_library(assay::assay ALIAS assay)
-assay_sources(assay support json regex format schema plan walk report api)
+assay_sources(assay support json regex format schema bundle plan walk report api)
 set_target_properties(assay PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
 target_include_directories(assay PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")

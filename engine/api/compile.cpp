@@ -1,6 +1,6 @@
 #include "api/compiled.h"
 #include "plan/dump.h"
-#include "schema/entry.h"
+#include "report/entry_point.h"
 
 namespace assay {
 

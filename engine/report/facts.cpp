@@ -6,6 +6,7 @@
 #include "report/messages.h"
 #include "report/spelling.h"
 #include "support/text.h"
+#include "support/uri.h"
 
 namespace assay::report {
 namespace {

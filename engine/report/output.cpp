@@ -7,6 +7,7 @@
 
 #include "format/formats.h"
 #include "support/text.h"
+#include "support/uri.h"
 
 namespace assay::report {
 namespace {

@@ -43,8 +43,6 @@ Kinds kinds_checked_by(Op op) {
   }
 }
 
-bool is_unevaluated(Op op) { return op == Op::unevaluated_items || op == Op::unevaluated_properties; }
-
 // Whether it applies subschemas to children, each of which must pass and then counts as evaluated.
 bool evaluates_children(Op op) {
   return op == Op::prefix_items || op == Op::items || op == Op::properties || op == Op::pattern_properties ||

@@ -1,92 +1,115 @@
 #include "schema/compilation.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
-#include "assay/position.h"
-#include "schema/linker.h"
 #include "schema/openapi.h"
+#include "schema/preflight.h"
 #include "schema/reader.h"
-#include "support/text.h"
 
-namespace assay::schema {
+namespace assay {
+namespace {
+
+std::string summarize(const std::vector<Problem>& problems) {
+  std::string text = "unusable schema";
+  if (problems.empty()) return text;
+  const Problem& first = problems.front();
+  if (!first.document.empty()) text += " " + schema::excerpt_uri(first.document);
+  if (!first.pointer.empty()) text += " at " + schema::excerpt_uri(first.pointer);
+  text += ": " + first.message;
+  return problems.size() == 1 ? text : fmt::format("{} (and {} more)", text, problems.size() - 1);
+}
+
+}  // namespace
+
+UnusableSchema::UnusableSchema(std::vector<Problem> problems)
+    : std::runtime_error(summarize(problems)), problems_(std::move(problems)) {}
+
+namespace schema {
 
 Compilation::Compilation(std::string_view text, const Options& options, Budget& budget)
     : options(options),
       budget(budget),
       storage(std::make_shared<Storage>(std::clamp<std::size_t>(3 * text.size(), 512, 1 << 16))),
-      registry(text, options, budget, storage->documents),
-      grammars(registry, options, budget) {
+      registry(text, options, budget, storage->documents) {
   regex::chosen_backend(options);  // an unknown name is an error even if the schema has no pattern
-  constexpr std::size_t usual_subschemas = 16;
-  graph.nodes.reserve(usual_subschemas);
-  values.reserve(usual_subschemas);
+  constexpr std::size_t usual_size = 16;
+  graph.nodes.reserve(usual_size);
+  keywords.reserve(usual_size);
+  notes.reserve(usual_size);
+  edges.reserve(usual_size);
 }
 
 void Compilation::run(bool with_meta_schemas) {
   try {
-    Reader reader(*this);
-    reader.read_document(registry.entry(), grammars.fallback());
-    link(*this, reader, with_meta_schemas);
+    read_document(*this, registry.entry(), registry.default_grammar());
+    if (!registry.entry().problem) link(*this, with_meta_schemas);
   } catch (const LimitReached& limit) {
-    report_at(site, limit.what());
+    report(site, problem_of(limit));
   }
   if (!problems_.empty()) fail();
-  graph.meta_schema = origins[graph.nodes[graph.entry].resource].grammar.meta_schema;
+  graph.meta_schema = origin_of(graph.entry).grammar.meta_schema;
   graph.text_bytes = registry.text_bytes();
   graph.storage = storage;
 }
 
+NodeId Compilation::add_node(Value value, NodeId parent, std::string_view step) {
+  const std::size_t limit = std::min<std::size_t>(options.limits.subschemas, no_node);
+  if (graph.nodes.size() >= limit)
+    throw LimitReached(fmt::format("the schema has more than {} subschemas", limit), "subschemas");
+  const ResourceId resource = parent == no_node ? 0 : graph.nodes[parent].resource;
+  graph.nodes.push_back({{}, {}, resource, parent, arena.copy_text(step), value});
+  return static_cast<NodeId>(graph.nodes.size() - 1);
+}
+
 NodeId Compilation::node_of(Value value) {
   // Indexed on demand, so that a schema without references never pays for it.
-  if (indexed_ == 0) nodes_by_address_.reserve(values.size());
-  for (; indexed_ < values.size(); ++indexed_)
-    nodes_by_address_.try_emplace(values[indexed_].address(), indexed_);
+  if (indexed_ == 0) nodes_by_address_.reserve(graph.nodes.size());
+  for (; indexed_ < graph.nodes.size(); ++indexed_)
+    nodes_by_address_.try_emplace(graph.nodes[indexed_].value.address(), indexed_);
   const auto found = nodes_by_address_.find(value.address());
   return found == nodes_by_address_.end() ? no_node : found->second;
 }
 
-void Compilation::report(Site at, std::string_view message) {
-  report_at(at,
-            at.keyword.empty() ? std::string(message) : quote(clip(at.keyword)) + " " + std::string(message));
-}
-
-void Compilation::report_at(Site at, std::string message) {
-  std::vector<std::string_view> steps;
-  for (NodeId node = at.node; node != no_node; node = graph.nodes[node].parent) {
-    steps.push_back(graph.nodes[node].step);
-  }
-  std::string pointer;
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) pointer += *step;
-  if (!at.keyword.empty()) append_pointer_token(pointer, at.keyword);
-  const Source& source =
-      at.node == no_node ? registry.entry() : *origins[graph.nodes[at.node].resource].source;
-  report(source, {std::string(at.keyword), std::move(pointer), source.name, std::move(message), {}});
+void Compilation::report(Site at, Problem problem) {
+  problem.keyword = at.keyword;
+  problem.pointer = pointer_to(graph, at.node);
+  if (!at.keyword.empty()) append_pointer_token(problem.pointer, at.keyword);
+  if (!at.keyword.empty() && problem.limit.empty()) problem.message.insert(0, excerpt(at.keyword) + " ");
+  report(at.node == no_node ? registry.entry() : *origin_of(at.node).source, std::move(problem));
 }
 
 void Compilation::report(const Source& source, Problem problem) {
+  if (!source.text.empty() && problem.position.line == 0) unplaced_[&source].push_back(problems_.size());
+  problem.document = source.name;
   problems_.push_back(std::move(problem));
-  problem_sources_.push_back(&source);
   if (problems_.size() >= options.limits.errors) fail();
 }
 
 void Compilation::fail() {
-  std::map<const Source*, std::vector<Problem*>> unplaced;
-  for (std::size_t i = 0; i < problems_.size(); ++i) {
-    const bool has_text = !problem_sources_[i]->text.empty();
-    if (has_text && problems_[i].position.line == 0) unplaced[problem_sources_[i]].push_back(&problems_[i]);
-  }
-  for (const auto& [source, problems] : unplaced) {
+  for (const auto& [source, indexes] : unplaced_) {
     std::vector<std::string> pointers;
-    pointers.reserve(problems.size());
-    for (const Problem* problem : problems) pointers.push_back(problem->pointer);
+    for (const std::size_t index : indexes) pointers.push_back(problems_[index].pointer);
     const std::vector<Place> places = locate(source->text, pointers);
-    for (std::size_t i = 0; i < problems.size(); ++i) problems[i]->position = places[i].name;
+    for (std::size_t i = 0; i < indexes.size(); ++i) problems_[indexes[i]].position = places[i].name;
   }
   throw UnusableSchema(std::move(problems_));
 }
 
 void refuse(const LimitReached& limit, const Options& options) {
-  throw UnusableSchema({Problem{"", "", options.name, limit.what(), {}}});
+  Problem problem = problem_of(limit);
+  problem.document = options.name;
+  throw UnusableSchema({problem});
+}
+
+std::string pointer_to(const Graph& graph, NodeId node, NodeId from) {
+  std::vector<std::string_view> steps;
+  for (; node != from && node != no_node; node = graph.nodes[node].parent)
+    steps.push_back(graph.nodes[node].step);
+  std::string pointer;
+  for (auto step = steps.rbegin(); step != steps.rend(); ++step) pointer += *step;
+  return pointer;
 }
 
 Graph build_graph(std::string_view text, const Options& options, Budget& budget) {
@@ -100,4 +123,5 @@ Graph build_graph(std::string_view text, const Options& options, Budget& budget)
   }
 }
 
-}  // namespace assay::schema
+}  // namespace schema
+}  // namespace assay

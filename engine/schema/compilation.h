@@ -1,45 +1,36 @@
-// What the stages of one compilation share.
+// From a schema's text to a Graph. These stages share one Compilation:
 //
-//   Reader   walks each document once: checks keywords, makes nodes, records identifiers and references
-//   Linker   resolves the references, and has the Reader read whatever they newly reach
+//   registry    parses documents, and finds the one that a URI stands for
+//   reader      walks each document once and makes a node of each subschema, with the help of
+//     preflight   which checks the value of each keyword, and
+//     meaning     which translates the keyword from its dialect into the Graph's terms
+//   linker      finds the target of each reference, and has the reader read whatever that newly reaches
+//
+// A stage reports each problem and carries on, so that the author learns of them all at once.
 #pragma once
 
 #include <cstdint>
 #include <forward_list>
 #include <map>
 #include <memory>
-#include <memory_resource>
-#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
-#include "assay/json.h"
-#include "json/equality.h"
-#include "schema/grammars.h"
 #include "schema/graph.h"
 #include "schema/registry.h"
+#include "support/arena.h"
 
 namespace assay::schema {
-
-using ResourceId = std::uint32_t;
 
 // All that a Graph points into.
 struct Storage {
   explicit Storage(std::size_t first_block) : arena(first_block) {}
 
-  template <class Item>
-  std::span<Item> copy(std::span<const Item> items) {
-    if (items.empty()) return {};
-    auto* first = static_cast<Item*>(arena.allocate(items.size_bytes(), alignof(Item)));
-    std::uninitialized_copy(items.begin(), items.end(), first);
-    return {first, items.size()};
-  }
-  std::string_view copy_text(std::string_view text) { return {copy<char>(text).data(), text.size()}; }
-
-  std::pmr::monotonic_buffer_resource arena;
+  Arena arena;
   std::vector<json::Document> documents;
   std::forward_list<regex::Pattern> patterns;
   std::forward_list<FormatCheck> formats;
@@ -50,21 +41,21 @@ struct Storage {
 struct Origin {
   Source* source = nullptr;
   Grammar grammar;
-  Found meta_schema;  // no source if it is official
   bool has_id = false;
   bool names_dialect = false;  // otherwise it has its referrer's, or that of the options
 };
 
+// A reference in a node.
 struct Link {
   NodeId node = no_node;
   Keyword* keyword = nullptr;
   ResourceId base = 0;  // once resolved, the resource in which the fragment was found
 };
 
-// A keyword in a node.
+// A keyword in a node, or the node itself.
 struct Site {
   NodeId node = no_node;
-  std::string_view keyword;
+  std::string_view keyword = {};
 };
 
 using AnchorMap = std::map<std::pair<ResourceId, std::string_view>, NodeId>;
@@ -76,32 +67,35 @@ class Compilation {
  public:
   Compilation(std::string_view text, const Options& options, Budget& budget);
 
-  // Reads the schema and all it refers to. Throws UnusableSchema.
+  // Reads the schema and all it refers to, which for a bundle includes registered meta-schemas.
+  // Throws UnusableSchema.
   void run(bool with_meta_schemas);
 
-  // The message follows the keyword's name. These throw UnusableSchema once enough has been reported.
-  void report(Site at, std::string_view message);
+  // The message follows the keyword's name. These call `fail` once enough has been reported.
+  void report(Site at, std::string_view message) { report(at, Problem{.message = std::string(message)}); }
+  void report(Site at, Problem problem);
   void report(const Source& source, Problem problem);
-  [[noreturn]] void fail();  // with what has been reported
+  // Throws UnusableSchema with what has been reported.
+  [[noreturn]] void fail();
 
   // `Options::fragment` without its "#".
   std::string_view entry_fragment() const {
     return std::string_view(options.fragment).substr(options.fragment.starts_with('#') ? 1 : 0);
   }
-
+  Origin& origin_of(NodeId node) { return origins[graph.nodes[node].resource]; }
+  NodeId add_node(Value value, NodeId parent, std::string_view step);
   // The node that was made of this value, or `no_node`.
   NodeId node_of(Value value);
 
   const Options& options;
   Budget& budget;
   std::shared_ptr<Storage> storage;
+  Arena& arena = storage->arena;
+  Arena scratch;  // for what the Graph does not keep
   Registry registry;
-  Grammars grammars;
   json::Comparer comparer;
-  std::pmr::monotonic_buffer_resource scratch;
 
   Graph graph;
-  std::vector<Value> values;    // by node
   std::vector<Origin> origins;  // by resource
   std::vector<Link> links;
   ResourceId entry_base = 0;  // the resource in which `Options::fragment` was found
@@ -109,16 +103,42 @@ class Compilation {
   AnchorMap dynamic_anchors;
   Site site;  // the work in hand, which is blamed if a limit is reached
 
- private:
-  void report_at(Site at, std::string message);
+  // The reader's stacks. A node's entries lie above its ancestors' until they move to the arena.
+  std::pmr::vector<Keyword> keywords{&scratch};
+  std::pmr::vector<Note> notes{&scratch};
+  std::pmr::vector<Edge> edges{&scratch};
+  std::string step;  // kept for its memory
+  std::pmr::unordered_map<std::string_view, const regex::Pattern*, TextHash> patterns{&scratch};
+  std::unordered_set<NodeId> detached;  // see `read_detached`
+  bool is_whole_description = false;    // the schema is an OpenAPI description, with no entry point
 
+ private:
   std::pmr::unordered_map<const void*, NodeId> nodes_by_address_{&scratch};
   NodeId indexed_ = 0;
   std::vector<Problem> problems_;
-  std::vector<const Source*> problem_sources_;
+  std::map<const Source*, std::vector<std::size_t>> unplaced_;  // the problems that lack a position
 };
+
+// Finds the entry point and the target of every link. In linker.cpp.
+void link(Compilation& compilation, bool with_meta_schemas);
 
 // Throws UnusableSchema for a limit that was reached outside `Compilation::run`.
 [[noreturn]] void refuse(const LimitReached& limit, const Options& options);
+
+// For tools that need more than the Graph. Returns what `use` makes of the finished compilation, all within
+// one budget. Throws UnusableSchema.
+template <class Use>
+auto with_compilation(std::string_view text, const Options& options, bool with_meta_schemas, Use use) {
+  Budget budget(options.limits);
+  try {
+    return budget.run(text.size(), [&] {
+      Compilation compilation(text, options, budget);
+      compilation.run(with_meta_schemas);
+      return use(compilation);
+    });
+  } catch (const LimitReached& limit) {
+    refuse(limit, options);
+  }
+}
 
 }  // namespace assay::schema

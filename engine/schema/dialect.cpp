@@ -1,6 +1,9 @@
 #include "schema/dialect.h"
 
+#include <algorithm>
 #include <array>
+
+#include "support/uri.h"
 
 namespace assay {
 namespace {
@@ -62,6 +65,28 @@ std::optional<Dialect> find_dialect(std::string_view name_or_uri) {
     if (names.name == name_or_uri) return names.dialect;
   }
   return schema::official_dialect(name_or_uri);
+}
+
+Options Options::mcp() {
+  Options options;
+  options.allowed_dialects = {Dialect::draft7, Dialect::draft2019_09, Dialect::draft2020_12};
+  options.assert_formats_up_to_draft7 = false;
+  options.limits.pattern_length = 10'000;
+  options.limits.schema_depth = 64;
+  options.limits.subschemas = 2'000;
+  options.limits.document_depth = 256;
+  options.limits.document_size = std::uint64_t{64} << 20;
+  options.limits.deadline = std::chrono::seconds{1};
+  return options;
+}
+
+Options Options::a2ui() {
+  Options options;
+  options.match_basename = true;
+  options.assert_formats_up_to_draft7 = false;
+  options.assert_means_ajv = true;
+  options.default_root = "catalog.json";
+  return options;
 }
 
 namespace schema {
@@ -135,7 +160,7 @@ bool add_vocabulary(Grammar& grammar, std::string_view uri, bool required) {
     grammar.asserts_formats |=
         standard.formats == Asserts::always || (standard.formats == Asserts::if_required && required);
     if (standard.keywords == core) {
-      grammar.dialect = path.starts_with("draft/2019") ? Dialect::draft2019_09 : Dialect::draft2020_12;
+      grammar.draft = path.starts_with("draft/2019") ? Dialect::draft2019_09 : Dialect::draft2020_12;
     }
     return true;
   }
@@ -148,6 +173,44 @@ const BuiltIn* find_built_in(std::string_view uri) {
     if (official_path(built_in.uri) == path) return &built_in;
   }
   return nullptr;
+}
+
+Head::Head(Value schema) {
+  if (schema.type() != Type::object) return;
+  const auto text_of = [](Value value) { return value.type() == Type::string ? value.string() : ""; };
+  std::string version;  // of OpenAPI, which YAML reads as a number if it is an unquoted 3.1
+  for (const auto& [name, value] : schema.members()) {
+    if (name == "$schema" && value.type() == Type::string && !is_versionless(value.string()))
+      meta_schema = value.string();
+    if (name == "$id") id = text_of(value);
+    if (name == "id") old_id = text_of(value);
+    if (name == "$ref") has_ref = true;
+    if (name == "openapi") version = value.type() == Type::number ? value.to_json() : text_of(value);
+  }
+  is_description = version.size() > 2 && version.starts_with("3.");
+  // A description's `$schema` is there for editors, unless it names a dialect of schemas.
+  if (!is_description || (meta_schema && official_dialect(*meta_schema))) return;
+  const Dialect dialect = version[2] == '0' ? Dialect::openapi_3_0 : Dialect::openapi_3_1;
+  const std::optional<Value> other =
+      dialect == Dialect::openapi_3_1 ? schema.find("jsonSchemaDialect") : std::nullopt;
+  meta_schema = other ? text_of(*other) : meta_schema_uri(dialect);
+  declarer = other ? "jsonSchemaDialect" : "openapi";
+}
+
+Identifier Head::identifier(const Grammar& outer, const Grammar& own, const std::string& base,
+                            bool is_root) const {
+  // An embedded resource is identified even beside `$ref` if the dialect around it says so.
+  const bool is_hidden =
+      has_ref && ref_hides_siblings(is_root ? own.draft : std::max(own.draft, outer.draft));
+  // OpenAPI 3.0 has no identifiers, but a bundle gives one to each document, beside its `$schema`.
+  if (!is_root && (is_hidden || (own.is_openapi_3_0() && !meta_schema))) return {};
+  const auto [document, fragment] = split_fragment(own.draft <= Dialect::draft4 ? old_id : id);
+  std::string uri = document.empty() ? "" : resolve_uri(base, document);
+  // In drafts 3 and 4 an `id` may repeat the base before its fragment.
+  if (!is_root && !fragment.empty() && uri == base) uri.clear();
+  // Generators write an `$id` that merely repeats the schema's JSON Pointer.
+  const bool is_anchor = own.draft <= Dialect::draft7 && !is_hidden && !fragment.starts_with('/');
+  return {std::move(uri), is_anchor ? fragment : "", is_hidden};
 }
 
 }  // namespace schema

@@ -1,4 +1,5 @@
-// The official dialects, their vocabularies and their meta-schemas.
+// The official dialects, their vocabularies and their meta-schemas, and how a schema declares its dialect and
+// its identifier.
 #pragma once
 
 #include <cstdint>
@@ -20,16 +21,16 @@ inline constexpr Vocabularies core = 1, applicator = 2, unevaluated = 4, validat
 
 // What a meta-schema decides: which keywords there are and what they mean.
 struct Grammar {
-  Dialect dialect = Dialect::draft2020_12;  // for OpenAPI, the draft that it builds on
+  Dialect draft = Dialect::draft2020_12;  // for OpenAPI, the draft that it builds on
   Vocabularies vocabularies = vocabulary::all;
   bool asserts_formats = false;
   std::string_view meta_schema;
 
   bool is_openapi() const { return (vocabularies & vocabulary::openapi) != 0; }
-  bool is_openapi_3_0() const { return is_openapi() && dialect == Dialect::draft4; }
+  bool is_openapi_3_0() const { return is_openapi() && draft == Dialect::draft4; }
   // The dialect that users know it as.
-  Dialect named() const {
-    return !is_openapi() ? dialect : is_openapi_3_0() ? Dialect::openapi_3_0 : Dialect::openapi_3_1;
+  Dialect dialect() const {
+    return !is_openapi() ? draft : is_openapi_3_0() ? Dialect::openapi_3_0 : Dialect::openapi_3_1;
   }
 };
 
@@ -54,5 +55,37 @@ const BuiltIn* find_built_in(std::string_view uri);
 
 constexpr std::string_view id_keyword(Dialect dialect) { return dialect <= Dialect::draft4 ? "id" : "$id"; }
 constexpr bool ref_hides_siblings(Dialect dialect) { return dialect <= Dialect::draft7; }
+
+// What a schema's `$id` declares.
+struct Identifier {
+  std::string uri = {};          // of the resource that starts here, if one does
+  std::string_view anchor = {};  // up to draft 7, its fragment names the schema
+  bool is_hidden = false;        // by a `$ref` beside it
+};
+
+// The members of a schema that must be seen before the rest can be understood. Both the reader and the
+// registry's search for identifiers go by these rules.
+struct Head {
+  explicit Head(Value schema);
+
+  // `outer` is the grammar around the schema, and `own` the one that it has if it is a resource.
+  Identifier identifier(const Grammar& outer, const Grammar& own, const std::string& base,
+                        bool is_root) const;
+
+  // Up to draft 7 `$ref` hides its siblings, but not `definitions`, where it usually leads, nor draft 3's
+  // `required`, which belongs to the schema above.
+  bool hides(std::string_view member, const Grammar& grammar, bool is_resource) const {
+    if (!has_ref || !ref_hides_siblings(grammar.draft) || member == "$ref" || member == "definitions")
+      return false;
+    return !(member == "$schema" && is_resource) &&
+           !(member == "required" && grammar.draft == Dialect::draft3);
+  }
+
+  std::optional<std::string_view> meta_schema;  // the URI that names its dialect
+  std::string_view declarer = "$schema";        // the member that gives that URI
+  std::string_view id, old_id;                  // `$id` and `id`
+  bool has_ref = false;
+  bool is_description = false;  // it is an OpenAPI description
+};
 
 }  // namespace assay::schema

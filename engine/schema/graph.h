@@ -21,6 +21,7 @@ namespace assay::schema {
 
 using NodeId = std::uint32_t;
 inline constexpr NodeId no_node = UINT32_MAX;
+using ResourceId = std::uint32_t;
 
 // Dynamic anchors are numbered by name from 0; `$recursiveAnchor` is one with a name of its own.
 using AnchorId = std::uint32_t;
@@ -72,6 +73,10 @@ enum class Op : std::uint8_t {
   unevaluated_properties,  // edges[0].node
 };
 
+constexpr bool is_unevaluated(Op op) {
+  return op == Op::unevaluated_items || op == Op::unevaluated_properties;
+}
+
 struct Edge {
   NodeId node = no_node;
   std::string_view name = {};
@@ -108,7 +113,7 @@ struct Note {
 struct Node {
   std::span<const Keyword> keywords;  // `unevaluated*` come last
   std::span<const Note> notes;
-  std::uint32_t resource = 0;
+  ResourceId resource = 0;
   // The steps from a resource's root, joined, are the node's JSON Pointer in that resource. A step is also
   // what a keyword location grows by when an applicator other than a reference leads to the node.
   NodeId parent = no_node;
@@ -138,6 +143,9 @@ struct Graph {
   // Owns what the views, spans and pointers above refer to.
   std::shared_ptr<const void> storage;
 };
+
+// The JSON Pointer to a node from one above it, or else from the root of its document.
+std::string pointer_to(const Graph& graph, NodeId node, NodeId from = no_node);
 
 // Resolves and checks a schema. Throws UnusableSchema, also where a limit is reached. Must be called under
 // `Budget::run`.

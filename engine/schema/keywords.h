@@ -1,4 +1,4 @@
-// The keyword table: which dialects define each keyword, its shape, where its subschemas are and what it
+// The keyword table: which dialects define each keyword, what it takes, where its subschemas are and what it
 // does. Identifier discovery, the preflight and graph building all read it.
 #pragma once
 
@@ -12,7 +12,8 @@
 
 namespace assay::schema {
 
-enum class Shape : std::uint8_t {
+// What a keyword's value must be.
+enum class Takes : std::uint8_t {
   any,
   boolean,
   string,
@@ -31,8 +32,6 @@ enum class Shape : std::uint8_t {
   identifier,
   anchor,
   vocabularies,
-
-  // These hold subschemas.
   schema,
   schema_or_boolean,  // also in drafts 3 and 4, where no other schema may be a boolean
   schema_or_list,
@@ -48,7 +47,7 @@ struct KeywordSpec {
   Dialect first;
   Dialect last;
   Vocabularies vocabulary;
-  Shape shape;
+  Takes takes;
   std::optional<Op> op = std::nullopt;  // none if it is only checked, or only read by another keyword
 };
 
@@ -63,28 +62,28 @@ struct Slot {
   std::optional<std::string_view> second_name = std::nullopt;
 };
 
-// Passes over a container of the wrong type.
+// Passes over a container of the wrong type, and over the names that may stand among the schemas of
+// `dependencies` and of draft 3's `type`.
 template <class Visit>
-void for_each_slot(Shape shape, Value value, Visit visit) {
-  const bool takes_one =
-      shape == Shape::schema || shape == Shape::schema_or_boolean || shape == Shape::schema_or_list;
-  const bool takes_list =
-      shape == Shape::schema_or_list || shape == Shape::schema_list || shape == Shape::types_or_schemas;
-  const bool takes_map =
-      shape == Shape::schema_map || shape == Shape::schema_map_map || shape == Shape::dependencies;
-  if (takes_list && value.type() == Type::array) {
+void for_each_slot(Takes takes, Value value, Visit visit) {
+  const auto is = [takes](auto... some) { return ((takes == some) || ...); };
+  if (is(Takes::schema_or_list, Takes::schema_list, Takes::types_or_schemas) && value.type() == Type::array) {
     std::size_t index = 0;
-    for (const Value item : value.items()) visit(Slot{item, index++});
-  } else if (takes_one) {
+    for (const Value item : value.items()) {
+      if (takes != Takes::types_or_schemas || item.type() == Type::object) visit(Slot{item, index});
+      ++index;
+    }
+  } else if (is(Takes::schema, Takes::schema_or_boolean, Takes::schema_or_list)) {
     visit(Slot{value});
-  } else if (takes_map && value.type() == Type::object) {
-    for (const Member& member : value.members()) {
-      if (shape != Shape::schema_map_map) {
-        visit(Slot{member.value, std::nullopt, member.name});
-      } else if (member.value.type() == Type::object) {
-        for (const Member& inner : member.value.members()) {
-          visit(Slot{inner.value, std::nullopt, member.name, inner.name});
-        }
+  } else if (is(Takes::schema_map, Takes::schema_map_map, Takes::dependencies) &&
+             value.type() == Type::object) {
+    for (const auto& [name, child] : value.members()) {
+      const Type type = child.type();
+      if (takes == Takes::schema_map_map && type == Type::object) {
+        for (const Member& inner : child.members()) visit(Slot{inner.value, std::nullopt, name, inner.name});
+      } else if (takes == Takes::schema_map ||
+                 (takes == Takes::dependencies && (type == Type::object || type == Type::boolean))) {
+        visit(Slot{child, std::nullopt, name});
       }
     }
   }

@@ -1,24 +1,26 @@
-#include "schema/linker.h"
-
+// Finds the entry point and the target of each reference.
+//
+//   {"$ref": "pets.json#/components/Cat"}
+//
+// has the registry find "pets.json" and the reader read it. The pointer then leads into an unknown keyword,
+// so the reader is called again for what lies there. Whatever is read brings links of its own, until none is
+// left.
 #include <fmt/format.h>
 
-#include <array>
 #include <stdexcept>
 
 #include "json/pointer.h"
-#include "schema/shapes.h"
-#include "schema/uri.h"
+#include "schema/preflight.h"
+#include "schema/reader.h"
+#include "support/uri.h"
 
 namespace assay::schema {
 namespace {
 
 struct Target {
-  NodeId node = no_node;
+  NodeId node = no_node;  // none if the reference cannot be resolved
   ResourceId base = 0;
-  std::string failure = {};
 };
-
-Target missing(std::string failure) { return {no_node, 0, std::move(failure)}; }
 
 NodeId find_anchor(const AnchorMap& anchors, ResourceId resource, std::string_view name) {
   const auto found = anchors.find({resource, name});
@@ -27,34 +29,45 @@ NodeId find_anchor(const AnchorMap& anchors, ResourceId resource, std::string_vi
 
 class Linker {
  public:
-  Linker(Compilation& compilation, Reader& reader)
-      : state_(compilation),
-        graph_(compilation.graph),
-        reader_(reader),
-        walker_(state_.scratch, state_.budget) {}
+  explicit Linker(Compilation& state)
+      : state_(state), graph_(state.graph), walker_(state.scratch, state.budget) {}
 
   void run(bool with_meta_schemas) {
-    if (state_.registry.entry().fault) return;
     find_root();
     find_entry();
     link_all();
     for (ResourceId resource = 0; with_meta_schemas && resource < state_.origins.size(); ++resource) {
-      if (Source* source = state_.origins[resource].meta_schema.source)
-        reader_.read_document(*source, state_.grammars.fallback());
+      Source* source = state_.registry.registered_meta_schema(state_.origins[resource].grammar).source;
+      if (source) read_document(state_, *source, state_.registry.default_grammar());
       if (next_link_ < state_.links.size()) link_all();
     }
     number_dynamic_anchors();
-    if (!state_.links.empty()) report_cycles(state_);
+    if (state_.links.empty()) return;
+    std::vector<Visit> visits(graph_.nodes.size());
+    report_cycles(graph_.entry, {}, visits);
   }
 
  private:
+  enum class Visit : std::uint8_t { not_yet, on_path, done };
+
+  Target missing(std::string why) {
+    problem_ = {.message = std::move(why)};
+    return {};
+  }
+
+  void report_missing(Site site, std::string_view what) {
+    problem_.message.insert(0, what);
+    state_.report(site, problem_);
+  }
+
+  Value root_of(ResourceId resource) const { return graph_.nodes[graph_.resources[resource].root].value; }
+
   void find_root() {
     const Options& options = state_.options;
     if (!options.root.empty()) {
       root_name_ = options.root;
       if (!root().source)
-        throw std::invalid_argument("the root " + excerpt_uri(options.root) +
-                                    " is not in the registry (--ref)");
+        throw std::invalid_argument("the root " + excerpt_uri(options.root) + " is not in the registry");
     } else if (!state_.origins[0].has_id && options.registry.contains(options.default_root)) {
       root_name_ = options.default_root;
     }
@@ -62,18 +75,19 @@ class Linker {
 
   // Looked up on demand: a schema with no "#/..." reference never parses the default root.
   const Found& root() {
+    Registry& registry = state_.registry;
     if (!root_.source)
-      root_ = state_.registry.find(normalize_uri(root_name_), root_name_, state_.registry.entry()).found;
+      root_ =
+          registry.find(normalize_uri(root_name_), root_name_, registry.entry(), state_.origins[0].grammar)
+              .found;
     return root_;
   }
 
   void find_entry() {
-    const std::string_view fragment = state_.entry_fragment();
-    if (fragment.empty()) return;
+    if (state_.entry_fragment().empty()) return;
     state_.site = {};
-    const Target target = resolve_local(0, fragment);
-    if (target.node == no_node)
-      return state_.report({0, {}}, "the entry point cannot be found: " + target.failure);
+    const Target target = resolve_local(0, state_.entry_fragment());
+    if (target.node == no_node) return report_missing({0}, "the entry point cannot be found: ");
     graph_.entry = target.node;
     state_.entry_base = target.base;
   }
@@ -85,20 +99,19 @@ class Linker {
     std::size_t known_nodes = 0;
     do {
       known_nodes = graph_.nodes.size();
-      std::erase_if(waiting, [&](std::size_t link) { return try_link(link).empty(); });
+      std::erase_if(waiting, [&](std::size_t link) { return try_link(link); });
       for (; next_link_ < state_.links.size(); ++next_link_) {
-        if (!try_link(next_link_).empty()) waiting.push_back(next_link_);
+        if (!try_link(next_link_)) waiting.push_back(next_link_);
       }
     } while (!waiting.empty() && graph_.nodes.size() > known_nodes);
     for (const std::size_t link : waiting) {
-      state_.report(site_of(state_.links[link]), "cannot be resolved: " + try_link(link));
+      if (!try_link(link)) report_missing(site_of(state_.links[link]), "cannot be resolved: ");
     }
   }
 
   static Site site_of(const Link& link) { return {link.node, link.keyword->name}; }
 
-  // Returns why it failed, or nothing.
-  std::string try_link(std::size_t index) {
+  bool try_link(std::size_t index) {
     const Link link = state_.links[index];  // a copy, since reading adds links
     Keyword& keyword = *link.keyword;
     state_.site = site_of(link);
@@ -112,17 +125,17 @@ class Linker {
       dynamic_links_.emplace_back(link, name);
     } else {
       target = parts.document.empty() ? resolve_local(from, parts.fragment) : resolve_remote(from, parts);
-      if (target.node == no_node) return std::move(target.failure);
+      if (target.node == no_node) return false;
       if (keyword.op == Op::dynamic_ref) settle_dynamic(link, target, parts.fragment);
     }
-    keyword.edges = state_.storage->copy<Edge>(std::array{Edge{target.node}});
+    keyword.edges = state_.arena.array(1, Edge{target.node});
     state_.links[index].base = target.base;
-    return {};
+    return true;
   }
 
   // v1's `$dynamicRef` holds an anchor's name, which its own resource need not have.
   std::string_view bare_dynamic_name(const Keyword& keyword, ResourceId from) const {
-    if (keyword.op != Op::dynamic_ref || state_.origins[from].grammar.dialect != Dialect::v1) return {};
+    if (keyword.op != Op::dynamic_ref || state_.origins[from].grammar.draft != Dialect::v1) return {};
     std::string_view name = keyword.value.string();
     if (name.starts_with('#')) name.remove_prefix(1);
     return name.find_first_of("#/") == std::string_view::npos ? name : std::string_view{};
@@ -163,11 +176,11 @@ class Linker {
   Target resolve_local(ResourceId from, std::string_view fragment) {
     if (from != 0 || root_name_.empty() || !percent_decode(fragment).starts_with('/'))
       return resolve_in(from, fragment);
-    const std::optional<Value> own = peek(state_.values[0], fragment);
+    const std::optional<Value> own = peek(root_of(0), fragment);
     const std::optional<Value> rooted = peek(root().value, fragment);
     if (own && rooted && !state_.comparer.equal(*own, *rooted, state_.budget)) {
       return missing(fmt::format("{} is ambiguous: the schema and its root {} hold different things there",
-                                 excerpt(fmt::format("#{}", fragment)), excerpt_uri(root_name_)));
+                                 excerpt(fmt::format("#{}", fragment)), state_.registry.show(root_name_)));
     }
     if (own) return resolve_in(from, fragment);
     const Target document = enter(root(), from);
@@ -184,10 +197,13 @@ class Linker {
     if (known == documents_.end()) {
       const std::string uri = resolve_uri(graph_.resources[from].uri, reference.document);
       state_.budget.spend(4 * uri.size());
-      Lookup lookup = state_.registry.find(uri, reference.document, *state_.origins[from].source,
-                                           state_.origins[from].grammar.dialect);
-      if (!lookup.found.source) return missing(std::move(lookup.failure));
-      Target document = enter(lookup.found, from);
+      const Origin& origin = state_.origins[from];
+      const Lookup lookup = state_.registry.find(uri, reference.document, *origin.source, origin.grammar);
+      if (lookup.problem) {
+        problem_ = *lookup.problem;
+        return {};
+      }
+      const Target document = enter(lookup.found, from);
       if (document.node == no_node) return document;
       known = documents_.emplace(std::pair{from, reference.document}, document.base).first;
     }
@@ -196,26 +212,24 @@ class Linker {
 
   // A document that names no dialect has its referrer's, so it is read once for each dialect that refers to
   // it.
-  Source& reading_for(Source& source, ResourceId referrer) {
-    if (source.node == no_node || source.node == 0 || source.fault ||
-        &source == state_.origins[referrer].source)
+  Source& reading_for(Source& source, const Origin& referrer) {
+    if (source.node == no_node || source.node == 0 || source.problem || &source == referrer.source)
       return source;
-    const Origin& origin = state_.origins[graph_.nodes[source.node].resource];
-    if (origin.names_dialect || origin.grammar.meta_schema == state_.origins[referrer].grammar.meta_schema)
-      return source;
-    if (!source.other_reading) source.other_reading = &state_.registry.copy(source);
+    const Origin& origin = state_.origin_of(source.node);
+    if (origin.names_dialect || origin.grammar.meta_schema == referrer.grammar.meta_schema) return source;
+    if (!source.other_reading) source.other_reading = &state_.registry.add(source.name, source.text);
     return reading_for(*source.other_reading, referrer);
   }
 
-  Target enter(Found found, ResourceId referrer) {
+  Target enter(const Found& found, ResourceId from) {
+    const Origin referrer = state_.origins[from];  // a copy, since reading adds origins
     const bool is_whole = found.value.address() == found.source->root.address();
-    if (is_whole) found.source = &reading_for(*found.source, referrer);
+    Source& source = is_whole ? reading_for(*found.source, referrer) : *found.source;
     const Site site = state_.site;
-    reader_.read_document(*found.source,
-                          {state_.origins[referrer].grammar, {}, state_.origins[referrer].meta_schema});
+    read_document(state_, source, referrer.grammar);
     state_.site = site;
-    const NodeId node = is_whole ? found.source->node : state_.node_of(found.value);
-    if (node == no_node) return missing("its target is not a schema of " + excerpt_uri(found.source->name));
+    const NodeId node = is_whole ? source.node : state_.node_of(found.value);
+    if (node == no_node) return missing("its target is not a schema of " + state_.registry.show(source.name));
     return {node, graph_.nodes[node].resource};
   }
 
@@ -223,11 +237,13 @@ class Linker {
     const NodeId root = graph_.resources[base].root;
     // A document that cannot be read has been reported once; references into it add nothing.
     const Origin& origin = state_.origins[base];
-    if (origin.source->fault || origin.grammar.vocabularies == 0) return {root, base};
-    if (fragment.empty()) return checked(root, base);
+    if (origin.source->problem || origin.grammar.vocabularies == 0) return {root, base};
+    if (fragment.empty())
+      return is_schema(root_of(base), origin.grammar.draft) ? Target{root, base}
+                                                            : not_a_schema(root_of(base));
 
     if (fragment.starts_with('/') || percent_decode(fragment).starts_with('/')) {
-      const std::span<const json::Stop> stops = follow(state_.values[root], fragment);
+      const std::span<const json::Stop> stops = follow(root_of(base), fragment);
       if (!stops.empty()) return reach(base, stops);
       return missing(
           fmt::format("{} has nothing at {}", describe(base), excerpt(fmt::format("#{}", fragment))));
@@ -258,15 +274,15 @@ class Linker {
     for (const json::Stop& stop : stops) {
       NodeId node = state_.node_of(stop.value);
       if (node == no_node) {
-        const Dialect dialect = state_.origins[graph_.nodes[nearest].resource].grammar.dialect;
+        const Dialect dialect = state_.origin_of(nearest).grammar.draft;
         const bool is_last = &stop == &stops.back();
         if (is_last && !is_schema(stop.value, dialect)) return not_a_schema(stop.value);
         // An identifier on the way sets the base of all that lies below it.
         const std::optional<Value> id =
             is_last ? std::nullopt : walker_.child(stop.value, id_keyword(dialect));
         if (!is_last && !(id && id->type() == Type::string)) continue;
-        node = reader_.read_detached(stop.value, nearest,
-                                     std::string_view(pointer_).substr(start, stop.end - start));
+        node = read_detached(state_, stop.value, nearest,
+                             std::string_view(pointer_).substr(start, stop.end - start));
       }
       nearest = node;
       start = stop.end;
@@ -274,25 +290,36 @@ class Linker {
     return {nearest, base};
   }
 
-  Target checked(NodeId root, ResourceId base) const {
-    const Value value = state_.values[root];
-    return is_schema(value, state_.origins[base].grammar.dialect) ? Target{root, base} : not_a_schema(value);
-  }
+  Target not_a_schema(Value value) { return missing("its target must be a schema, not " + excerpt(value)); }
 
-  static Target not_a_schema(Value value) {
-    return missing("its target must be a schema, not " + excerpt(value));
+  // Follows `$ref` and `allOf`, as every document does. `allOf` only leads downwards, so a cycle has a
+  // reference, and the last one is blamed.
+  void report_cycles(NodeId node, Site last_reference, std::vector<Visit>& visits) {
+    state_.budget.spend();
+    if (visits[node] == Visit::on_path)
+      state_.report(
+          last_reference,
+          "must not lead back to itself through references and \"allOf\" alone: that cycle never ends");
+    if (visits[node] != Visit::not_yet) return;
+    visits[node] = Visit::on_path;
+    for (const Keyword& keyword : graph_.nodes[node].keywords) {
+      if (keyword.op != Op::ref && keyword.op != Op::all_of) continue;
+      const Site site = keyword.op == Op::ref ? Site{node, keyword.name} : last_reference;
+      for (const Edge& edge : keyword.edges) report_cycles(edge.node, site, visits);
+    }
+    visits[node] = Visit::done;
   }
 
   std::string describe(ResourceId resource) const {
     const std::string& uri = graph_.resources[resource].uri;
-    return uri.empty() ? "the schema" : excerpt_uri(uri);
+    return uri.empty() ? "the schema" : state_.registry.show(uri);
   }
 
   Compilation& state_;
   Graph& graph_;
-  Reader& reader_;
   json::PointerWalker walker_;
   std::string pointer_;
+  Problem problem_;  // why the last reference that failed did so
   std::string_view root_name_;
   Found root_;
   std::size_t next_link_ = 0;
@@ -302,8 +329,6 @@ class Linker {
 
 }  // namespace
 
-void link(Compilation& compilation, Reader& reader, bool with_meta_schemas) {
-  Linker(compilation, reader).run(with_meta_schemas);
-}
+void link(Compilation& compilation, bool with_meta_schemas) { Linker(compilation).run(with_meta_schemas); }
 
 }  // namespace assay::schema

@@ -7,8 +7,7 @@
 #include <vector>
 
 #include "assay/json.h"
-#include "schema/compilation.h"
-#include "support/text.h"
+#include "schema/preflight.h"
 
 namespace assay::schema {
 namespace {
@@ -52,6 +51,11 @@ void visit_field(Value value, Field field, std::string& pointer, Budget& budget,
       descend(member.name, member.value, *known);
     }
   }
+}
+
+bool has_type(Value schema, std::string_view name) {
+  const Value type = schema.find("type").value_or(Value{});
+  return type.type() == Type::string && type.string() == name;
 }
 
 // In a request, this schema
@@ -113,13 +117,13 @@ class Director {
     bool changed = false;
     for (Keyword& keyword : keywords) changed |= change(keyword);
     std::erase_if(keywords, [](const Keyword& k) { return k.op == Op::required && k.edges.empty(); });
-    if (changed) nodes_[node].keywords = state_.storage->copy<Keyword>(keywords);
+    if (changed) nodes_[node].keywords = state_.arena.copy(keywords);
     return changed;
   }
 
   bool set_edges(Keyword& keyword, const std::vector<Edge>& edges) {
     if (std::ranges::equal(keyword.edges, edges, {}, &Edge::node, &Edge::node)) return false;
-    keyword.edges = state_.storage->copy<Edge>(edges);
+    keyword.edges = state_.arena.copy(edges);
     return true;
   }
 
@@ -140,7 +144,7 @@ class Director {
       if (!is_marked(edge.node)) continue;
       const Keyword never{.op = Op::never, .name = mark_, .value = nodes_[edge.node].value};
       edge.node = copy_of(edge.node);
-      nodes_[edge.node].keywords = state_.storage->copy<Keyword>({&never, 1});
+      nodes_[edge.node].keywords = state_.arena.array(1, never);
     }
     return set_edges(properties, edges);
   }
@@ -192,15 +196,6 @@ class Director {
 
 }  // namespace
 
-std::optional<Dialect> openapi_dialect(Value document) {
-  const Value member = document.find("openapi").value_or(Value{});
-  // YAML reads an unquoted 3.1 as a number.
-  const std::string version =
-      member.type() == Type::string ? std::string(member.string()) : member.to_json(8);
-  if (!version.starts_with("3.") || version.size() < 3) return std::nullopt;
-  return version[2] == '0' ? Dialect::openapi_3_0 : Dialect::openapi_3_1;
-}
-
 void for_each_schema_object(Value description, Budget& budget, const SchemaVisitor& visit) {
   std::string pointer;
   visit_field(description, {}, pointer, budget, visit);
@@ -221,23 +216,33 @@ bool has_identifiers(Value value, Budget& budget) {
   return false;
 }
 
-const NumberFormat* find_number_format(std::string_view name) {
-  // The bounds of float and double are rounded up, so that each way of printing the largest one fits.
+std::span<const Keyword> bounds_of_format(std::string_view format, Value schema) {
+  // A minimum, a maximum and perhaps a multiple. Those of float and double are rounded up, so that each way
+  // of printing the largest one fits.
   static const json::Document ranges(R"({
-    "int32": {"minimum": -2147483648, "maximum": 2147483647, "unit": 1},
-    "int64": {"minimum": -9223372036854775808, "maximum": 9223372036854775807, "unit": 1},
-    "float": {"minimum": -3.4028235e38, "maximum": 3.4028235e38},
-    "double": {"minimum": -1.7976931348623158e308, "maximum": 1.7976931348623158e308}})");
-  static const auto formats = [] {
-    std::map<std::string_view, NumberFormat> made;
-    for (const auto& [format, range] : ranges.root().members()) {
-      made[format] = {range.find("minimum").value_or(Value{}), range.find("maximum").value_or(Value{}),
-                      range.find("unit")};
+    "int32": [-2147483648, 2147483647, 1], "int64": [-9223372036854775808, 9223372036854775807, 1],
+    "float": [-3.4028235e38, 3.4028235e38], "double": [-1.7976931348623158e308, 1.7976931348623158e308]})");
+  static const auto bounds = [] {
+    constexpr Op ops[] = {Op::minimum, Op::maximum, Op::multiple_of};
+    std::map<std::string_view, std::vector<Keyword>> made;
+    for (const auto& [name, range] : ranges.root().members()) {
+      std::vector<Keyword>& keywords = made[name];
+      for (const Value value : range.items())
+        keywords.push_back({.op = ops[keywords.size()], .name = "format", .value = value});
     }
     return made;
   }();
-  const auto found = formats.find(name);
-  return found == formats.end() ? nullptr : &found->second;
+  const auto found = bounds.find(format);
+  if (found == bounds.end()) return {};
+  return std::span(found->second).first(has_type(schema, "integer") ? 2 : found->second.size());
+}
+
+void check_openapi_3_0(Compilation& state, NodeId node) {
+  const Value schema = state.graph.nodes[node].value;
+  if (has_type(schema, "array") && !schema.find("items"))
+    state.report({node, "type"}, R"(must have "items" beside it where it is "array", in OpenAPI 3.0)");
+  if (has_true(schema, "readOnly") && has_true(schema, "writeOnly"))
+    state.report({node, "writeOnly"}, R"(must not be true where "readOnly" is, in OpenAPI 3.0)");
 }
 
 void apply_direction(Compilation& compilation, Direction direction) {

@@ -3,19 +3,12 @@
 #pragma once
 
 #include <functional>
-#include <optional>
+#include <span>
 #include <string_view>
 
-#include "assay/options.h"
-#include "assay/value.h"
-#include "support/budget.h"
+#include "schema/compilation.h"
 
 namespace assay::schema {
-
-class Compilation;
-
-// The dialect that a description's `openapi` member stands for; none for any other document.
-std::optional<Dialect> openapi_dialect(Value document);
 
 // Visits each place of a description that must hold a schema, with its JSON Pointer.
 using SchemaVisitor = std::function<void(Value schema, std::string_view pointer)>;
@@ -24,13 +17,12 @@ void for_each_schema_object(Value description, Budget& budget, const SchemaVisit
 // Whether `$id`, an anchor or `$schema` occurs anywhere in a value.
 bool has_identifiers(Value value, Budget& budget);
 
-struct NumberFormat {
-  Value minimum;
-  Value maximum;
-  std::optional<Value> unit;  // 1 for a format of integers
-};
-// Null unless the name is int32, int64, float or double.
-const NumberFormat* find_number_format(std::string_view name);
+// The keywords that the format int32, int64, float or double adds to a schema; none for any other format.
+std::span<const Keyword> bounds_of_format(std::string_view format, Value schema);
+
+// Two rules of the 3.0 text that change no verdict, and so hold only where a description is checked as a
+// whole.
+void check_openapi_3_0(Compilation& state, NodeId node);
 
 // Changes a linked graph so that the properties which may not travel this way are refused and not required.
 void apply_direction(Compilation& compilation, Direction direction);

@@ -3,232 +3,234 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <stdexcept>
 
-#include "schema/shapes.h"
-#include "support/text.h"
+#include "schema/openapi.h"
+#include "schema/preflight.h"
+#include "support/uri.h"
 
 namespace assay::schema {
+namespace {
 
-Reader::Reader(Compilation& compilation)
-    : state_(compilation),
-      graph_(compilation.graph),
-      keywords_(&compilation.scratch),
-      notes_(&compilation.scratch),
-      edges_(&compilation.scratch),
-      patterns_(&compilation.scratch) {
-  constexpr std::size_t usual_height = 16;
-  keywords_.reserve(usual_height);
-  notes_.reserve(usual_height);
-  edges_.reserve(usual_height);
+void read(Subschema schema);
+
+void add_resource(Compilation& state, NodeId root, std::string uri, const Origin& origin) {
+  state.graph.nodes[root].resource = static_cast<ResourceId>(state.graph.resources.size());
+  state.graph.resources.push_back({std::move(uri), root, {}});
+  state.origins.push_back(origin);
 }
 
-void Reader::read_document(Source& source, const MetaSchema& assumed) {
-  if (source.node != no_node) return;
-  const NodeId node = add_node(source.root, no_node, {});
-  source.node = node;
-  add_resource(node, source.uri, {&source, assumed.grammar, assumed.registered});
-  if (source.fault) return state_.report(source, *source.fault);
-  fill(node, assumed.grammar, 0);
-  source.searched = true;
-  const Dialect dialect = state_.origins[graph_.nodes[node].resource].grammar.dialect;
-  const bool is_entry_point = &source == &state_.registry.entry() && state_.entry_fragment().empty();
-  if (is_entry_point && !is_schema(source.root, dialect)) {
-    state_.report({node, {}},
-                  fmt::format("a schema must be an object{}, not {}",
-                              dialect >= Dialect::draft6 ? " or a boolean" : "", excerpt(source.root)));
+void declare_anchor(const Subschema& schema, std::string_view keyword, std::string_view name) {
+  Compilation& state = schema.state;
+  const std::pair key{state.graph.nodes[schema.node].resource, name};
+  const Dialect draft = schema.grammar.draft;
+  const bool is_dynamic = keyword == "$dynamicAnchor";
+  // Before v1, the two kinds of anchor share their names.
+  AnchorMap& anchors = is_dynamic && draft == Dialect::v1 ? state.dynamic_anchors : state.anchors;
+  const NodeId first = anchors.emplace(key, schema.node).first->second;
+  if (is_dynamic) state.dynamic_anchors.emplace(key, schema.node);
+  if (first == schema.node) return;
+  if (draft <= Dialect::draft7 &&
+      state.comparer.equal(state.graph.nodes[first].value, schema.value, state.budget))
+    return;
+  schema.report(keyword, fmt::format("must be unique in its resource, but {} names another subschema too",
+                                     excerpt(name)));
+}
+
+// Acts on `$schema` and `$id`, and says whether a resource starts here. Their values are checked later, like
+// those of all keywords.
+bool identify(Subschema& schema, const Head& head) {
+  Compilation& state = schema.state;
+  const bool is_root = state.graph.nodes[schema.node].parent == no_node;
+  if (!is_root && head.id.empty() && head.old_id.empty()) return false;
+  const ResourceId outer = state.graph.nodes[schema.node].resource;
+  Origin origin = state.origins[outer];
+  MetaSchema meta{schema.grammar};
+  if (head.meta_schema) {
+    meta = state.registry.meta_schema(*head.meta_schema, *origin.source);
+  } else if (schema.node == 0) {
+    meta = state.registry.default_meta_schema();
   }
-}
+  Identifier id = head.identifier(schema.grammar, meta.grammar, state.graph.resources[outer].uri, is_root);
+  state.budget.spend(4 * id.uri.size());
+  const std::string_view id_name = id_keyword(meta.grammar.draft);
+  origin = {origin.source, meta.grammar, !id.uri.empty(), origin.names_dialect || head.meta_schema};
 
-NodeId Reader::read_detached(Value schema, NodeId parent, std::string_view step) {
-  const NodeId node = add_node(schema, parent, state_.storage->copy_text(step));
-  detached_.insert(node);
-  fill(node, state_.origins[graph_.nodes[node].resource].grammar, 0);
-  return node;
-}
-
-// Validation from one entry point needs only what it reaches, and the schemas that a reference could find by
-// an identifier. Without an entry point, all are checked.
-void Reader::read_schema_objects(const Frame& description) {
-  Source& source = *state_.origins[graph_.nodes[description.node].resource].source;
-  const bool wants_all = description.node == 0 && state_.entry_fragment().empty();
-  const bool is_3_0 = description.grammar.is_openapi_3_0();
-  is_whole_description_ |= wants_all;
-  if (is_3_0 && !wants_all) return;
-  for_each_schema_object(description.object, state_.budget, [&](Value schema, std::string_view pointer) {
-    if (!wants_all && !has_identifiers(schema, state_.budget)) return;
-    const NodeId node = add_node(schema, description.node, state_.storage->copy_text(pointer));
-    if (!is_schema(schema, description.grammar.dialect))
-      return state_.report({node, {}}, "a Schema Object must be a schema, not " + excerpt(schema));
-    // Here `$schema` counts even without an `$id`.
-    const std::optional<Value> uri = is_3_0 || schema.find("$id") ? std::nullopt : schema.find("$schema");
-    if (!uri || uri->type() != Type::string) return fill(node, description.grammar, 0);
-    const MetaSchema meta = state_.grammars.named(uri->string(), source);
-    if (!meta.failure.empty()) state_.report({node, "$schema"}, meta.failure);
-    fill(node, meta.grammar, 0);
-  });
-}
-
-NodeId Reader::add_node(Value value, NodeId parent, std::string_view step) {
-  const std::size_t limit = std::min<std::size_t>(state_.options.limits.subschemas, no_node);
-  if (graph_.nodes.size() >= limit) {
-    throw LimitReached(fmt::format("the schema has more than {} subschemas", limit), "subschemas");
+  const Value first =
+      origin.has_id ? state.registry.declare(id.uri, {origin.source, schema.value}) : schema.value;
+  if (first.address() != schema.value.address() && !state.comparer.equal(first, schema.value, state.budget)) {
+    schema.report(id_name, fmt::format("must be unique, but {} identifies another schema too",
+                                       state.registry.show(id.uri)));
   }
-  const ResourceId resource = parent == no_node ? 0 : graph_.nodes[parent].resource;
-  graph_.nodes.push_back({{}, {}, resource, parent, step, value});
-  state_.values.push_back(value);
-  return static_cast<NodeId>(graph_.nodes.size() - 1);
+  if (is_root) {
+    state.origins[outer] = origin;
+    // A hidden `$id` is still the best base for a document that has no URI.
+    if (origin.has_id && !(id.is_hidden && has_scheme(origin.source->uri)))
+      state.graph.resources[outer].uri = std::move(id.uri);
+  } else if (origin.has_id) {
+    add_resource(state, schema.node, std::move(id.uri), origin);
+  }
+  const bool is_resource = is_root || origin.has_id;
+  if (is_resource) schema.grammar = meta.grammar;
+  if (is_resource && meta.problem) state.report({schema.node, head.declarer}, *meta.problem);
+  if (!id.anchor.empty()) declare_anchor(schema, id_name, state.arena.copy_text(percent_decode(id.anchor)));
+  return is_resource;
 }
 
-NodeId Reader::read_subschema(Value schema, const Frame& parent, std::string_view step) {
+// Many schemas are written for an older draft and do not say so, which the problem then suggests.
+void report_malformed(const Subschema& schema, std::string_view keyword, const std::string& message) {
+  Compilation& state = schema.state;
+  Problem problem{.message = message};
+  for (const Dialect older : {Dialect::draft7, Dialect::draft4}) {
+    if (state.origin_of(schema.node).names_dialect || older >= schema.grammar.draft) continue;
+    if (!Preflight{older, state.comparer, state.budget}.allows(keyword,
+                                                               schema.value.find(keyword).value_or(Value{})))
+      continue;
+    problem.suggested_dialect = older;
+    problem.message +=
+        fmt::format("; draft {} allows this, so name that draft in \"$schema\"", to_string(older));
+    break;
+  }
+  state.report({schema.node, keyword}, problem);
+}
+
+NodeId read_child(const Subschema& parent, std::string_view keyword, const Slot& slot) {
+  Compilation& state = parent.state;
+  std::string& step = state.step.assign(1, '/').append(keyword);
+  if (slot.index) step.append(1, '/').append(std::to_string(*slot.index));
+  if (slot.name) append_pointer_token(step, *slot.name);
+  if (slot.second_name) append_pointer_token(step, *slot.second_name);
+
   // A pointer may have reached this schema before the one around it was known to be a schema too.
-  if (const NodeId known = detached_.empty() ? no_node : state_.node_of(schema); known != no_node) {
-    if (detached_.contains(known)) {
-      graph_.nodes[known].parent = parent.node;
-      graph_.nodes[known].step = step;
+  if (const NodeId known = state.detached.empty() ? no_node : state.node_of(slot.value); known != no_node) {
+    if (state.detached.contains(known)) {
+      state.graph.nodes[known].parent = parent.node;
+      state.graph.nodes[known].step = state.arena.copy_text(step);
     }
     return known;
   }
-  if (const std::size_t limit = state_.options.limits.schema_depth; parent.depth >= limit) {
+  if (const std::size_t limit = state.options.limits.schema_depth; parent.depth >= limit)
     throw LimitReached(fmt::format("the schema nests deeper than {} levels", limit), "schema_depth");
-  }
-  const NodeId node = add_node(schema, parent.node, step);
-  fill(node, parent.grammar, parent.depth + 1);
+  const NodeId node = state.add_node(slot.value, parent.node, step);
+  read({state, node, slot.value, parent.grammar, parent.depth + 1});
   return node;
 }
 
-void Reader::fill(NodeId node, Grammar grammar, std::size_t depth) {
-  state_.budget.spend(8);
-  const Value value = state_.values[node];
-  const Mark start = mark();
-  if (value.type() != Type::object) {
-    identify(node, {});
-    if (value.type() == Type::boolean && !value.boolean())
-      keywords_.push_back({.op = Op::never, .value = value});
-    return finish_node(node, start);
-  }
-
-  Head head;
-  for (const Member& member : value.members()) {
-    if (member.name == "$schema") head.schema = member.value;
-    if (member.name == "$id") head.id = member.value;
-    if (member.name == "id") head.old_id = member.value;
-    if (member.name == "$ref") head.ref = member.value;
-    if (member.name == "openapi") head.openapi = member.value;
-  }
-  identify(node, head);
-
-  const ResourceId resource = graph_.nodes[node].resource;
-  const bool is_resource = graph_.resources[resource].root == node;
-  Frame frame{node, value, is_resource ? state_.origins[resource].grammar : grammar, depth};
-  const bool is_root = graph_.nodes[node].parent == no_node;
-  const bool only_ref = head.ref && ref_hides_siblings(frame.grammar.dialect);
-  for (const Member& member : value.members()) {
-    // Draft 3's `required` belongs to the schema above, so a reference does not replace it. Nor does it hide
-    // `definitions`, which is where the reference usually leads.
-    const bool counts = !only_ref || member.name == "$ref" || member.name == "definitions" ||
-                        (member.name == "$schema" && is_root) ||
-                        (member.name == "required" && frame.grammar.dialect == Dialect::draft3);
-    if (counts) read_member(frame, member);
-  }
-  if (is_whole_description_ && frame.grammar.is_openapi_3_0() && !only_ref) check_openapi_3_0(frame);
-  finish_node(node, start);
-  if (is_resource && head.openapi && openapi_dialect(value)) read_schema_objects(frame);
-}
-
-void Reader::finish_node(NodeId node, Mark start) {
-  const auto first = keywords_.begin() + static_cast<std::ptrdiff_t>(start.keywords);
-  const auto comes_first = [](const Keyword& keyword) { return keyword.op < Op::unevaluated_items; };
-  if (!std::is_partitioned(first, keywords_.end(), comes_first)) {
-    std::stable_partition(first, keywords_.end(), comes_first);
-  }
-  const std::span<Keyword> keywords =
-      state_.storage->copy<Keyword>(std::span(keywords_).subspan(start.keywords));
-  for (Keyword& keyword : keywords) {
-    if (keyword.op == Op::ref || keyword.op == Op::dynamic_ref) state_.links.push_back({node, &keyword});
-  }
-  graph_.nodes[node].keywords = keywords;
-  graph_.nodes[node].notes = state_.storage->copy<Note>(std::span(notes_).subspan(start.notes));
-  keywords_.resize(start.keywords);
-  notes_.resize(start.notes);
-}
-
-void Reader::read_member(Frame& frame, const Member& member) {
-  const Site site = state_.site = {frame.node, member.name};
-  state_.budget.spend(4);
-  const KeywordSpec* spec = find_keyword(member.name, frame.grammar);
-  if (!spec || (spec->op == Op::property_dependencies && !state_.options.property_dependencies)) {
-    return apply_unknown(frame, member);
-  }
-  if (state_.options.custom_keywords.contains(member.name)) {
+void read_keyword(Subschema& schema, const Member& member) {
+  Compilation& state = schema.state;
+  const Site site = state.site = {schema.node, member.name};
+  state.budget.spend(4);
+  const KeywordSpec* spec = find_keyword(member.name, schema.grammar);
+  if (!spec || (spec->op == Op::property_dependencies && !state.options.property_dependencies))
+    return translate_unknown(schema, member);
+  if (state.options.custom_keywords.contains(member.name)) {
     throw std::invalid_argument(fmt::format("the custom keyword {} is already a keyword of dialect {}",
-                                            excerpt(member.name), to_string(frame.grammar.dialect)));
+                                            excerpt(member.name), to_string(schema.grammar.dialect())));
   }
-  const auto fault =
-      shape_fault(spec->shape, member.value, frame.grammar.dialect, state_.comparer, state_.budget);
-  if (fault) report_fault(frame, *spec, *fault);
-  // Even in a faulty keyword, the subschemas' own problems are worth reporting.
-  const std::span<Edge> edges =
-      spec->shape >= Shape::schema ? read_slots(frame, *spec, member.value) : std::span<Edge>{};
-  if (fault) return;
+  const Preflight preflight{schema.grammar.draft, state.comparer, state.budget};
+  const Objection objection = preflight.check(spec->takes, member.value);
+  if (objection) report_malformed(schema, spec->name, *objection);
 
-  if (spec->shape == Shape::anchor) declare_anchor(site, member.value.string());
-  if (spec->name == "$recursiveAnchor" && member.value.boolean()) declare_anchor(site, recursive_anchor);
-  annotate(frame, *spec, member.value);
-  if (spec->op) apply(frame, *spec, member.value, edges);
-}
-
-// Many schemas are written for an older draft and do not say so.
-void Reader::report_fault(const Frame& frame, const KeywordSpec& spec, std::string fault) {
-  const Value value = frame.object.find(spec.name).value_or(Value{});
-  const auto is_right_in = [&](Dialect dialect) {
-    const KeywordSpec* other = find_keyword(spec.name, official_grammar(dialect));
-    bool is_right = other && !shape_fault(other->shape, value, dialect, state_.comparer, state_.budget);
-    if (is_right && other->shape != Shape::dependencies) {
-      for_each_slot(other->shape, value,
-                    [&](const Slot& slot) { is_right &= !slot_fault(*other, slot, dialect); });
-    }
-    return is_right;
-  };
-  const bool is_unnamed = !state_.origins[graph_.nodes[frame.node].resource].names_dialect;
-  for (const Dialect older : {Dialect::draft7, Dialect::draft4}) {
-    if (!is_unnamed || older >= frame.grammar.dialect || !is_right_in(older)) continue;
-    fault += fmt::format("; draft {0} allows this, so name that draft in \"$schema\" (or use --dialect {0})",
-                         to_string(older));
-    break;
-  }
-  state_.report({frame.node, spec.name}, fault);
-}
-
-std::span<Edge> Reader::read_slots(const Frame& frame, const KeywordSpec& spec, Value value) {
-  const Site site{frame.node, spec.name};
-  const std::size_t first = edges_.size();
-  for_each_slot(spec.shape, value, [&](const Slot& slot) {
-    state_.site = site;
+  // Even in a malformed keyword, the subschemas' own problems are worth reporting.
+  const std::size_t first_edge = state.edges.size();
+  for_each_slot(spec->takes, member.value, [&](const Slot& slot) {
+    state.site = site;
     Edge edge{no_node, slot.name.value_or(""), slot.second_name.value_or("")};
-    if (spec.op == Op::pattern_properties) edge.pattern = compile_pattern(site, edge.name);
-    if (const auto fault = slot_fault(spec, slot, frame.grammar.dialect)) {
-      const bool may_be_names = spec.shape == Shape::dependencies || spec.shape == Shape::types_or_schemas;
-      if (!may_be_names) report_fault(frame, spec, *fault);
+    if (spec->op == Op::pattern_properties) edge.pattern = compile_pattern(schema, spec->name, edge.name);
+    if (const Objection no_schema = preflight.check(*spec, slot)) {
+      if (!objection) report_malformed(schema, spec->name, *no_schema);
       return;
     }
-    edge.node = read_subschema(slot.value, frame, step_to(spec.name, slot));
-    if (spec.op) edges_.push_back(edge);
+    edge.node = read_child(schema, spec->name, slot);
+    if (spec->op) state.edges.push_back(edge);
   });
-  return take_edges(first);
+  const std::span<Edge> edges = take(state, state.edges, first_edge);
+  if (objection) return;
+
+  if (spec->takes == Takes::anchor) declare_anchor(schema, spec->name, member.value.string());
+  if (spec->name == "$recursiveAnchor" && member.value.boolean()) {
+    const ResourceId resource = state.graph.nodes[schema.node].resource;
+    if (state.graph.resources[resource].root == schema.node)
+      state.dynamic_anchors.emplace(std::pair{resource, recursive_anchor}, schema.node);
+  }
+  translate(schema, *spec, member.value, edges);
 }
 
-std::string_view Reader::step_to(std::string_view keyword, const Slot& slot) {
-  step_.assign(1, '/').append(keyword);
-  if (slot.index) step_.append(1, '/').append(std::to_string(*slot.index));
-  if (slot.name) append_pointer_token(step_, *slot.name);
-  if (slot.second_name) append_pointer_token(step_, *slot.second_name);
-  return state_.storage->copy_text(step_);
+// Validation from one entry point needs only what it reaches, and the schemas that a reference could find by
+// an identifier. Without an entry point, all of an OpenAPI description's schemas are checked.
+void read_description(const Subschema& description) {
+  Compilation& state = description.state;
+  const bool wants_all = description.node == 0 && state.entry_fragment().empty();
+  const bool is_3_0 = description.grammar.is_openapi_3_0();
+  state.is_whole_description |= wants_all;
+  if (is_3_0 && !wants_all) return;
+  for_each_schema_object(description.value, state.budget, [&](Value value, std::string_view pointer) {
+    if (!wants_all && !has_identifiers(value, state.budget)) return;
+    const NodeId node = state.add_node(value, description.node, pointer);
+    if (!is_schema(value, description.grammar.draft))
+      return state.report({node}, "a Schema Object must be a schema, not " + excerpt(value));
+    // Here `$schema` counts even without an `$id`.
+    const Head head(value);
+    MetaSchema meta{description.grammar};
+    if (head.meta_schema && head.id.empty() && !is_3_0)
+      meta = state.registry.meta_schema(*head.meta_schema, *state.origin_of(node).source);
+    if (meta.problem) state.report({node, head.declarer}, *meta.problem);
+    read({state, node, value, meta.grammar});
+  });
 }
 
-std::span<Edge> Reader::take_edges(std::size_t first) {
-  const std::span<Edge> edges = state_.storage->copy<Edge>(std::span(edges_).subspan(first));
-  edges_.resize(first);
-  return edges;
+// `schema.grammar` is that of the schema around it.
+void read(Subschema schema) {
+  Compilation& state = schema.state;
+  state.budget.spend(8);
+  const Head head(schema.value);
+  const bool is_resource = identify(schema, head);
+  const std::size_t first_keyword = state.keywords.size();
+  const std::size_t first_note = state.notes.size();
+  if (schema.value.type() == Type::object) {
+    for (const Member& member : schema.value.members()) {
+      if (!head.hides(member.name, schema.grammar, is_resource)) read_keyword(schema, member);
+    }
+  } else if (schema.value.type() == Type::boolean && !schema.value.boolean()) {
+    state.keywords.push_back({.op = Op::never, .value = schema.value});
+  }
+  if (state.is_whole_description && schema.grammar.is_openapi_3_0() && !head.has_ref)
+    check_openapi_3_0(state, schema.node);
+
+  const std::span<Keyword> keywords = take(state, state.keywords, first_keyword);
+  const auto comes_first = [](const Keyword& keyword) { return !is_unevaluated(keyword.op); };
+  if (!std::ranges::is_partitioned(keywords, comes_first))
+    std::stable_partition(keywords.begin(), keywords.end(), comes_first);
+  for (Keyword& keyword : keywords) {
+    if (keyword.op == Op::ref || keyword.op == Op::dynamic_ref)
+      state.links.push_back({schema.node, &keyword});
+  }
+  state.graph.nodes[schema.node].keywords = keywords;
+  state.graph.nodes[schema.node].notes = take(state, state.notes, first_note);
+  if (is_resource && head.is_description) read_description(schema);
+}
+
+}  // namespace
+
+void read_document(Compilation& state, Source& source, const Grammar& assumed) {
+  if (source.node != no_node) return;
+  const NodeId node = source.node = state.add_node(source.root, no_node, {});
+  add_resource(state, node, source.uri, {&source, assumed});
+  if (source.problem) return state.report(source, *source.problem);
+  read({state, node, source.root, assumed});
+  source.searched = true;
+  const Dialect draft = state.origin_of(node).grammar.draft;
+  if (node == 0 && state.entry_fragment().empty() && !is_schema(source.root, draft)) {
+    state.report({node}, fmt::format("a schema must be an object{}, not {}",
+                                     draft >= Dialect::draft6 ? " or a boolean" : "", excerpt(source.root)));
+  }
+}
+
+NodeId read_detached(Compilation& state, Value schema, NodeId parent, std::string_view step) {
+  const NodeId node = state.add_node(schema, parent, step);
+  state.detached.insert(node);
+  read({state, node, schema, state.origin_of(node).grammar});
+  return node;
 }
 
 }  // namespace assay::schema

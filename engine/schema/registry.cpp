@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "schema/keywords.h"
 #include "schema/openapi.h"
-#include "schema/shapes.h"
-#include "schema/uri.h"
+#include "schema/preflight.h"
 #include "support/text.h"
+#include "support/uri.h"
 
 namespace assay::schema {
 namespace {
@@ -42,7 +43,12 @@ std::size_t json_depth(const Limits& limits, std::size_t text_size) {
   return capped(3 * capped(limits.schema_depth) + capped(limits.document_depth)) + 1;
 }
 
-Lookup whole(Source& source) { return {{&source, source.root}, {}}; }
+Lookup whole(Source& source) { return {{&source, source.root}}; }
+
+MetaSchema refused(std::string message, std::string missing_document = {}) {
+  return {{Dialect::draft2020_12, 0, false, {}},
+          Problem{.message = std::move(message), .missing_document = std::move(missing_document)}};
+}
 
 }  // namespace
 
@@ -50,6 +56,20 @@ Registry::Registry(std::string_view entry_text, const Options& options, Budget& 
                    std::vector<json::Document>& documents)
     : options_(options), budget_(budget), documents_(documents) {
   entry_ = &add(options.name, entry_text);
+  const std::optional<Dialect> dialect = find_dialect(options.dialect);
+  default_.grammar = official_grammar(dialect.value_or(Dialect::draft2020_12));
+  if (dialect || is_versionless(options.dialect)) return;
+  const std::string uri = normalize_uri(options.dialect);
+  if (uri.empty() || find(uri, options.dialect, *entry_, default_.grammar).problem) {
+    throw std::invalid_argument(
+        fmt::format("unknown dialect {}: use one of {}, or a registered meta-schema's URI",
+                    excerpt_uri(options.dialect), list_dialects()));
+  }
+  default_ = look_up(options.dialect, *entry_);
+}
+
+std::string Registry::show(std::string_view uri) const {
+  return options_.display_name ? excerpt_uri(options_.display_name(uri)) : excerpt_uri(uri);
 }
 
 Source& Registry::add(std::string_view name, std::string_view text) {
@@ -57,38 +77,41 @@ Source& Registry::add(std::string_view name, std::string_view text) {
   source.name = name;
   source.uri = normalize_uri(name);
   text_bytes_ += text.size();
-  parse(source, text);
-  if (source.fault) faulty_ = &source;
+  source.problem = parse(source, text);
+  if (source.problem) unreadable_ = &source;
   return source;
 }
 
-void Registry::parse(Source& source, std::string_view text) {
-  const auto refuse = [&](std::string message, Position position) {
-    source.fault = Problem{"", "", source.name, std::move(message), position};
+std::optional<Problem> Registry::parse(Source& source, std::string_view text) {
+  const auto past_limit = [](const std::string& what, std::string_view limit) {
+    Problem problem = problem_of(LimitReached(what, limit));
+    problem.position = {1, 1, 0};
+    return problem;
   };
   // A tight limit for documents must not refuse their schema.
   constexpr std::uint64_t always_allowed = std::uint64_t{64} << 20;
-  if (const auto limit = std::max(options_.limits.document_size, always_allowed); text.size() > limit) {
-    const auto what = fmt::format("the schema has {} bytes, more than the limit of {}", text.size(), limit);
-    return refuse(LimitReached(what, "document_size").what(), {1, 1, 0});
-  }
+  if (const auto limit = std::max(options_.limits.document_size, always_allowed); text.size() > limit)
+    return past_limit(fmt::format("the schema has {} bytes, more than the limit of {}", text.size(), limit),
+                      "document_size");
   try {
     documents_.emplace_back(text, json_depth(options_.limits, text.size()));
   } catch (const json::Malformed& malformed) {
-    return refuse("the text is not JSON: " + malformed.cause, malformed.position);
+    return Problem{.message = "the text is not JSON: " + malformed.cause, .position = malformed.position};
   } catch (const LimitReached&) {
-    const auto what = fmt::format("the schema nests deeper than {} levels", options_.limits.schema_depth);
-    return refuse(LimitReached(what, "schema_depth").what(), {1, 1, 0});
+    return past_limit(fmt::format("the schema nests deeper than {} levels", options_.limits.schema_depth),
+                      "schema_depth");
   }
   const Value root = documents_.back().root();
   source.text = documents_.back().text();
   if (const auto repeat = comparer_.find_repeated_name_within(root, budget_)) {
-    refuse(fmt::format("the name {} must not be repeated in one object", excerpt(repeat->name)), {});
-    source.fault->keyword = clip(repeat->name);
-    append_path(source.fault->pointer, root, repeat->value, budget_);
-    return;
+    Problem problem{
+        .keyword = clip(repeat->name),
+        .message = fmt::format("the name {} must not be repeated in one object", excerpt(repeat->name))};
+    append_path(problem.pointer, root, repeat->value, budget_);
+    return problem;
   }
   source.root = root;
+  return std::nullopt;
 }
 
 Source& Registry::open(std::string_view name, std::string_view text) {
@@ -99,9 +122,10 @@ Source& Registry::open(std::string_view name, std::string_view text) {
   return source;
 }
 
-Lookup Registry::find(const std::string& uri, std::string_view written, Source& from, Dialect dialect) {
+Lookup Registry::find(const std::string& uri, std::string_view written, Source& from,
+                      const Grammar& assumed) {
   // A document's own resources come first, so that what it means does not depend on the registry.
-  if (const auto own = declared_in(from, uri)) return {*own, {}};
+  if (const auto own = declared_in(from, uri)) return {*own};
   if (Source* source = by_key(uri)) return whole(*source);
   if (Source* source = by_key(written)) return whole(*source);
   if (const BuiltIn* built_in = find_built_in(uri)) {
@@ -109,8 +133,8 @@ Lookup Registry::find(const std::string& uri, std::string_view written, Source& 
     source.built_in = true;
     return whole(source);
   }
-  Candidates candidates = by_identifier(uri, dialect);
-  if (candidates.empty()) candidates = by_identifier(written, dialect);
+  Candidates candidates = by_identifier(uri, assumed);
+  if (candidates.empty()) candidates = by_identifier(written, assumed);
   if (candidates.empty() && options_.match_basename) candidates = by_basename(last_segment(uri));
   if (!candidates.empty()) return choose(candidates, uri);
   return ask_resolver({uri, std::string(written), from.name});
@@ -147,11 +171,13 @@ Source* Registry::by_key(std::string_view key) {
   return held->second == entry_->text && key == entry_->uri ? entry_ : &open(held->first, held->second);
 }
 
-Registry::Candidates Registry::by_identifier(std::string_view uri, Dialect dialect) {
-  if (!searched_all_) {
-    searched_all_ = true;
-    search(*entry_, dialect);
-    for (const auto& [name, text] : options_.registry) search(open(name, text), dialect);
+Registry::Candidates Registry::by_identifier(std::string_view uri, const Grammar& assumed) {
+  const auto search_once = [&](Source& source) {
+    if (!std::exchange(source.searched, true)) search(source, source.root, source.uri, assumed);
+  };
+  if (!std::exchange(searched_all_, true)) {
+    search_once(*entry_);
+    for (const auto& [name, text] : options_.registry) search_once(open(name, text));
   }
   const auto declared = identifiers_.find(uri);
   return declared == identifiers_.end() ? Candidates{} : declared->second;
@@ -181,15 +207,15 @@ Lookup Registry::choose(const Candidates& candidates, std::string_view uri) {
   const bool all_equal = std::all_of(candidates.begin() + 1, candidates.end(), [&](const Found& other) {
     return comparer_.equal(first.value, other.value, budget_);
   });
-  if (all_equal) return {first, {}};
+  if (all_equal) return {first};
   constexpr std::size_t most_listed = 10;
   std::string names;
   for (std::size_t i = 0; i < std::min(candidates.size(), most_listed); ++i) {
     const Source* source = candidates[i].source;
-    names += (i == 0 ? "" : ", ") + (source == entry_ ? "the schema itself" : excerpt_uri(source->name));
+    names += (i == 0 ? "" : ", ") + (source == entry_ ? "the schema itself" : show(source->name));
   }
   if (candidates.size() > most_listed) names += ", ...";
-  return {{}, fmt::format("{} is ambiguous: it could be {}", excerpt_uri(uri), names)};
+  return {{}, Problem{.message = fmt::format("{} is ambiguous: it could be {}", show(uri), names)}};
 }
 
 Lookup Registry::ask_resolver(const Reference& reference) {
@@ -204,58 +230,102 @@ Lookup Registry::ask_resolver(const Reference& reference) {
     refusal = fmt::format(" ({})", error.what());
   }
   if (!document) {
-    answer.failure = fmt::format("no document is known as {}{}; add it to the registry (--ref)",
-                                 excerpt_uri(reference.uri), refusal);
-    // It may be the one that was meant, with an `$id` that could not be read.
-    if (faulty_)
-      answer.failure +=
-          fmt::format(", or mend {}, in which {}", excerpt_uri(faulty_->name), faulty_->fault->message);
+    // An unreadable document may be the one that was meant, under an `$id` that is now unknown.
+    const std::string mend =
+        unreadable_ && unreadable_->problem
+            ? fmt::format("mend {}, in which {}, or ", show(unreadable_->name), unreadable_->problem->message)
+            : "";
+    answer.problem = {.message = fmt::format("no document is known as {}{}; {}add it to the registry",
+                                             show(reference.uri), refusal, mend),
+                      .missing_document = reference.uri};
     return answer;
   }
   const std::string& name = document->name.empty() ? reference.uri : document->name;
   return answer = whole(name == entry_->name ? *entry_ : open(name, document->text));
 }
 
-// Finds a document's identifiers without judging it: a fault in a document that nothing uses is no problem.
-void Registry::search(Source& source, Dialect dialect) {
-  if (source.searched) return;
-  source.searched = true;
-  const std::optional<Dialect> openapi = openapi_dialect(source.root);
-  if (!openapi) return discover(source, source.root, source.uri, dialect);
-  if (openapi == Dialect::openapi_3_0) return;
-  for_each_schema_object(source.root, budget_, [&](Value schema, std::string_view) {
-    discover(source, schema, source.uri, Dialect::draft2020_12);
-  });
-}
-
-void Registry::discover(Source& source, Value schema, const std::string& base, Dialect dialect) {
+// Declares the identifiers of a document that has not been read. It judges nothing, since a fault in a
+// document that nothing uses is no problem, and it takes a meta-schema that is not official for 2020-12.
+void Registry::search(Source& source, Value schema, const std::string& base, const Grammar& outer) {
   budget_.spend();
   if (schema.type() != Type::object) return;
-  const auto text_of = [&](std::string_view name) {
-    const std::optional<Value> value = schema.find(name);
-    return value && value->type() == Type::string ? value->string() : std::string_view{};
-  };
+  const Head head(schema);
   const bool is_root = schema.address() == source.root.address();
-  Dialect declared = dialect;
-  if (const std::string_view uri = text_of("$schema"); !uri.empty() && !is_versionless(uri)) {
-    declared = official_grammar(official_dialect(uri).value_or(Dialect::draft2020_12)).dialect;
-  }
-  const bool has_ref = schema.find("$ref").has_value();
-  const std::string_view id = split_fragment(text_of(id_keyword(declared))).document;
-  const bool is_hidden = has_ref && ref_hides_siblings(std::max(dialect, declared));
-  const bool has_id = !id.empty() && (is_root || !is_hidden);
-  const std::string uri = has_id ? resolve_uri(base, id) : "";
+  const Grammar own =
+      head.meta_schema ? official_grammar(official_dialect(*head.meta_schema).value_or(Dialect::draft2020_12))
+                       : outer;
+  const std::string uri = head.identifier(outer, own, base, is_root).uri;
   budget_.spend(4 * uri.size());
-  if (has_id) declare(uri, {&source, schema});
-  if (has_id || is_root) dialect = declared;
+  if (!uri.empty()) declare(uri, {&source, schema});
 
-  const Grammar grammar = official_grammar(dialect);
+  const bool is_resource = is_root || !uri.empty();
+  const Grammar& grammar = is_resource ? own : outer;
+  const auto search_in = [&](Value child) { search(source, child, uri.empty() ? base : uri, grammar); };
   for (const Member& member : schema.members()) {
     const KeywordSpec* spec = find_keyword(member.name, grammar);
-    if (!spec || (has_ref && ref_hides_siblings(dialect) && member.name != "definitions")) continue;
-    for_each_slot(spec->shape, member.value,
-                  [&](const Slot& slot) { discover(source, slot.value, has_id ? uri : base, dialect); });
+    if (spec && !head.hides(member.name, grammar, is_resource))
+      for_each_slot(spec->takes, member.value, [&](const Slot& slot) { search_in(slot.value); });
   }
+  if (is_resource && head.is_description)
+    for_each_schema_object(schema, budget_, [&](Value child, std::string_view) { search_in(child); });
+}
+
+MetaSchema Registry::allowed(MetaSchema meta) const {
+  const std::vector<Dialect>& dialects = options_.allowed_dialects;
+  const Dialect dialect = meta.grammar.dialect();
+  if (meta.problem || dialects.empty() || std::ranges::count(dialects, dialect) > 0) return meta;
+  return refused(fmt::format("must name one of the allowed dialects ({}), not {}", list_dialects(dialects),
+                             to_string(dialect)));
+}
+
+MetaSchema Registry::look_up(std::string_view written, Source& from) {
+  budget_.spend();
+  if (const auto dialect = official_dialect(written)) return {official_grammar(*dialect)};
+  const std::string_view document = split_fragment(written).document;
+  const std::string uri = resolve_uri(from.uri, document);
+  if (const auto known = meta_schemas_.find(uri); known != meta_schemas_.end()) return known->second;
+  const Lookup lookup = document.empty() ? Lookup{{}, Problem{.message = "it is empty"}}
+                                         : find(uri, document, from, default_.grammar);
+  if (lookup.problem) {
+    return refused(fmt::format("must name a supported dialect ({}) or a registered meta-schema, but {}",
+                               list_dialects(options_.allowed_dialects), lookup.problem->message),
+                   lookup.problem->missing_document);
+  }
+  // Until it is read, a meta-schema that names itself finds 2020-12.
+  auto& [key, meta] = *meta_schemas_.emplace(uri, MetaSchema{official_grammar(Dialect::draft2020_12)}).first;
+  meta = read_meta_schema(lookup.found);
+  meta.grammar.meta_schema = key;
+  return meta;
+}
+
+// Its grammar is that of the dialect which it is written in, narrowed by its `$vocabulary`.
+MetaSchema Registry::read_meta_schema(const Found& registered) {
+  Source& source = *registered.source;
+  const auto unusable = [&](std::string_view why) {
+    return refused(fmt::format("names the meta-schema {}, {}", show(source.name), why));
+  };
+  if (source.problem) return unusable("in which " + source.problem->message);
+  const Head head(registered.value);
+  MetaSchema base = head.meta_schema ? look_up(*head.meta_schema, source) : default_;
+  if (base.problem) return base;
+  Grammar grammar = official_grammar(base.grammar.dialect());
+
+  const std::optional<Value> vocabularies = registered.value.find("$vocabulary");
+  if (!vocabularies || !find_keyword("$vocabulary", grammar)) return {grammar, {}, registered};
+  if (const Objection objection =
+          Preflight{grammar.draft, comparer_, budget_}.check(Takes::vocabularies, *vocabularies))
+    return unusable("whose \"$vocabulary\" " + *objection);
+  grammar.vocabularies = vocabulary::core;
+  for (const auto& [uri, required] : vocabularies->members()) {
+    if (!add_vocabulary(grammar, uri, required.boolean()) && required.boolean())
+      return unusable("which requires the unknown vocabulary " + excerpt_uri(uri));
+  }
+  return {grammar, {}, registered};
+}
+
+Found Registry::registered_meta_schema(const Grammar& grammar) const {
+  const auto known = meta_schemas_.find(grammar.meta_schema);
+  return known == meta_schemas_.end() ? Found{} : known->second.registered;
 }
 
 }  // namespace assay::schema

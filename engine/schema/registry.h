@@ -1,4 +1,8 @@
-// The documents of one compilation, and the order in which a reference looks for one.
+// The documents of one compilation: what a URI stands for, and which dialect a `$schema` names.
+//
+// For {"$ref": "common.json#/$defs/id"} the linker asks for the document, and the registry tries the keys of
+// `Options::registry`, the official meta-schemas, each `$id` that it holds, and then `Options::resolver`.
+// A text is parsed only when a lookup needs it.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +15,6 @@
 #include <vector>
 
 #include "assay/json.h"
-#include "assay/options.h"
 #include "assay/problem.h"
 #include "json/equality.h"
 #include "schema/dialect.h"
@@ -25,61 +28,76 @@ struct Source {
   std::string uri;  // the name, normalized
   Value root;
   std::string_view text;
-  std::optional<Problem> fault;  // why the text cannot be used; `root` is then null
+  std::optional<Problem> problem;  // why the text cannot be used; `root` is then null
   bool built_in = false;
-  bool searched = false;  // its identifiers have been declared
-  NodeId node = no_node;  // the root's, once the document has been read
-  // The same text, as it was read for a referrer of another dialect.
-  Source* other_reading = nullptr;
+  bool searched = false;            // its identifiers have been declared
+  NodeId node = no_node;            // the root's, once the document has been read
+  Source* other_reading = nullptr;  // a copy, for a referrer of another dialect
 };
 
 // A document, or a resource embedded in one.
 struct Found {
   Source* source = nullptr;
-  Value value;
+  Value value = {};
 };
 
 struct Lookup {
   Found found;
-  std::string failure;  // if nothing was found, the end of a sentence that says why
+  std::optional<Problem> problem = {};  // if nothing was found; its message ends a sentence
 };
+
+struct MetaSchema {
+  Grammar grammar;  // with a problem it defines no keyword, so that one wrong `$schema` is one problem
+  std::optional<Problem> problem = {};
+  Found registered = {};  // no source if it is official
+};
+
+inline Problem problem_of(const LimitReached& limit) {
+  return {.message = limit.what(), .limit = std::string(limit.limit)};
+}
 
 class Registry {
  public:
-  // Parsed text is kept in `documents`.
+  // Parsed text is kept in `documents`. Throws std::invalid_argument if `options.dialect` names nothing.
   Registry(std::string_view entry_text, const Options& options, Budget& budget,
            std::vector<json::Document>& documents);
 
   Source& entry() { return *entry_; }
   std::uint64_t text_bytes() const { return text_bytes_; }
+  // A URI or a document's name, for a message.
+  std::string show(std::string_view uri) const;
 
-  // `uri` is resolved and `written` is not. Neither has a fragment.
-  // `dialect` is assumed for documents without `$schema`, should their identifiers be needed.
-  Lookup find(const std::string& uri, std::string_view written, Source& from,
-              Dialect dialect = Dialect::draft2020_12);
-
-  // A fresh copy of a document, whose values can become other nodes.
-  Source& copy(const Source& source) { return add(source.name, source.text); }
-
+  // `uri` is resolved and `written` is not. Neither has a fragment. Should the identifiers in a document
+  // without `$schema` be needed, they are found by the `assumed` grammar.
+  Lookup find(const std::string& uri, std::string_view written, Source& from, const Grammar& assumed);
   // Records an identifier. Returns the value that has it in this document, which may be an earlier one.
   Value declare(const std::string& uri, const Found& resource);
+  // Parses a text that no key leads to.
+  Source& add(std::string_view name, std::string_view text);
+
+  // What a `$schema` names, and what holds without one. A dialect that the options rule out is a problem.
+  MetaSchema meta_schema(std::string_view written, Source& from) { return allowed(look_up(written, from)); }
+  MetaSchema default_meta_schema() const { return allowed(default_); }
+  const Grammar& default_grammar() const { return default_.grammar; }
+  // The meta-schema that a grammar came from, unless that is an official one.
+  Found registered_meta_schema(const Grammar& grammar) const;
 
  private:
   using Candidates = std::vector<Found>;
 
-  Source& add(std::string_view name, std::string_view text);
-  void parse(Source& source, std::string_view text);
+  std::optional<Problem> parse(Source& source, std::string_view text);
   Source& open(std::string_view name, std::string_view text);
-
   std::optional<Found> declared_in(const Source& source, const std::string& uri) const;
   Source* by_key(std::string_view key);
-  Candidates by_identifier(std::string_view uri, Dialect dialect);
+  Candidates by_identifier(std::string_view uri, const Grammar& assumed);
   Candidates by_basename(std::string_view basename);
   Lookup choose(const Candidates& candidates, std::string_view uri);
   Lookup ask_resolver(const Reference& reference);
+  void search(Source& source, Value schema, const std::string& base, const Grammar& outer);
 
-  void search(Source& source, Dialect dialect);
-  void discover(Source& source, Value schema, const std::string& base, Dialect dialect);
+  MetaSchema allowed(MetaSchema meta) const;
+  MetaSchema look_up(std::string_view written, Source& from);
+  MetaSchema read_meta_schema(const Found& registered);
 
   const Options& options_;
   Budget& budget_;
@@ -88,10 +106,12 @@ class Registry {
   std::uint64_t text_bytes_ = 0;
   std::forward_list<Source> sources_;
   Source* entry_ = nullptr;
-  const Source* faulty_ = nullptr;              // the last with a fault
+  const Source* unreadable_ = nullptr;          // the last with a problem
   std::map<std::string_view, Source*> opened_;  // by name
   std::map<std::string, Candidates, std::less<>> identifiers_;
   std::map<std::tuple<std::string, std::string, std::string>, Lookup> answers_;  // the resolver's
+  MetaSchema default_;
+  std::map<std::string, MetaSchema, std::less<>> meta_schemas_;  // the registered ones, by URI
 
   // Each of these is worked out when a lookup first needs it.
   bool searched_all_ = false;

@@ -35,7 +35,4 @@ inline std::size_t count_code_points(std::string_view text) {
 // At most `max_characters` code points of the text; "..." marks a cut.
 std::string clip(std::string_view text, std::size_t max_characters = 64);
 
-// Appends text to a URI, percent-encoding what a path or a fragment may not hold.
-void append_to_uri(std::string& uri, std::string_view text);
-
 }  // namespace assay

@@ -9,6 +9,7 @@
 #include "json/number.h"
 #include "json/tape.h"
 #include "support/text.h"
+#include "support/uri.h"
 
 namespace assay::walk {
 namespace {
@@ -38,10 +39,8 @@ bool fail(const Frame& frame, Failure failure = {}) {
 
 std::string absolute_location(const schema::Graph& graph, NodeId node) {
   const schema::Resource& resource = graph.resources[graph.nodes[node].resource];
-  std::string pointer;
-  for (; node != resource.root; node = graph.nodes[node].parent) pointer.insert(0, graph.nodes[node].step);
   std::string uri = resource.uri + '#';
-  append_to_uri(uri, pointer);
+  append_to_uri(uri, pointer_to(graph, node, resource.root));
   return uri;
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "schema/uri.h"
 #include "support/text.h"
+#include "support/uri.h"
 
 namespace assay::suite {
 namespace {
@@ -43,7 +43,7 @@ const Tree& Evidence::subschema_at(std::string_view uri) const {
     if (found) resource = &node;
     return found;
   });
-  return follow(*resource, assay::schema::percent_decode(uri.substr(hash + 1)));
+  return follow(*resource, assay::percent_decode(uri.substr(hash + 1)));
 }
 
 // The units of subschemas and of their keywords take turns down the tree.

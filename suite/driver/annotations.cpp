@@ -7,8 +7,8 @@
 #include "assay/json.h"
 #include "driver/fields.h"
 #include "driver/forms.h"
-#include "schema/uri.h"
 #include "support/text.h"
+#include "support/uri.h"
 
 namespace assay::suite {
 namespace {
@@ -19,7 +19,7 @@ using ResourcePointers = std::map<std::string, std::string, std::less<>>;
 void find_resources(Value value, std::string_view id_keyword, std::string base, const std::string& pointer,
                     ResourcePointers& resources) {
   if (const std::string id = string_or_empty(value, id_keyword); !id.empty() && id[0] != '#') {
-    base = schema::resolve_uri(base, id);
+    base = resolve_uri(base, id);
   }
   resources.emplace(base, pointer);
   const auto descend = [&](std::string_view token, Value child) {
@@ -58,7 +58,7 @@ std::string write_annotations(const std::vector<Annotation>& annotations, std::s
   std::vector<std::string> items;
   for (const Annotation& annotation : annotations) {
     std::string location = annotation.absoluteKeywordLocation;
-    const schema::UriParts parts = schema::split_fragment(annotation.absoluteKeywordLocation);
+    const UriParts parts = split_fragment(annotation.absoluteKeywordLocation);
     if (const auto resource = resources.find(parts.document); resource != resources.end()) {
       location = '#';
       append_to_uri(location, resource->second);

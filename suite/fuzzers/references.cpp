@@ -4,8 +4,8 @@
 #include "assay/assay.h"
 #include "format/formats.h"
 #include "fuzzers/fuzzer.h"
-#include "schema/uri.h"
 #include "support/text.h"
+#include "support/uri.h"
 
 namespace assay::fuzzers {
 namespace {
@@ -33,7 +33,7 @@ void check_pointer(std::string_view name) {
   append_pointer_token(token, name);
   std::string encoded;
   for (const unsigned char byte : token) encoded += fmt::format("%{:02x}", byte);
-  require(schema::percent_decode(encoded) == token, "percent-encoding is undone");
+  require(percent_decode(encoded) == token, "percent-encoding is undone");
   const std::string text =
       fmt::format(R"({{"$ref":"#/$defs{}","$defs":{{{}:{{"const":1}}}}}})", encoded, quote(name));
   require_target(try_compile(text), "a pointer finds its member:", text);
@@ -66,11 +66,11 @@ void check_bundle(std::string_view base, std::string_view reference) {
 
 void fuzz(std::string_view input) {
   const Parts parts(input);
-  const std::string base = schema::normalize_uri(parts[0]);
-  const std::string resolved = schema::resolve_uri(base, parts[1]);
+  const std::string base = normalize_uri(parts[0]);
+  const std::string resolved = resolve_uri(base, parts[1]);
   if (format::is_uri(parts[0]) && format::is_uri_reference(parts[1])) {
     require(format::is_uri(resolved), "URIs resolve to a URI:", resolved);
-    require(schema::normalize_uri(resolved) == resolved, "a resolved URI is normal:", resolved);
+    require(normalize_uri(resolved) == resolved, "a resolved URI is normal:", resolved);
   }
   if (!is_utf8(parts[0]) || !is_utf8(parts[1]) || !is_utf8(parts[2])) return;
   check_pointer(parts[2]);

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "cli/inputs/files.h"
-#include "schema/uri.h"
+#include "support/uri.h"
 
 namespace assay::cli {
 
@@ -41,6 +41,6 @@ std::string path_to_uri(std::string_view path) {
   return uri.substr(0, uri.find('\0'));
 }
 
-std::string uri_to_path(std::string_view uri_path) { return schema::percent_decode(uri_path); }
+std::string uri_to_path(std::string_view uri_path) { return percent_decode(uri_path); }
 
 }  // namespace assay::cli

@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "cli/inputs/formats.h"
-#include "schema/uri.h"
+#include "support/uri.h"
 
 namespace assay::cli {
 namespace {
@@ -101,7 +101,7 @@ std::vector<Path> References::candidates(const Reference& reference) const {
   if (reference.uri.starts_with("file:///")) {
     paths.emplace_back(uri_to_path(reference.uri.substr(std::string_view("file://").size())));
   }
-  if (schema::has_scheme(reference.written)) return paths;
+  if (has_scheme(reference.written)) return paths;
 
   // Beside the file that refers to it, whatever base that file's `$id` sets.
   const SchemaFile* from = store_.find(reference.from);

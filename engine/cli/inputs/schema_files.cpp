@@ -48,6 +48,9 @@ Finding OpenSchema::place(const Problem& problem) const {
   finding.error.instanceLocation = problem.pointer;
   finding.error.keyword = problem.keyword;
   std::string& message = finding.error.message = problem.message;
+  if (!problem.missing_document.empty()) message += " (--ref)";
+  if (problem.suggested_dialect)
+    message.append(" (or use --dialect ").append(to_string(*problem.suggested_dialect)).append(")");
   // Users know their files by path.
   for (const SchemaFile* known : reached_) {
     const std::size_t at = known->name.starts_with("file:") ? message.find(quote(known->name)) : message.npos;

@@ -8,7 +8,7 @@
 #include "assay/json.h"
 #include "cli/inputs/files.h"
 #include "cli/inputs/paths.h"
-#include "schema/uri.h"
+#include "support/uri.h"
 
 namespace assay::cli {
 
@@ -21,8 +21,7 @@ const std::string& SchemaFile::id() const {
       return;  // the library says what is wrong with it, if it is used
     }
     const Value id = parsed->root().find("$id").value_or(parsed->root().find("id").value_or(Value()));
-    if (id.type() == Type::string && schema::has_scheme(id.string()))
-      id_ = schema::normalize_uri(id.string());
+    if (id.type() == Type::string && has_scheme(id.string())) id_ = normalize_uri(id.string());
   });
   return id_;
 }

@@ -114,6 +114,8 @@ struct Options {
   // The registry: JSON texts by absolute URI or plain name. A text is parsed only if it is needed.
   std::map<std::string, std::string, std::less<>> registry;
   Resolver resolver;
+  // If set, gives the name by which a problem's message calls a document, such as the path for a `file:` URI.
+  std::function<std::string(std::string_view uri)> display_name;
   // As a last resort, look a document up by the last segment of its path.
   bool match_basename = false;
   // The registry key of the document in which the schema's own "#/..." references resolve.

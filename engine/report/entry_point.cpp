@@ -1,9 +1,9 @@
-#include "schema/entry.h"
+#include "report/entry_point.h"
 
 #include <algorithm>
 #include <set>
 
-#include "schema/shapes.h"
+#include "schema/preflight.h"
 #include "support/text.h"
 
 namespace assay::schema {
@@ -103,11 +103,7 @@ bool checks_nothing(const Graph& graph) {
 }
 
 std::vector<std::string> entry_points(const Graph& graph) {
-  std::string entry;
-  for (NodeId node = graph.entry; node != no_node; node = graph.nodes[node].parent)
-    entry.insert(0, graph.nodes[node].step);
-  entry.insert(0, "#");
-
+  const std::string entry = "#" + pointer_to(graph, graph.entry);
   std::vector<std::string> found;
   for (const Node& node : graph.nodes) {
     const bool is_named = node.step.starts_with("/$defs/") || node.step.starts_with("/definitions/") ||

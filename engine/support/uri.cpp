@@ -1,4 +1,4 @@
-#include "schema/uri.h"
+#include "support/uri.h"
 
 #include <fmt/format.h>
 #include <uriparser/Uri.h>
@@ -7,7 +7,9 @@
 #include <charconv>
 #include <optional>
 
-namespace assay::schema {
+#include "support/characters.h"
+
+namespace assay {
 namespace {
 
 std::optional<char> escape_at(std::string_view text, std::size_t at) {
@@ -18,19 +20,24 @@ std::optional<char> escape_at(std::string_view text, std::size_t at) {
   return static_cast<char>(byte);
 }
 
-std::string encode_illegal_bytes(std::string_view text) {
-  constexpr std::string_view illegal = "\"%<>\\^`{|}";
-  std::string out;
-  out.reserve(text.size());
+// Percent-encodes each byte that is not ASCII, or is a control, a space or in `illegal`.
+void append_encoded(std::string& out, std::string_view text, std::string_view illegal, bool keeps_escapes) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     const auto byte = static_cast<unsigned char>(text[at]);
-    const bool legal = byte > ' ' && byte < 0x7F && illegal.find(text[at]) == std::string_view::npos;
-    if (legal || escape_at(text, at)) {
+    const bool is_legal = letters_and_digits.has(text[at]) ||
+                          (byte > ' ' && byte < 0x7F && illegal.find(text[at]) == std::string_view::npos);
+    if (is_legal || (keeps_escapes && escape_at(text, at))) {
       out += text[at];
     } else {
       out += fmt::format("%{:02X}", byte);
     }
   }
+}
+
+std::string encode_illegal_bytes(std::string_view text) {
+  std::string out;
+  out.reserve(text.size());
+  append_encoded(out, text, "\"%<>\\^`{|}", true);
   return out;
 }
 
@@ -112,6 +119,10 @@ std::string resolve_uri(const std::string& base, std::string_view reference) {
   return ParsedUri(ParsedUri(base), ParsedUri(text)).normalized().value_or(text);
 }
 
+void append_to_uri(std::string& uri, std::string_view text) {
+  append_encoded(uri, text, "\"#%<>[\\]^`{|}", false);
+}
+
 std::string percent_decode(std::string_view text) {
   std::string out;
   out.reserve(text.size());
@@ -123,4 +134,4 @@ std::string percent_decode(std::string_view text) {
   return out;
 }
 
-}  // namespace assay::schema
+}  // namespace assay

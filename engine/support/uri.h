@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace assay::schema {
+namespace assay {
 
 struct UriParts {
   std::string_view document;
@@ -21,7 +21,9 @@ std::string normalize_uri(std::string_view uri);
 // `base` must be in that form, and so is the result.
 std::string resolve_uri(const std::string& base, std::string_view reference);
 
+// Appends text, such as a JSON Pointer, with each byte percent-encoded that a fragment cannot hold.
+void append_to_uri(std::string& uri, std::string_view text);
 // A "%" that starts no escape stays as it is.
 std::string percent_decode(std::string_view text);
 
-}  // namespace assay::schema
+}  // namespace assay

@@ -1,9 +1,9 @@
 // Cuts a document where an embedded resource has another meta-schema than the schema around it.
 #include <unordered_map>
 
-#include "schema/bundle.h"
+#include "assay/bundle.h"
+#include "bundle/placing_writer.h"
 #include "schema/compilation.h"
-#include "schema/placing_writer.h"
 
 namespace assay::schema {
 namespace {
@@ -17,7 +17,7 @@ class Cutter {
       const NodeId root = graph_.resources[resource].root;
       const NodeId parent = graph_.nodes[root].parent;
       if (parent != no_node && meta_schema_at(root) != meta_schema_at(parent)) {
-        roots_.emplace(state_.values[root].address(), root);
+        roots_.emplace(graph_.nodes[root].value.address(), root);
       }
     }
     add_part(0, "");
@@ -27,9 +27,9 @@ class Cutter {
  private:
   // A dialect that extends a draft, as OpenAPI's do, has no meta-schema here but that draft's.
   std::string_view meta_schema_at(NodeId node) const {
-    const Origin& origin = state_.origins[graph_.nodes[node].resource];
-    return origin.meta_schema.source != nullptr ? origin.grammar.meta_schema
-                                                : meta_schema_uri(origin.grammar.dialect);
+    const Grammar& grammar = state_.origin_of(node).grammar;
+    return state_.registry.registered_meta_schema(grammar).source ? grammar.meta_schema
+                                                                  : meta_schema_uri(grammar.draft);
   }
 
   void add_part(NodeId root, const std::string& pointer) {
@@ -37,7 +37,7 @@ class Cutter {
     const std::size_t index = parts_.size();
     parts_.push_back({pointer, std::string(meta_schema_at(root)), {}});
     PlacingWriter out(0);
-    write_content(state_.values[root], pointer, out);
+    write_content(graph_.nodes[root].value, pointer, out);
     parts_[index].text = out.take();
   }
 
@@ -73,11 +73,11 @@ class Cutter {
 };
 
 }  // namespace
-
-std::vector<SchemaPart> cut_into_parts(std::string_view text, const Options& options, Budget& budget) {
-  Compilation compilation(text, options, budget);
-  compilation.run(false);
-  return Cutter(compilation).cut();
-}
-
 }  // namespace assay::schema
+
+std::vector<assay::SchemaPart> assay::split_by_meta_schema(std::string_view schema_text,
+                                                           const Options& options) {
+  return schema::with_compilation(schema_text, options, false, [](schema::Compilation& compilation) {
+    return schema::Cutter(compilation).cut();
+  });
+}

@@ -7,7 +7,7 @@
 // With `local_refs` the documents lose their identifiers instead, and each reference becomes a JSON Pointer.
 //
 // The bundle is written twice: once to learn where each target ends up, then with the references that follow.
-#include "schema/bundle.h"
+#include "assay/bundle.h"
 
 #include <fmt/format.h>
 
@@ -16,13 +16,13 @@
 #include <set>
 #include <unordered_map>
 
+#include "bundle/placing_writer.h"
 #include "format/formats.h"
 #include "schema/compilation.h"
 #include "schema/keywords.h"
-#include "schema/placing_writer.h"
-#include "schema/shapes.h"
-#include "schema/uri.h"
+#include "schema/preflight.h"
 #include "support/text.h"
+#include "support/uri.h"
 
 namespace assay::schema {
 namespace {
@@ -53,13 +53,8 @@ std::string_view defs_keyword(Dialect dialect) {
 
 // With its "#".
 std::string pointer_fragment(std::string_view pointer) {
-  constexpr std::string_view legal_signs = "/$-._~!&'()*+,;=:@?";
   std::string fragment = "#";
-  for (const char c : pointer) {
-    const bool legal = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) ||
-                       legal_signs.find(c) != std::string_view::npos;
-    fragment += legal ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  }
+  append_to_uri(fragment, pointer);
   return fragment;
 }
 
@@ -83,9 +78,9 @@ class Bundler {
 
  private:
   ResourceId resource_of(NodeId node) const { return graph_.nodes[node].resource; }
-  Value root_of(ResourceId resource) const { return state_.values[graph_.resources[resource].root]; }
+  Value root_of(ResourceId resource) const { return graph_.nodes[graph_.resources[resource].root].value; }
   const Grammar& grammar_of(ResourceId resource) const { return state_.origins[resource].grammar; }
-  Dialect dialect_of(ResourceId resource) const { return grammar_of(resource).dialect; }
+  Dialect dialect_of(ResourceId resource) const { return grammar_of(resource).draft; }
   NodeId parent_of(ResourceId resource) const { return graph_.nodes[graph_.resources[resource].root].parent; }
 
   // An official meta-schema stays a reference, unless it can simply join a bundle of local references.
@@ -174,7 +169,7 @@ class Bundler {
     for (ResourceId resource = 0; resource < uris_.size(); ++resource) {
       const Site site{graph_.resources[resource].root, {}};
       if (is_left_out(resource)) continue;
-      if (state_.origins[resource].meta_schema.source != nullptr) {
+      if (state_.registry.registered_meta_schema(grammar_of(resource)).source != nullptr) {
         refuse_local(site, "this schema has a meta-schema of its own, which needs an identifier");
       }
       if (grammar_of(resource).meta_schema != grammar_of(0).meta_schema) {
@@ -191,7 +186,7 @@ class Bundler {
   void note(const Link& link) {
     references_[link.keyword->value.address()] = {link.keyword->name, {}};
     const NodeId target = local_refs_ ? fixed_target(link) : link.keyword->edges[0].node;
-    if (target != no_node) places_[state_.values[target].address()];
+    if (target != no_node) places_[graph_.nodes[target].value.address()];
     places_[root_of(link.base).address()];
   }
 
@@ -228,8 +223,8 @@ class Bundler {
       const std::string_view fragment = split_fragment(link.keyword->value.string()).fragment;
       return rewrite(link, fmt::format("{}#{}", uris_[resource_of(target)], fragment));
     }
-    if (!state_.values[link.node].find("$ref")) reference.name = "$ref";
-    rewrite(link, pointer_fragment(place_of(state_.values[target])));
+    if (!graph_.nodes[link.node].value.find("$ref")) reference.name = "$ref";
+    rewrite(link, pointer_fragment(place_of(graph_.nodes[target].value)));
   }
 
   // Core 9.3.1 has a bundle leave its references unchanged, so only one that would go astray is rewritten.
@@ -264,7 +259,7 @@ class Bundler {
       const bool is_lost = target == graph_.resources[base].root && dialect_of(base) <= Dialect::draft7;
       return is_lost ? std::optional("#") : std::nullopt;
     }
-    const std::string pointer = place_of(state_.values[target]).substr(place_of(root_of(base)).size());
+    const std::string pointer = place_of(graph_.nodes[target].value).substr(place_of(root_of(base)).size());
     if (pointer == decoded || pointer == fragment) return std::nullopt;
     return pointer_fragment(pointer);
   }
@@ -293,7 +288,7 @@ class Bundler {
 
   void write_host() {
     const ResourceId base = state_.entry_base;
-    const Value entry = state_.values[graph_.entry];
+    const Value entry = graph_.nodes[graph_.entry].value;
     places_[entry.address()];
     places_[root_of(base).address()];
     out_.open('{');
@@ -338,9 +333,9 @@ class Bundler {
   std::string_view meta_schema_of(ResourceId resource) {
     // A registered meta-schema might switch off the `allOf` that wraps a boolean.
     if (root_of(resource).type() != Type::object) return meta_schema_uri(dialect_of(resource));
-    const Origin& origin = state_.origins[resource];
-    const NodeId node = origin.meta_schema.source ? state_.node_of(origin.meta_schema.value) : no_node;
-    return node == no_node ? origin.grammar.meta_schema : uris_[resource_of(node)];
+    const Found registered = state_.registry.registered_meta_schema(grammar_of(resource));
+    const NodeId node = registered.source ? state_.node_of(registered.value) : no_node;
+    return node == no_node ? grammar_of(resource).meta_schema : uris_[resource_of(node)];
   }
 
   void write_resource(ResourceId resource) {
@@ -426,7 +421,7 @@ class Bundler {
   bool is_identifier(NodeId node, const Member& member) const {
     const KeywordSpec* spec = find_keyword(member.name, grammar_of(resource_of(node)));
     if (spec == nullptr || member.value.type() == Type::object) return false;
-    return spec->shape == Shape::identifier || spec->shape == Shape::anchor || member.name == "id" ||
+    return spec->takes == Takes::identifier || spec->takes == Takes::anchor || member.name == "id" ||
            member.name == "$schema" || member.name == "$recursiveAnchor";
   }
 
@@ -509,11 +504,10 @@ class Bundler {
 };
 
 }  // namespace
-
-std::string write_bundle(std::string_view text, const Options& options, bool local_refs, Budget& budget) {
-  Compilation compilation(text, options, budget);
-  compilation.run(!local_refs);
-  return Bundler(compilation, local_refs).write();
-}
-
 }  // namespace assay::schema
+
+std::string assay::bundle(std::string_view schema_text, const Options& options, const BundleOptions& how) {
+  return schema::with_compilation(
+      schema_text, options, !how.local_refs,
+      [&](schema::Compilation& compilation) { return schema::Bundler(compilation, how.local_refs).write(); });
+}
