@@ -1,43 +1,32 @@
 // assay-bench: selects benchmarks, checks their answers, times them and prints the summary.
 #include <fmt/format.h>
-#include <getopt.h>
 #include <re2/re2.h>
+#include <CLI/CLI.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cstdio>
 #include <stdexcept>
 
 #include "kit/files.h"
-#include "timing.h"
+#include "passes.h"
 
 namespace assay::bench {
 namespace {
 
-constexpr std::string_view usage = R"(Usage: assay-bench [OPTION]... [CORPORA]...
-
-Times assay beside simdjson's bare parse, and prints the ratios and the targets. It runs generated workloads,
-and each corpus (NAME/schema.json and NAME/instances.jsonl) in the CORPORA folders.
-
-  --mcp FOLDER      also MCP's tool schemas and example messages
-  --a2ui FOLDER     also A2UI's messages
-  --filter REGEX    only the benchmarks whose names have a match: '^corpus/', '/(parse|text)$'
-  --exclude REGEX   none of those whose names have a match
-  --quick           only what the targets need of the generated workloads, and only the targets' table
-  --json FILE       also write the figures as JSON
-  --check           check each benchmark's answers once and print its name; time nothing
-  --write FOLDER    write the workloads that have one schema as corpora, for other validators
-  --benchmark_...   any option of Google Benchmark; its report goes to standard output, the summary to
-                    standard error
-
-Exit status: 0 done; 1 a benchmark gave a wrong answer or could not run; 2 wrong usage.
-)";
+constexpr const char* description =
+    "Times assay beside simdjson's bare parse, and prints the ratios and the targets.\n"
+    "It runs generated workloads, and each corpus in the folders that are given.";
+constexpr const char* footer =
+    "Any --benchmark_... option goes to Google Benchmark. Its report then goes to standard output, and the\n"
+    "summary to standard error.\n\n"
+    "Exit status: 0 done; 1 a benchmark gave a wrong answer or could not run; 2 wrong usage.";
 
 struct Request {
-  Workloads workloads;
+  std::vector<std::string> corpora, mcp_folders, a2ui_folders;
   std::vector<std::string> filters, exclusions, google_flags;
   std::string json_file, write_folder;
-  bool quick = false, check = false, help = false;
+  bool quick = false, summary = false, check = false;
+  std::size_t passes = 1;
 
   bool selects(const std::string& benchmark) const {
     const auto matches = [&](const std::string& pattern) { return RE2::PartialMatch(benchmark, pattern); };
@@ -46,55 +35,56 @@ struct Request {
   }
 };
 
-std::string checked_regex(const std::string& pattern) {
+// Empty if there is none.
+std::string find_regex_fault(const std::string& pattern) {
   const RE2 expression(pattern, RE2::Quiet);
-  if (!expression.ok()) throw std::runtime_error("not a regular expression: " + expression.error());
-  return pattern;
+  return expression.ok() ? "" : "not a regular expression: " + expression.error();
 }
 
-void apply_option(Request& request, int letter) {
-  switch (letter) {
-    case 'm': add_mcp(request.workloads, optarg); break;
-    case 'a': add_a2ui(request.workloads, optarg); break;
-    case 'f': request.filters.push_back(checked_regex(optarg)); break;
-    case 'e': request.exclusions.push_back(checked_regex(optarg)); break;
-    case 'q': request.quick = true; break;
-    case 'j': request.json_file = optarg; break;
-    case 'c': request.check = true; break;
-    case 'w': request.write_folder = optarg; break;
-    case 'h': request.help = true; break;
-    default: throw std::runtime_error("see --help");
-  }
+void define_options(CLI::App& app, Request& request) {
+  const auto repeatable = [&](const char* name, std::vector<std::string>& values, const char* type,
+                              const char* help) {
+    return app.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+  };
+  app.add_option("corpora", request.corpora, "Folders of NAME/schema.json and NAME/instances.jsonl")
+      ->type_name("FOLDER");
+  repeatable("--mcp", request.mcp_folders, "FOLDER", "Also MCP's tool schemas and example messages");
+  repeatable("--a2ui", request.a2ui_folders, "FOLDER", "Also A2UI's messages");
+  repeatable("--filter", request.filters, "REGEX", "Only the benchmarks whose names have a match: '^corpus/'")
+      ->check(find_regex_fault);
+  repeatable("--exclude", request.exclusions, "REGEX", "None of those whose names have a match")
+      ->check(find_regex_fault);
+  app.add_flag("--quick", request.quick,
+               "Only what the targets need of the generated workloads, and only the targets' table");
+  app.add_flag("--summary", request.summary,
+               "Only the samples and corpora from text, and one sentence about them");
+  app.add_option("--json", request.json_file, "Also write the figures as JSON")->type_name("FILE");
+  auto* check = app.add_flag("--check", request.check,
+                             "Check each benchmark's answers and print its name; time nothing");
+  app.add_option("--passes", request.passes, "Run each that many times, for a tool that counts instructions")
+      ->check(CLI::PositiveNumber)
+      ->needs(check);
+  app.add_option("--write", request.write_folder,
+                 "Write the workloads that have one schema as corpora, for other validators")
+      ->type_name("FOLDER");
 }
 
-Request parse_request(std::vector<char*> arguments) {
-  const std::array<option, 10> options = {{{"mcp", required_argument, nullptr, 'm'},
-                                           {"a2ui", required_argument, nullptr, 'a'},
-                                           {"filter", required_argument, nullptr, 'f'},
-                                           {"exclude", required_argument, nullptr, 'e'},
-                                           {"quick", no_argument, nullptr, 'q'},
-                                           {"json", required_argument, nullptr, 'j'},
-                                           {"check", no_argument, nullptr, 'c'},
-                                           {"write", required_argument, nullptr, 'w'},
-                                           {"help", no_argument, nullptr, 'h'},
-                                           {}}};
-  Request request;
-  for (const auto add : {add_dispatch, add_unevaluated, add_strings, add_samples}) add(request.workloads);
-
-  const auto is_ours = [](std::string_view argument) { return !argument.starts_with("--benchmark_"); };
-  const auto ours_end = std::stable_partition(arguments.begin(), arguments.end(), is_ours);
-  request.google_flags.assign(ours_end, arguments.end());
-  const int count = static_cast<int>(ours_end - arguments.begin());
-  for (int letter = 0; (letter = getopt_long(count, arguments.data(), "h", options.data(), nullptr)) != -1;) {
-    apply_option(request, letter);
-  }
-  for (int index = optind; index < count; ++index) add_corpora(request.workloads, arguments[index]);
+void apply_presets(Request& request) {
+  if (request.summary) request.filters.emplace_back("^(sample|corpus)/.*/(parse|text)$");
   if (request.quick) {
     request.exclusions.emplace_back("^(regex|format|growth)/|/(unpadded|invalid|invalid-parse|explain)$");
     request.exclusions.emplace_back(
         "^dispatch/[^/]*/[^/]*$|^dispatch/.*/simdjson$|^(dispatch|unevaluated)/.*/parse$");
   }
-  return request;
+}
+
+Workloads all_workloads(const Request& request) {
+  Workloads workloads;
+  for (const auto add : {add_dispatch, add_unevaluated, add_strings, add_samples}) add(workloads);
+  for (const std::string& folder : request.mcp_folders) add_mcp(workloads, folder);
+  for (const std::string& folder : request.a2ui_folders) add_a2ui(workloads, folder);
+  for (const std::string& folder : request.corpora) add_corpora(workloads, folder);
+  return workloads;
 }
 
 // Adds a workload's selected benchmarks, each run once to check its answers. False after a failure.
@@ -114,7 +104,7 @@ bool prepare(const Workload& workload, const Request& request, std::vector<Bench
     for (const std::string_view mode : modes) {
       name = name_in(mode);
       Pass pass = make_pass(fixture, mode);
-      pass.run();
+      for (std::size_t done = 0; done < request.passes; ++done) pass.run();
       if (pass.items > 0) benchmarks.push_back({name, std::move(pass)});
     }
     return true;
@@ -125,13 +115,9 @@ bool prepare(const Workload& workload, const Request& request, std::vector<Bench
 }
 
 int run(const Request& request) {
-  if (request.help) {
-    fmt::print("{}", usage);
-    return 0;
-  }
   std::vector<Benchmark> benchmarks;
   int status = 0;
-  for (const Workload& workload : request.workloads) {
+  for (const Workload& workload : all_workloads(request)) {
     if (!prepare(workload, request, benchmarks)) status = 1;
   }
   if (benchmarks.empty() && status == 0) throw std::runtime_error("no benchmark is selected");
@@ -140,8 +126,10 @@ int run(const Request& request) {
     return status;
   }
   const Results results = time_benchmarks(benchmarks, request.google_flags);
-  fmt::print(request.google_flags.empty() ? stdout : stderr, "{}{}",
-             request.quick ? "" : tables_text(results), targets_text(results));
+  const std::string text = request.summary
+                               ? summary_text(results)
+                               : (request.quick ? "" : tables_text(results)) + targets_text(results);
+  fmt::print(request.google_flags.empty() ? stdout : stderr, "{}", text);
   if (!request.json_file.empty()) write_file(request.json_file, results_json(results));
   return status;
 }
@@ -150,8 +138,20 @@ int run(const Request& request) {
 }  // namespace assay::bench
 
 int main(int argc, char** argv) {
+  using namespace assay::bench;
+  CLI::App app(description, "assay-bench");
+  app.footer(footer);
+  Request request;
+  define_options(app, request);
+  const auto is_ours = [](std::string_view argument) { return !argument.starts_with("--benchmark_"); };
+  char** const ours_end = std::stable_partition(argv, argv + argc, is_ours);
+  request.google_flags.assign(ours_end, argv + argc);
   try {
-    return assay::bench::run(assay::bench::parse_request({argv, argv + argc}));
+    app.parse(static_cast<int>(ours_end - argv), argv);
+    apply_presets(request);
+    return run(request);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
   } catch (const std::exception& error) {
     fmt::print(stderr, "assay-bench: {}\n", error.what());
     return 2;

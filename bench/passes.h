@@ -1,12 +1,14 @@
-// A pass is the unit that is timed: one workload, once through, in one mode.
+// A pass is the unit that is timed: one workload, once through, in one mode. Google Benchmark times them.
 #pragma once
 
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "results.h"
 #include "workloads/workload.h"
 
 namespace assay::bench {
@@ -27,5 +29,13 @@ struct Fixture;
 std::shared_ptr<Fixture> make_fixture(const std::vector<Job>& jobs);
 
 Pass make_pass(const std::shared_ptr<Fixture>& fixture, std::string_view mode);
+
+struct Benchmark {
+  std::string name;
+  Pass pass;
+};
+
+// `flags` are Google Benchmark's own; if there are any, it also prints its own report.
+Results time_benchmarks(const std::vector<Benchmark>& benchmarks, const std::vector<std::string>& flags);
 
 }  // namespace assay::bench

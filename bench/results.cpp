@@ -1,22 +1,193 @@
 #include "results.h"
 
+#include <algorithm>
+#include <functional>
+
 #include <fmt/format.h>
 #include <re2/re2.h>
 
-#include <algorithm>
-#include <cmath>
-
-#include "support/text.h"
-#include "workloads/templates.h"
+#include "assay/json.h"
+#include "kit/table.h"
 
 namespace assay::bench {
 namespace {
+
+using table::geometric_mean;
 
 // A key under which "object-20" sorts before "object-100".
 std::pair<std::string, long> natural_order(const std::string& name) {
   const std::size_t digits = std::min(name.find_first_of("0123456789"), name.size());
   return {name.substr(0, digits), std::strtol(name.c_str() + digits, nullptr, 10)};
 }
+
+struct Column {
+  std::string title;
+  std::function<std::optional<double>(const Results&, const std::string& workload)> figure;
+};
+
+struct Summary {
+  std::string title;
+  std::string workloads;  // a regular expression
+  std::vector<Column> columns;
+};
+
+Column ratio_column(std::string title, const std::string& mode, const std::string& yardstick) {
+  return {std::move(title), [=](const Results& results, const std::string& workload) {
+            return results.ratio(workload + "/" + mode, workload + "/" + yardstick);
+          }};
+}
+
+// The time for one of the `parts` of a document.
+Column time_column(std::string title, const std::string& mode, double parts) {
+  return {std::move(title), [=](const Results& results, const std::string& workload) {
+            const std::optional<double> time = results.time(workload + "/" + mode);
+            return time ? std::optional(*time / parts) : std::nullopt;
+          }};
+}
+
+Column per_byte_column(std::string title, const std::string& mode) {
+  return {std::move(title), [=](const Results& results, const std::string& workload) {
+            return results.time_per_byte(workload + "/" + mode);
+          }};
+}
+
+Column tracking_column(std::string title, const std::string& mode) {
+  return {std::move(title), [=](const Results& results, const std::string& workload) {
+            const std::string pair = workload.substr(0, workload.rfind('/'));
+            return results.ratio(workload + "/" + mode, pair + "/untracked/" + mode);
+          }};
+}
+
+std::vector<Summary> all_summaries() {
+  const std::vector<Column> corpus = {time_column("text ns", "text", 1),
+                                      ratio_column("text", "text", "parse"),
+                                      ratio_column("unpadded", "unpadded", "parse"),
+                                      ratio_column("parsed", "simdjson", "parse"),
+                                      ratio_column("nlohmann", "nlohmann", "parse"),
+                                      ratio_column("invalid", "invalid", "invalid-parse"),
+                                      ratio_column("explain", "explain", "invalid-parse"),
+                                      ratio_column("compile", "compile", "schema-parse"),
+                                      time_column("compile us", "compile", 1000)};
+  const auto per_part = [](double parts) -> std::vector<Column> {
+    return {time_column("text ns", "text", parts), time_column("parsed ns", "simdjson", parts),
+            ratio_column("text", "text", "parse"), ratio_column("parsed", "simdjson", "parse")};
+  };
+  return {
+      {"Keywords, per item", "^dispatch/[^/]*$", per_part(100)},
+      {"Objects, per member", "^dispatch/object/", per_part(1000)},
+      {"Patterns, per item", "^regex/", per_part(100)},
+      {"Formats, per string", "^format/", per_part(100)},
+      {"Tracked / untracked",
+       "^unevaluated/.*/tracked$",
+       {tracking_column("text", "text"), tracking_column("parsed", "simdjson")}},
+      {"Growth, ns per byte",
+       "^growth/",
+       {per_byte_column("parse", "parse"), per_byte_column("text", "text"),
+        per_byte_column("parsed", "simdjson"), per_byte_column("compile", "compile")}},
+      {"Two threads / one", "^sample/", {ratio_column("speed", "threads-1", "threads-2")}},
+      {"Samples", "^sample/", corpus},
+      {"MCP and A2UI", "^(mcp|a2ui)/", corpus},
+      {"Corpora", "^corpus/", corpus},
+  };
+}
+
+// Leaves out the columns that have no figures, and has no rows if none has.
+table::Table table_of(const Summary& summary, const Results& results) {
+  const std::vector<std::string> workloads = results.workloads(summary.workloads);
+  table::Table made{"", summary.title, {""}};
+  for (const std::string& name : workloads) made.rows.push_back({name.substr(name.find('/') + 1)});
+  made.rows.push_back({"geometric mean"});
+  for (const Column& column : summary.columns) {
+    std::vector<std::optional<double>> figures(workloads.size());
+    for (std::size_t row = 0; row < workloads.size(); ++row)
+      figures[row] = column.figure(results, workloads[row]);
+    figures.push_back(geometric_mean(figures));
+    if (!figures.back()) continue;
+    made.columns.push_back(column.title);
+    for (std::size_t row = 0; row < figures.size(); ++row) {
+      made.rows[row].push_back(figures[row] ? table::Cell(*figures[row]) : table::Cell());
+    }
+  }
+  if (made.columns.size() == 1) made.rows.clear();
+  return made;
+}
+
+using Figures = std::vector<std::optional<double>>;
+
+std::optional<double> worst(const Figures& figures) {
+  return figures.empty() ? std::nullopt : *std::max_element(figures.begin(), figures.end());
+}
+
+// The targets that need no other validator to measure; scripts/compare has the rest.
+class Judge {
+ public:
+  explicit Judge(const Results& results) : results_(results) {}
+
+  std::vector<Target> targets() && {
+    add_corpus_targets();
+    add("compile MCP tools / bare parse", geometric_mean(ratios("^mcp/tools$", "compile", "schema-parse")),
+        100);
+    for (const std::string order : {"declared", "shuffled"}) add_width_target(order);
+    for (const std::string mode : {"text", "simdjson"}) {
+      add_tracking_target("static", mode, 1.1);
+      add_tracking_target("branch", mode, 1.5);
+    }
+    if (const auto speed_up = geometric_mean(ratios("", "threads-1", "threads-2"))) {
+      targets_.push_back({"two threads / one, speed", *speed_up, 1.8, false});
+    }
+    return std::move(targets_);
+  }
+
+ private:
+  void add(std::string name, std::optional<double> measured, double limit) {
+    if (measured) targets_.push_back({std::move(name), *measured, limit});
+  }
+
+  Figures ratios(const std::string& workloads, std::string_view mode, std::string_view yardstick) const {
+    Figures figures;
+    for (const std::string& name : results_.workloads(workloads)) {
+      figures.push_back(
+          results_.ratio(fmt::format("{}/{}", name, mode), fmt::format("{}/{}", name, yardstick)));
+    }
+    return figures;
+  }
+
+  // The samples stand in where there are no real corpora.
+  void add_corpus_targets() {
+    const bool real = !results_.workloads("^corpus/").empty();
+    const std::string corpora = real ? "^corpus/" : "^sample/";
+    const std::string label = real ? "corpora: " : "samples: ";
+    add(label + "text / bare parse", geometric_mean(ratios(corpora, "text", "parse")), 1.5);
+    add(label + "text / bare parse, worst", worst(ratios(corpora, "text", "parse")), 2.5);
+    add(label + "parsed / bare parse", geometric_mean(ratios(corpora, "simdjson", "parse")), 0.5);
+    add(label + "nlohmann / parsed", geometric_mean(ratios(corpora, "nlohmann", "simdjson")), 3);
+    add(label + "compile / bare parse", geometric_mean(ratios(corpora, "compile", "schema-parse")), 100);
+  }
+
+  // "Flat" is read as: at no width does a member cost half as much again as at 4 names.
+  void add_width_target(const std::string& order) {
+    const std::string prefix = "dispatch/object/" + order + "-";
+    Figures figures;
+    for (const std::string& name : results_.workloads("^" + prefix + "\\d\\d")) {
+      figures.push_back(results_.ratio(name + "/text", prefix + "4/text"));
+    }
+    add("time per member, " + order + ": worst width / 4 names", worst(figures), 1.5);
+  }
+
+  void add_tracking_target(const std::string& kind, const std::string& mode, double limit) {
+    Figures figures;
+    for (const std::string& name : results_.workloads("^unevaluated/" + kind + ".*/tracked$")) {
+      const std::string pair = name.substr(0, name.rfind('/'));
+      figures.push_back(results_.ratio(fmt::format("{}/tracked/{}", pair, mode),
+                                       fmt::format("{}/untracked/{}", pair, mode)));
+    }
+    add(fmt::format("unevaluated, {}, {} / untracked", kind, mode == "text" ? "text" : "parsed"),
+        geometric_mean(figures), limit);
+  }
+
+  const Results& results_;
+  std::vector<Target> targets_;
+};
 
 }  // namespace
 
@@ -53,31 +224,66 @@ std::vector<std::string> Results::workloads(const std::string& pattern) const {
   return names;
 }
 
-std::optional<double> geometric_mean(const std::vector<std::optional<double>>& figures) {
-  double sum = 0;
-  double count = 0;
-  for (const std::optional<double>& figure : figures) {
-    if (!figure) continue;
-    sum += std::log(*figure);
-    ++count;
+std::string results_json(const Results& results) {
+  json::Writer out(1);
+  out.open('{')
+      .name("version")
+      .number(1)
+      .member("compiler", ASSAY_COMPILER)
+      .member("libraries", ASSAY_LIBRARIES);
+  out.name("nanoseconds").open('{');
+  for (const auto& [name, timing] : results.timings())
+    out.name(name).literal(fmt::format("{:.6g}", timing.nanoseconds));
+  out.close('}').name("targets").open('[');
+  for (const Target& target : judge_targets(results)) {
+    out.open('{')
+        .member("name", target.name)
+        .name("measured")
+        .literal(fmt::format("{:.4g}", target.measured));
+    out.name("limit")
+        .literal(fmt::format("{}", target.limit))
+        .name("atMost")
+        .boolean(target.at_most)
+        .close('}');
   }
-  if (count == 0) return std::nullopt;
-  return std::exp(sum / count);
+  return out.close(']').close('}').take() + '\n';
 }
 
-std::string results_json(const Results& results) {
-  std::vector<std::string> benchmarks;
-  for (const auto& [name, timing] : results.timings()) {
-    benchmarks.push_back(fmt::format("\n{}:{:.6g}", quote(name), timing.nanoseconds));
+std::string tables_text(const Results& results) {
+  std::vector<table::Table> tables;
+  for (const Summary& summary : all_summaries()) tables.push_back(table_of(summary, results));
+  std::string text = table::write(tables, table::Output::text);
+  if (text.empty()) return text;
+  return "Where no unit or yardstick is given, a figure is a multiple of simdjson's bare parse of the same "
+         "text.\n\n" +
+         text;
+}
+
+std::string summary_text(const Results& results) {
+  std::vector<std::optional<double>> speeds, ratios;
+  for (const std::string& name : results.workloads("")) {
+    if (const auto per_byte = results.time_per_byte(name + "/text")) speeds.emplace_back(1000 / *per_byte);
+    ratios.push_back(results.ratio(name + "/text", name + "/parse"));
   }
-  std::vector<std::string> targets;
+  const auto speed = geometric_mean(speeds);
+  const auto ratio = geometric_mean(ratios);
+  if (!speed || !ratio) return "";
+  return fmt::format(
+      "assay validates {:.0f} MB of JSON a second on one core, in {:.1f} times simdjson's time to parse "
+      "it.\n",
+      *speed, *ratio);
+}
+
+std::vector<Target> judge_targets(const Results& results) { return Judge(results).targets(); }
+
+std::string targets_text(const Results& results) {
+  table::Table made{"", "", {"Targets", "measured", "target", ""}};
   for (const Target& target : judge_targets(results)) {
-    targets.push_back(fmt::format("\n{{\"name\":{},\"measured\":{:.4g},\"limit\":{},\"atMost\":{}}}",
-                                  quote(target.name), target.measured, target.limit, target.at_most));
+    made.rows.push_back({target.name, table::Figure{fmt::format("{:.2f}x", target.measured)},
+                         fmt::format("{} {}x", target.at_most ? "at most" : "at least", target.limit),
+                         target.met() ? "met" : "MISSED"});
   }
-  return fmt::format(R"({{"version":1,"compiler":{},"libraries":{},"nanoseconds":{{{}}},"targets":[{}]}})",
-                     quote(ASSAY_COMPILER), quote(ASSAY_LIBRARIES), comma_separated(benchmarks),
-                     comma_separated(targets));
+  return made.rows.empty() ? "" : table::write(made);
 }
 
 }  // namespace assay::bench

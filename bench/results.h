@@ -45,11 +45,9 @@ struct Target {
 // Those for which the run has figures.
 std::vector<Target> judge_targets(const Results& results);
 
-// Of the figures that exist; nothing if none does.
-std::optional<double> geometric_mean(const std::vector<std::optional<double>>& figures);
-
 std::string tables_text(const Results& results);
 std::string targets_text(const Results& results);
+std::string summary_text(const Results& results);  // one sentence
 std::string results_json(const Results& results);
 
 }  // namespace assay::bench

@@ -13,3 +13,5 @@ target_compile_options(assay PRIVATE -fno-tree-slp-vectorize)
 
 add_subdirectory(backends)
 add_subdirectory(kit)
+add_subdirectory(authoring)
+add_subdirectory(cases)

@@ -2,7 +2,7 @@
 add_library(assay-harness STATIC)
 assay_sources(assay-harness driver)
 target_include_directories(assay-harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(assay-harness PUBLIC assay-kit fmt::fmt)
+target_link_libraries(assay-harness PUBLIC assay-cases fmt::fmt)
 
 set(commit_file "${PROJECT_SOURCE_DIR}/JSON-Schema-Test-Suite/COMMIT")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${commit_file}")
@@ -17,7 +17,7 @@ assay_sources(assay-differential generate differential)
 # Nearly as fast as full optimisation here, and much quicker to build.
 target_compile_options(assay-differential PRIVATE -O1)
 find_package(BZip2 REQUIRED)
-target_link_libraries(assay-differential PUBLIC assay-harness PRIVATE BZip2::BZip2)
+target_link_libraries(assay-differential PUBLIC assay-harness assay-authoring PRIVATE BZip2::BZip2)
 
 find_package(CLI11 REQUIRED)
 add_executable(assay-suite)

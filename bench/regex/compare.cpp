@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
+#include <optional>
 
 #include "measure.h"
 
@@ -20,16 +20,13 @@ struct Result {
 using Results = std::vector<Result>;
 
 // Over the results in which the backend has that time.
-double geometric_mean(const Results& results, std::size_t backend, double Measurement::*time) {
-  double logs = 0;
-  double count = 0;
+double mean_time(const Results& results, std::size_t backend, double Measurement::*time) {
+  std::vector<std::optional<double>> times;
   for (const Result& result : results) {
-    const double nanoseconds = result.by_backend[backend].*time;
-    if (nanoseconds == 0) continue;
-    logs += std::log(nanoseconds);
-    ++count;
+    if (const double nanoseconds = result.by_backend[backend].*time; nanoseconds > 0)
+      times.emplace_back(nanoseconds);
   }
-  return count == 0 ? 0 : std::exp(logs / count);
+  return table::geometric_mean(times).value_or(0);
 }
 
 Cell time_cell(double time) { return time == 0 ? Cell() : Cell(time); }
@@ -52,7 +49,7 @@ Table summary(const Results& results, const std::vector<Options>& backends) {
     auto& row = table.rows.emplace_back(std::vector<Cell>{backends[b].regex, results.size(), supported,
                                                           answers, wrong, wrong_patterns, limits_hit});
     for (const auto time : {&Measurement::compile, &Measurement::first_use, &Measurement::match}) {
-      row.push_back(time_cell(geometric_mean(results, b, time)));
+      row.push_back(time_cell(mean_time(results, b, time)));
     }
   }
   return table;
@@ -87,7 +84,7 @@ Table ranking(Results results, const std::vector<Options>& backends) {
   std::vector<std::pair<double, std::string>> times;
   times.reserve(backends.size());
   for (std::size_t b = 0; b < backends.size(); ++b)
-    times.emplace_back(geometric_mean(results, b, &Measurement::match), backends[b].regex);
+    times.emplace_back(mean_time(results, b, &Measurement::match), backends[b].regex);
   std::sort(times.begin(), times.end());
   for (const auto& [time, backend] : times)
     table.rows.push_back({backend, results.size(), time, time / times[0].first});

@@ -4,9 +4,14 @@
 #include <vector>
 
 #include "cases.h"
-#include "table.h"
+#include "kit/table.h"
 
 namespace assay::regex_bench {
+
+using table::Cell;
+using table::Output;
+using table::Quoted;
+using table::Table;
 
 struct Comparison {
   std::vector<Table> tables;

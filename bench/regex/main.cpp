@@ -34,7 +34,7 @@ struct Request {
 
 Output output_named(std::string_view name) {
   if (name == "markdown") return Output::markdown;
-  return name == "json" ? Output::json : Output::table;
+  return name == "json" ? Output::json : Output::text;
 }
 
 void add_options(CLI::App& app, Request& request) {

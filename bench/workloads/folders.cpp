@@ -5,8 +5,8 @@
 
 #include "assay/assay.h"
 #include "assay/json.h"
+#include "kit/display.h"
 #include "kit/files.h"
-#include "support/text.h"
 #include "workloads/templates.h"
 
 namespace assay::bench {

@@ -78,6 +78,13 @@ Job unique_job(std::size_t count) {
           .invalid = {"[{},{}]"}};
 }
 
+// The plan tabulates this formula for each set of names that may be present, which must not cost their
+// length.
+Job formula_job(std::size_t name_length) {
+  const std::string branches = repeat(R"({"required":[")" + std::string(name_length, 'n') + R"(%i"]})", 8);
+  return {.schema = R"({"oneOf":[{"anyOf":[)" + branches + R"(]},{"not":{"oneOf":[)" + branches + "]}}]}"};
+}
+
 void add_growth(Workloads& workloads, std::size_t scale) {
   const auto name = [&](std::string_view what) { return fmt::format("growth/{}/{}x", what, scale); };
   workloads.push_back(
@@ -86,6 +93,8 @@ void add_growth(Workloads& workloads, std::size_t scale) {
       {name("uniqueItems"), check_modes, [=] { return std::vector{unique_job(100 * scale)}; }});
   workloads.push_back(
       {name("schema"), compile_modes, [=] { return std::vector{document_job(settings(10 * scale))}; }});
+  workloads.push_back(
+      {name("formula"), compile_modes, [=] { return std::vector{formula_job(100 * scale)}; }});
 }
 
 }  // namespace

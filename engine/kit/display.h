@@ -7,6 +7,8 @@
 #include <string_view>
 #include <utility>
 
+#include "support/text.h"  // programs get `clip` and `count_code_points` from here
+
 namespace assay {
 
 // Appends well-formed UTF-8 that stays on its line and cannot steer a terminal: control characters and

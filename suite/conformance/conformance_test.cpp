@@ -1,6 +1,7 @@
 // The official suite and the project's own cases: one test for each dialect and group.
 #include <gtest/gtest.h>
 
+#include "driver/forms.h"
 #include "driver/locations.h"
 #include "driver/report.h"
 
@@ -55,7 +56,8 @@ std::size_t expect_no_failure(const std::filesystem::path& folder, const Selecti
     return test_case.dialect != selection.dialect || (selection.group && test_case.group != selection.group);
   });
   Run& run = conformance.runs.front();
-  for (const Case& test_case : conformance.cases) run.results.push_back(run_case(test_case));
+  for (const Case& test_case : conformance.cases)
+    run.results.push_back(run_case(test_case, options_for(test_case), for_each_form));
   EXPECT_EQ(run.total().failed, 0) << write_text(conformance);
   return run.total().passed;
 }

@@ -6,12 +6,20 @@
 #include <cmath>
 #include <set>
 
-#include "support/text.h"
+#include "assay/assay.h"
+#include "assay/json.h"
+#include "cases/fields.h"
+#include "kit/display.h"
 
 namespace assay::suite {
 namespace {
 
-using generate::Tree;
+using authoring::Tree;
+
+const std::vector<Tree>& units_within(const Tree& unit) {
+  return unit.at(unit.has("errors") ? "errors" : "annotations").children;
+}
+
 using Verdict = Testimony::Verdict;
 
 bool answered(const Evidence& e) { return e.verdict == Verdict::valid || e.verdict == Verdict::invalid; }
@@ -136,12 +144,33 @@ bool id_in_unknown_keyword(const Evidence& e) {
   });
 }
 
+// ajv binds an anchor for good to the first subschema with it that it evaluates, and without one falls back
+// on whatever it is compiling. So it is right where the target encloses the reference and all other such
+// anchors.
+bool ajv_may_miss_target(const Evidence& e, const Step& reference) {
+  const auto has_anchor = [&](const Step& step) {
+    if (reference.keyword == "$recursiveRef") return step.schema->at("$recursiveAnchor").text == "true";
+    return '#' + step.schema->at("$dynamicAnchor").text == reference.argument().text;
+  };
+  const Step* first = e.first_step(has_anchor);
+  if (first == nullptr || first->schema != reference.target) return true;
+  const auto is_outside = [&](const Step& step) {
+    return !(step.schema_path + '/').starts_with(first->schema_path + '/');
+  };
+  return is_outside(reference) || e.first_step([&](const Step& step) {
+    return has_anchor(step) && step.schema != first->schema && is_outside(step);
+  }) != nullptr;
+}
+
 bool dynamic_scope(const Evidence& e) {
   if (!has_annotations(e)) return false;
-  return (e.verdict != Verdict::refused && e.applied({"$dynamicRef", "$recursiveRef"})) ||
-         refused_for(e, [](const Tree& schema) {
-           return schema.has("$dynamicRef") && !schema.at("$dynamicRef").text.starts_with('#');
-         });
+  if (e.verdict != Verdict::refused) {
+    return e.applied({"$dynamicRef", "$recursiveRef"},
+                     [&](const Step& step) { return ajv_may_miss_target(e, step); });
+  }
+  return refused_for(e, [](const Tree& schema) {
+    return schema.has("$dynamicRef") && !schema.at("$dynamicRef").text.starts_with('#');
+  });
 }
 
 bool one_dialect(const Evidence& e) {
@@ -201,14 +230,43 @@ bool has_lenient_pattern(const Tree& schema) {
 
 bool lenient_patterns(const Evidence& e) { return refused_for(e, has_lenient_pattern); }
 
+// The strings that ajv-formats wrongly accepts or wrongly rejects have a match of these patterns.
+struct FormatFault {
+  std::vector<std::string_view> formats;
+  bool accepts;
+  std::string_view pattern;
+};
+
+const FormatFault format_faults[] = {
+    {{"idn-email", "idn-hostname", "iri", "iri-reference"}, true, ""},
+    // An offset without its colon, a space for the "T", or an hour or minute too many before an offset.
+    {{"time", "date-time"}, true, R"([+-]\d\d(\d\d)?$|^.{10}\s|(^|[Tt])(24:|\d\d:60:))"},
+    {{"time", "date-time"}, false, R"(59\.9{15})"},
+    {{"duration"}, true, R"(Y\d+D|H\d+S)"},
+    {{"duration"}, false, "[a-z]"},
+    {{"email"}, false, R"(^"|@\[|@[^.]*$)"},
+    {{"hostname"}, true, R"(\.$|(^|\.)..--)"},
+    // An authority with two "@" or a port that is no number, or any bracket.
+    {{"uri", "uri-reference"},
+     true,
+     R"(^[^/]*//([^/?#]*@[^/?#]*@|([^/?#]*@)?[^/?#@]*:\d*[^\d/?#@][^/?#@]*([/?#]|$))|\[)"},
+    {{"uri"}, false, "^[^:]*:([?#]|$)"},
+    {{"uri-reference"}, true, R"("|^(?![A-Za-z][A-Za-z\d+.-]*:)[^/?#]*:)"},
+    {{"uri-template"}, true, R"([\x7f-\x9f])"},
+    {{"uri-template"}, false, R"('|\{[^}]*\w\.\w)"},
+    {{"uuid"}, true, "^urn:uuid:"},
+    {{"regex"}, true, R"(\\[A-Za-z]|[{}\]])"},
+};
+
 bool approximate_formats(const Evidence& e) {
-  static const std::set<std::string> names = {
-      "date-time", "time",          "duration", "email",         "idn-email",    "hostname", "idn-hostname",
-      "uri",       "uri-reference", "iri",      "iri-reference", "uri-template", "uuid",     "regex"};
-  return answered(e) && (e.test_case.formats == Formats::assert) &&
-         e.applied({"format"}, [](const Step& step) {
-           return step.on(Type::string) && names.contains(step.argument().text);
-         });
+  return answered(e) && e.test_case.formats == Formats::assert&& e.applied({"format"}, [](const Step& step) {
+    return step.on(Type::string) && std::ranges::any_of(format_faults, [&](const FormatFault& fault) {
+             if (fault.accepts == step.valid || std::ranges::count(fault.formats, step.argument().text) == 0)
+               return false;
+             const Schema pattern = compile(json_object({{"pattern", quote(fault.pattern)}}));
+             return Validator(pattern).check(step.instance->to_json()) == Outcome::valid;
+           });
+  });
 }
 
 bool unchecked_content(const Evidence& e) {
@@ -267,6 +325,60 @@ const Divergence divergences[] = {
 };
 
 }  // namespace
+
+Evidence::Evidence(const Case& of_case, std::string_view data, std::string_view verbose_output,
+                   Testimony::Verdict theirs)
+    : test_case(of_case), schema(Tree::parse(of_case.schema)), document(Tree::parse(data)), verdict(theirs) {
+  read_subschema(Tree::parse(verbose_output));
+}
+
+// A resource is recognised by the end of its URI, which spares resolving identifiers a second time.
+const Tree& Evidence::subschema_at(std::string_view uri) const {
+  const std::size_t hash = uri.find('#');
+  const Tree* resource = &schema;
+  schema.any([&](const Tree& node) {
+    const std::string& id = node.at(node.has("$id") ? "$id" : "id").text;
+    const bool found = !id.empty() && uri.substr(0, hash).ends_with(id);
+    if (found) resource = &node;
+    return found;
+  });
+  return resource->follow_fragment(uri.substr(hash + 1));
+}
+
+// The units of subschemas and of their keywords take turns down the tree.
+void Evidence::read_subschema(const Tree& unit) {
+  const Tree& subschema = subschema_at(unit.at("absoluteKeywordLocation").text);
+  const Tree& instance = document.follow(unit.at("instanceLocation").text);
+  for (const Tree& keyword : units_within(unit)) {
+    const std::string& path = keyword.at("keywordLocation").text;
+    steps_.push_back({path.substr(path.rfind('/') + 1), &subschema, unit.at("keywordLocation").text,
+                      &instance, !keyword.at("valid").is_false()});
+    const std::size_t step = steps_.size() - 1;
+    for (const Tree& inner : units_within(keyword)) {
+      steps_[step].target = &subschema_at(inner.at("absoluteKeywordLocation").text);
+      read_subschema(inner);
+    }
+  }
+}
+
+const Step* Evidence::first_step(const StepTest& test) const {
+  const auto found = std::ranges::find_if(steps_, test);
+  return found == steps_.end() ? nullptr : &*found;
+}
+
+bool Evidence::applied(Keywords keywords, const StepTest& test) const {
+  return std::any_of(steps_.begin(), steps_.end(), [&](const Step& step) {
+    return std::find(keywords.begin(), keywords.end(), step.keyword) != keywords.end() &&
+           (!test || test(step));
+  });
+}
+
+bool Evidence::applied_beside(const Step& step, Keywords keywords, const StepTest& test) const {
+  return applied(keywords, [&](const Step& other) {
+    return other.instance == step.instance && (other.schema_path + '/').starts_with(step.schema_path + '/') &&
+           (!test || test(other));
+  });
+}
 
 std::span<const Divergence> ajv_divergences() { return divergences; }
 

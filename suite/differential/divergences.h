@@ -1,13 +1,63 @@
 // The known ways in which ajv departs from the specification. docs/differential.md describes each.
 #pragma once
 
+#include <functional>
+#include <initializer_list>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
-#include "differential/evidence.h"
+#include "authoring/tree.h"
+#include "differential/testimony.h"
 
 namespace assay::suite {
+
+// One keyword, applied to one value.
+struct Step {
+  std::string keyword;
+  const authoring::Tree* schema;  // that holds the keyword; not to be relied on in another document
+  std::string schema_path;        // the path that validation took to that schema
+  const authoring::Tree* instance;
+  bool valid;
+  const authoring::Tree* target = nullptr;  // the last subschema that it applied
+
+  const authoring::Tree& argument() const { return schema->at(keyword); }
+  bool on(Type type) const { return instance->type == type; }
+};
+
+// What is known about one disagreement: above all, which keywords the plain walk applied to which values.
+class Evidence {
+ public:
+  using Keywords = std::initializer_list<std::string_view>;
+  using StepTest = std::function<bool(const Step&)>;
+
+  // `verbose_output` is the plain walk's.
+  Evidence(const Case& of_case, std::string_view data, std::string_view verbose_output,
+           Testimony::Verdict theirs);
+  Evidence(const Evidence&) = delete;
+  Evidence& operator=(const Evidence&) = delete;
+
+  // Whether one of the keywords was applied in a step that passes the test.
+  bool applied(Keywords keywords, const StepTest& test = nullptr) const;
+  // The same, to the same value as `step`, by its schema or by a subschema of that.
+  bool applied_beside(const Step& step, Keywords keywords, const StepTest& test = nullptr) const;
+
+  // The first step that passes the test; null if there is none.
+  const Step* first_step(const StepTest& test) const;
+
+  const Case& test_case;
+  const authoring::Tree schema;
+  const authoring::Tree document;
+  const Testimony::Verdict verdict;  // the other validator's
+
+ private:
+  void read_subschema(const authoring::Tree& unit);
+  const authoring::Tree& subschema_at(std::string_view uri) const;
+
+  std::vector<Step> steps_;
+};
 
 struct Divergence {
   std::string_view name;

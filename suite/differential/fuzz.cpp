@@ -6,14 +6,16 @@
 
 #include <fmt/format.h>
 
+#include "assay/json.h"
+#include "authoring/shrink.h"
+#include "cases/fields.h"
 #include "differential/compare.h"
-#include "differential/inputs.h"
-#include "differential/shrink.h"
-#include "driver/fields.h"
-#include "support/text.h"
+#include "generate/generate.h"
 
 namespace assay::suite {
 namespace {
+
+using authoring::Pair;
 
 // Enough to make compiling a small part of the cost.
 constexpr std::size_t documents_per_generated_schema = 50;
@@ -53,7 +55,7 @@ class Fuzzer {
  private:
   Case make_case(std::uint32_t round) const {
     const std::uint64_t seed = (std::uint64_t{request_.seed} << 28) + round;
-    const auto reach = client_ ? generate::Reach::portable : generate::Reach::everything;
+    const auto reach = client_ ? authoring::Reach::portable : authoring::Reach::everything;
     if (!corpora_.empty())
       return corpora_[round % corpora_.size()].mutated_case(seed, reach, documents_per_real_schema);
     return generated_case(seed, dialects_[round % dialects_.size()], reach, documents_per_generated_schema);
@@ -75,10 +77,10 @@ class Fuzzer {
       found = again;
       return true;
     };
-    Pair pair =
-        shrink({generate::Tree::parse(test_case.schema), generate::Tree::parse(test.data)}, shows_fault);
+    Pair pair = authoring::shrink(
+        {authoring::Tree::parse(test_case.schema), authoring::Tree::parse(test.data)}, shows_fault);
     if (pair.schema.type == Type::object) {
-      pair.schema["$schema"] = generate::Tree::string(std::string(meta_schema_uri(test_case.dialect)));
+      pair.schema["$schema"] = authoring::Tree::string(std::string(meta_schema_uri(test_case.dialect)));
     }
     const std::string shrunk_test =
         json_object({{"description", quote(found.detail)},

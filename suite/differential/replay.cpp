@@ -7,16 +7,14 @@
 #include <fmt/format.h>
 
 #include "assay/json.h"
-#include "differential/case_file.h"
+#include "cases/fields.h"
 #include "differential/compare.h"
-#include "differential/inputs.h"
 #include "differential/recording.h"
-#include "driver/fields.h"
 #include "driver/locations.h"
-#include "driver/report.h"
+#include "generate/generate.h"
 #include "kit/display.h"
 #include "kit/files.h"
-#include "support/text.h"
+#include "kit/table.h"
 
 namespace assay::suite {
 namespace {
@@ -89,7 +87,7 @@ std::vector<Case> generated_cases(Dialect dialect, bool released) {
     return cases;
   }
   for (std::uint64_t seed = 0; seed < recorded_schemas.at(dialect); ++seed) {
-    cases.push_back(generated_case(seed, dialect, generate::Reach::portable, recorded_documents));
+    cases.push_back(generated_case(seed, dialect, authoring::Reach::portable, recorded_documents));
   }
   return cases;
 }
@@ -100,21 +98,22 @@ class Replay {
 
   int run() {
     const std::vector<Dialect> dialects = chosen_dialects(request_);
-    out_ << fmt::format(row, "dialect", "source", "verdicts", "agree", "known", "unexplained");
     for (const Dialect dialect : dialects) replay_dialect(dialect);
     write_row("all", "", total_);
+    out_ << table::write(table_) << notes_;
     write_divergences();
     if (request_.list) out_ << '\n' << listing_;
     for (std::size_t i = 0; i < std::min(faults_.size(), most_faults_shown); ++i)
       out_ << '\n' << faults_[i] << '\n';
     if (faults_.size() > most_faults_shown)
       out_ << fmt::format("\nand {} more\n", faults_.size() - most_faults_shown);
-    return faults_.empty() ? 0 : 1;
+    if (!faults_.empty()) return 1;
+    out_ << fmt::format("\nOf {} verdicts recorded from {}, {} agree and {} differ for a known reason.\n",
+                        total_.pairs, "ajv", total_.agreed, total_.known());
+    return 0;
   }
 
  private:
-  static constexpr std::string_view row = "{:<9}{:<11}{:>9}{:>9}{:>7}{:>13}\n";
-
   void replay_dialect(Dialect dialect) {
     const std::filesystem::path path = recording_path(request_, dialect);
     Recording recording;
@@ -143,11 +142,10 @@ class Replay {
         }
       }
       if (lost > 0 && source == "official" && !written_.has_official_suite()) {
-        out_ << fmt::format("{:<9}{:<11}  skipped: the pinned suite is not here\n", to_string(dialect),
-                            source);
+        notes_ += fmt::format("{} {}: skipped: the pinned suite is not here\n", to_string(dialect), source);
         continue;
       }
-      write_row(to_string(dialect), printable(source), counts);
+      write_row(to_string(dialect), source, counts);
       if (lost > 0) needs_recording(path, fmt::format("{} {} cases cannot be found", lost, source));
     }
     note_unrecorded(recording, dialect);
@@ -159,8 +157,8 @@ class Replay {
         return !answers.contains(hash_of(each));
       };
       if (const auto count = std::ranges::count_if(cases, is_new); count > 0) {
-        out_ << fmt::format("{:<9}{:<11}  {} cases are newer than the recording\n", to_string(dialect),
-                            source, count);
+        notes_ +=
+            fmt::format("{} {}: {} cases are newer than the recording\n", to_string(dialect), source, count);
       }
     }
   }
@@ -190,8 +188,8 @@ class Replay {
   }
 
   void write_row(std::string_view dialect, std::string_view source, const Counts& counts) {
-    out_ << fmt::format(row, dialect, source, counts.pairs, counts.agreed, counts.known(),
-                        counts.unexplained);
+    table_.rows.push_back({std::string(dialect), std::string(source), counts.pairs, counts.agreed,
+                           counts.known(), counts.unexplained});
   }
 
   void write_divergences() {
@@ -209,6 +207,8 @@ class Replay {
   const ReplayRequest& request_;
   std::ostream& out_;
   WrittenCases written_;
+  table::Table table_{"", "", {"dialect", "source", "verdicts", "agree", "known", "unexplained"}};
+  std::string notes_;
   Counts total_;
   std::vector<std::string> faults_;
   std::string listing_;

@@ -1,4 +1,4 @@
-// What another validator says about a document, in a form that holds no text of the schema or the document.
+// What another validator says about a document, and how its reasons are matched with assay's.
 #pragma once
 
 #include <cstddef>
@@ -9,8 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "assay/report.h"
+#include "cases/cases.h"
 #include "driver/bowtie_client.h"
-#include "driver/cases.h"
 
 namespace assay::suite {
 
@@ -36,5 +37,10 @@ std::string_view to_string(Testimony::Verdict verdict);
 
 // One for each test.
 std::vector<Testimony> hear(BowtieClient& client, const Case& test_case);
+
+// Describes a failure that only one of them reports; empty if there is none.
+// `ours` come from `ExplainOptions::all_errors`.
+std::string find_unmatched_failure(const std::vector<Error>& ours, const std::set<Failure>& theirs,
+                                   std::string_view document);
 
 }  // namespace assay::suite

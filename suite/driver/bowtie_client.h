@@ -4,17 +4,40 @@
 // copy of the program, started with ASSAY_FORMATS=assert (or annotate, or ajv) in its environment.
 #pragma once
 
+#include <sys/types.h>
+
 #include <chrono>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "driver/cases.h"
-#include "driver/process.h"
+#include "cases/runner.h"
 
 namespace assay::suite {
+
+// A child program that answers each line with a line.
+class Process {
+ public:
+  // Runs a shell command in a process group of its own. Its standard error is ours.
+  explicit Process(const std::string& command);
+  // Closes its input, gives it a moment to end, and kills its group.
+  ~Process();
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  // Both throw std::runtime_error if the program ends or takes too long.
+  void send(std::string_view line, std::chrono::milliseconds timeout);
+  // The first line that is not blank. Whatever came with it is dropped.
+  std::string receive(std::chrono::milliseconds timeout);
+
+ private:
+  pid_t id_ = 0;
+  int input_ = -1;
+  int output_ = -1;
+};
 
 // What a program said about one test.
 struct Reply {
@@ -62,5 +85,8 @@ class BowtieClient {
   std::map<std::optional<Formats>, Connection> connections_;
   long sequence_ = 0;
 };
+
+// One result for each test.
+std::vector<Result> run_case(const Case& test_case, BowtieClient& client);
 
 }  // namespace assay::suite

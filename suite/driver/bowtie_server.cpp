@@ -5,9 +5,8 @@
 
 #include "assay/assay.h"
 #include "assay/json.h"
-#include "driver/annotations.h"
-#include "driver/fields.h"
-#include "support/text.h"
+#include "cases/fields.h"
+#include "cases/runner.h"
 
 namespace assay::suite {
 namespace {

@@ -8,7 +8,6 @@
 #include <nlohmann/json.hpp>
 
 #include "assay/json.h"
-#include "json/equality.h"
 
 namespace assay::suite {
 namespace {
@@ -35,7 +34,8 @@ bool has_only_machine_numbers(Value value) {
     if (literal.find_first_of(".eE") == literal.npos) {
       return reads_as<std::int64_t>(literal) || reads_as<std::uint64_t>(literal);
     }
-    return std::isfinite(value.number()) && are_equal(literal, fmt::format("{}", value.number()));
+    return std::isfinite(value.number()) &&
+           json::equal(value, json::Document(fmt::format("{}", value.number())).root());
   }
   return true;
 }
@@ -50,7 +50,8 @@ void for_each_form(const std::string& text, const std::function<void(const Form&
   const Input padded(padded_text);
   visit({"padded text", &padded});
 
-  const bool fits = has_only_machine_numbers(json::Document(text).root());
+  const json::Document exact(text);
+  const bool fits = has_only_machine_numbers(exact.root());
   simdjson::dom::parser parser;
   simdjson::dom::element element;
   const bool parsed = parser.parse(padded_text).get(element) == simdjson::SUCCESS;
@@ -59,24 +60,8 @@ void for_each_form(const std::string& text, const std::function<void(const Form&
 
   const auto value = nlohmann::json::parse(text, nullptr, false);
   const Input from_nlohmann(value);
-  visit({"nlohmann", value.is_discarded() ? nullptr : &from_nlohmann, fits && !has_repeated_name(text)});
-}
-
-bool has_repeated_name(std::string_view text) {
-  const json::Document document(text);
-  Budget budget;
-  return budget.run(text.size(), [&] {
-    return json::Comparer().find_repeated_name_within(document.root(), budget).has_value();
-  });
-}
-
-bool are_equal(std::string_view a_text, std::string_view b_text) {
-  if (has_repeated_name(a_text) || has_repeated_name(b_text)) return false;
-  const json::Document a(a_text);
-  const json::Document b(b_text);
-  Budget budget;
-  return budget.run(a_text.size() + b_text.size(),
-                    [&] { return json::Comparer().equal(a.root(), b.root(), budget); });
+  visit({"nlohmann", value.is_discarded() ? nullptr : &from_nlohmann,
+         fits && !json::repeats_a_name(exact.root())});
 }
 
 }  // namespace assay::suite

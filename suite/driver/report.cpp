@@ -5,9 +5,10 @@
 
 #include <fmt/format.h>
 
-#include "driver/fields.h"
+#include "assay/json.h"
+#include "cases/fields.h"
 #include "kit/display.h"
-#include "support/text.h"
+#include "kit/table.h"
 
 namespace assay::suite {
 namespace {
@@ -39,26 +40,27 @@ std::map<RowKey, Cell> cells_of(const Conformance& conformance, const Run& run) 
   return cells;
 }
 
-struct TableRow {
-  std::string dialect;
-  std::string_view group;
-  std::vector<Tally> tallies;  // by implementation
-};
+table::Cell tally_cell(const Tally& tally) {
+  std::string text = std::to_string(tally.passed);
+  if (tally.failed != 0) text += fmt::format(", {} failed", tally.failed);
+  if (tally.skipped != 0) text += fmt::format(", {} skipped", tally.skipped);
+  return table::Figure{text};
+}
 
-// The last row has the totals.
-std::vector<TableRow> table_of(const Conformance& conformance) {
-  std::vector<TableRow> rows;
-  TableRow totals{"total", "", {}};
-  for (const Run& run : conformance.runs) {
-    std::size_t row = 0;
-    for (const auto& [key, cell] : cells_of(conformance, run)) {
-      if (row == rows.size()) rows.push_back({folder_name(key.first), to_string(key.second), {}});
-      rows[row++].tallies.push_back(cell.tally);
-    }
-    totals.tallies.push_back(run.total());
+// How many tests each implementation passes. The last row has the totals.
+table::Table table_of(const Conformance& conformance) {
+  table::Table made{"", "", {"Dialect", "Group", "Tests"}};
+  for (const auto& [key, cell] : cells_of(conformance, conformance.runs.front())) {
+    made.rows.push_back({folder_name(key.first), std::string(to_string(key.second)), cell.tally.tests()});
   }
-  rows.push_back(totals);
-  return rows;
+  made.rows.push_back({"total", "", conformance.runs.front().total().tests()});
+  for (const Run& run : conformance.runs) {
+    made.columns.push_back(run.implementation);
+    auto row = made.rows.begin();
+    for (const auto& [key, cell] : cells_of(conformance, run)) (row++)->push_back(tally_cell(cell.tally));
+    row->push_back(tally_cell(run.total()));
+  }
+  return made;
 }
 
 // Every failure, with all that is needed to reproduce it.
@@ -88,15 +90,6 @@ std::string note_excuses(const Conformance& conformance) {
   if (excused == 0) return "";
   return fmt::format(
       "\nIn {} of the tests a parsed value cannot hold the document exactly, and is excused.\n", excused);
-}
-
-std::string escape_markdown(std::string_view text) {
-  std::string out;
-  for (const char c : printable(text)) {
-    if (std::string_view("\\`*_[]<>|&~!#$").find(c) != std::string_view::npos) out += '\\';
-    out += c;
-  }
-  return out;
 }
 
 std::string xml(std::string_view text) { return escape_xml(printable(text)); }
@@ -156,44 +149,19 @@ Tally Run::total() const {
 }
 
 std::string write_text(const Conformance& conformance) {
-  std::string names = fmt::format("{:25}", "");
-  std::string headings = fmt::format("{:<14}{:<11}", "dialect", "group");
+  std::string out =
+      fmt::format("{}Ran {}.\n\n{}{}\n", list_failures(conformance, ""), printable(conformance.suite),
+                  table::write(table_of(conformance)), note_excuses(conformance));
   for (const Run& run : conformance.runs) {
-    names += fmt::format("{:>27}", clip(printable(run.implementation), 22));
-    headings += fmt::format("{:>11}{:>8}{:>8}", "passed", "failed", "skipped");
+    out += fmt::format("{} passed {} of {} tests.\n", printable(run.implementation), run.total().passed,
+                       run.total().tests());
   }
-  std::string out = fmt::format("{}Ran {}.\n\n{}\n{}\n", list_failures(conformance, ""),
-                                printable(conformance.suite), names, headings);
-  for (const TableRow& row : table_of(conformance)) {
-    out += fmt::format("{:<14}{:<11}", row.dialect, row.group);
-    for (const Tally& tally : row.tallies) {
-      out += fmt::format("{:>11}{:>8}{:>8}", tally.passed, tally.failed, tally.skipped);
-    }
-    out += '\n';
-  }
-  return out + note_excuses(conformance);
+  return out;
 }
 
 std::string write_markdown(const Conformance& conformance) {
-  std::string out = fmt::format("Ran {}.\n\n| Dialect | Group | Tests |", escape_markdown(conformance.suite));
-  std::string rule = "\n|---|---|--:|";
-  for (const Run& run : conformance.runs) {
-    out += fmt::format(" {} |", escape_markdown(run.implementation));
-    rule += "--:|";
-  }
-  out += rule + '\n';
-  for (const TableRow& row : table_of(conformance)) {
-    const Tally& first = row.tallies.front();
-    out +=
-        fmt::format("| {} | {} | {} |", row.dialect, row.group, first.passed + first.failed + first.skipped);
-    for (const Tally& tally : row.tallies) {
-      out += fmt::format(" {}", tally.passed);
-      if (tally.failed != 0) out += fmt::format(", {} failed", tally.failed);
-      if (tally.skipped != 0) out += fmt::format(", {} skipped", tally.skipped);
-      out += " |";
-    }
-    out += '\n';
-  }
+  const std::string out = fmt::format("Ran {}.\n\n{}", table::escape_markdown(conformance.suite),
+                                      table::write(table_of(conformance), table::Output::markdown));
   // Indented, the failures are a code block that nothing in them can end.
   const std::string failures = list_failures(conformance, "    ");
   return out + note_excuses(conformance) + (failures.empty() ? "" : "\n## Failures\n\n") + failures;

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "driver/cases.h"
-#include "driver/runner.h"
+#include "cases/cases.h"
+#include "cases/runner.h"
 
 namespace assay::suite {
 
@@ -17,6 +17,7 @@ struct Tally {
   std::size_t errored = 0;  // of those that failed
 
   void add(const Result& result);
+  std::size_t tests() const { return passed + failed + skipped; }
 };
 
 // What one implementation made of the cases.

@@ -6,10 +6,12 @@
 #include <fmt/format.h>
 
 #include "assay/assay.h"
+#include "assay/json.h"
+#include "driver/bowtie_client.h"
+#include "driver/forms.h"
 #include "driver/locations.h"
 #include "driver/report.h"
 #include "kit/display.h"
-#include "support/text.h"
 
 namespace assay::suite {
 namespace {
@@ -48,26 +50,24 @@ void select_tests(std::vector<Case>& cases, const RunRequest& request, std::opti
   });
 }
 
-// `subject` is a regex backend's name or a client.
-template <class Subject>
-Run run_cases(const std::string& name, const std::vector<Case>& cases, Subject& subject) {
-  Run run{name, {}};
-  for (const Case& test_case : cases) run.results.push_back(run_case(test_case, subject));
-  return run;
-}
-
 std::vector<Run> run_implementations(const std::vector<Case>& cases, const RunRequest& request) {
   std::vector<std::string> backends = request.regex_backends;
   if (backends.empty() && (request.implementations.empty() || request.with_assay)) backends = {"auto"};
   std::vector<Run> runs;
   for (const std::string& backend : backends) {
     const std::string name = backend == "auto" ? std::string(version()) : fmt::format("({})", backend);
-    runs.push_back(run_cases("assay " + name, cases, backend));
+    Run& run = runs.emplace_back(Run{"assay " + name, {}});
+    for (const Case& each : cases) {
+      Options options = options_for(each);
+      options.regex = backend;
+      run.results.push_back(run_case(each, options, for_each_form));
+    }
   }
   const std::chrono::duration<double> timeout(request.timeout_seconds);
   for (const std::string& command : request.implementations) {
     BowtieClient client(command, std::chrono::ceil<std::chrono::milliseconds>(timeout));
-    runs.push_back(run_cases(client.name(), cases, client));
+    Run& run = runs.emplace_back(Run{client.name(), {}});
+    for (const Case& each : cases) run.results.push_back(run_case(each, client));
   }
   return runs;
 }

@@ -4,7 +4,7 @@ function(assay_fuzzer name)
   assay_sources(fuzz-${name})
   target_include_directories(fuzz-${name} PRIVATE "${PROJECT_SOURCE_DIR}/suite")
   target_link_libraries(fuzz-${name} PRIVATE
-    assay-kit fmt::fmt Boost::boost PkgConfig::ASSAY_RE2 uriparser::uriparser)
+    assay-authoring assay-cases fmt::fmt Boost::boost uriparser::uriparser)
   if(NOT name STREQUAL "seeds")
     # Only the engine's branches should guide the search.
     target_compile_options(fuzz-${name} PRIVATE -fno-sanitize=fuzzer-no-link)

@@ -5,13 +5,10 @@
 #include <chrono>
 #include <string>
 
-#include "format/checks.h"
 #include "fuzzers/fuzzer.h"
 
 namespace assay::fuzzers {
 namespace {
-
-using namespace format;
 
 bool libc_reads_address(int family, std::string_view text) {
   in6_addr address{};
@@ -21,8 +18,8 @@ bool libc_reads_address(int family, std::string_view text) {
 void check_against_uriparser(std::string_view text) {
   UriUriA uri;
   const bool parsed = uriParseSingleUriExA(&uri, text.begin(), text.end(), nullptr) == URI_SUCCESS;
-  require(is_uri_reference(text) == parsed, "uri-reference agrees with uriparser");
-  require(is_uri(text) == (parsed && uri.scheme.first != nullptr), "uri agrees with uriparser");
+  require(has_format("uri-reference", text) == parsed, "uri-reference agrees with uriparser");
+  require(has_format("uri", text) == (parsed && uri.scheme.first != nullptr), "uri agrees with uriparser");
   if (parsed) uriFreeUriMembersA(&uri);
 }
 
@@ -36,49 +33,50 @@ bool chrono_reads_date(std::string_view text) {
 }
 
 struct Inclusion {
-  std::string_view promise;
-  Check narrow;
-  Check wide;
+  std::string_view narrow;
+  std::string_view wide;
+  Dialect narrow_dialect = Dialect::draft2020_12;
+  Dialect wide_dialect = Dialect::draft2020_12;
 };
 
 constexpr Inclusion inclusions[] = {
-    {"uri in iri", is_uri, is_iri},
-    {"iri in iri-reference", is_iri, is_iri_reference},
-    {"uri-reference in iri-reference", is_uri_reference, is_iri_reference},
-    {"uri-reference in uri-template", is_uri_reference, is_uri_template},
-    {"email in idn-email", is_email, is_idn_email},
-    {"hostname in RFC 1123", is_hostname, is_rfc1123_hostname},
-    {"relative pointers", is_relative_json_pointer_without_offset, is_relative_json_pointer},
+    {"uri", "iri"},
+    {"iri", "iri-reference"},
+    {"uri-reference", "iri-reference"},
+    {"uri-reference", "uri-template"},
+    {"email", "idn-email"},
+    {"hostname", "hostname", Dialect::draft2020_12, Dialect::draft4},
+    {"relative-json-pointer", "relative-json-pointer", Dialect::draft7},
 };
 
-const Check others[] = {is_duration,
-                        is_draft3_time,
-                        is_ajv_time,
-                        is_ajv_date_time,
-                        is_ajv_uri,
-                        is_idn_hostname,
-                        is_idn_email,
-                        is_uri_template,
-                        is_uuid,
-                        is_json_pointer,
-                        is_css_color,
-                        find_content_encoding("base64"),
-                        find_content_media_type("application/json", "base64")};
+// These have nothing to agree with, and must only do no harm.
+void run_other_checks(std::string_view text) {
+  for (const char* format : {"duration", "idn-hostname", "uuid", "json-pointer"}) has_format(format, text);
+  for (const char* format : {"time", "color"}) has_format(format, text, Dialect::draft3);
+  for (const char* format : {"time", "date-time", "uri"})
+    has_format(format, text, Dialect::draft2020_12, Formats::ajv);
+  string_passes(R"({"$schema": "http://json-schema.org/draft-07/schema#",
+                    "contentEncoding": "base64", "contentMediaType": "application/json"})",
+                text);
+}
 
 }  // namespace
 
 void fuzz(std::string_view text) {
-  for (const Check check : others) check(text);
+  if (!is_utf8(text)) return;
+  run_other_checks(text);
   for (const Inclusion& inclusion : inclusions) {
-    const bool wide = inclusion.wide(text);
-    require(!inclusion.narrow(text) || wide, inclusion.promise);
+    const bool wide = has_format(inclusion.wide, text, inclusion.wide_dialect);
+    require(wide || !has_format(inclusion.narrow, text, inclusion.narrow_dialect), "a wider format includes",
+            inclusion.narrow);
   }
   check_against_uriparser(text);
-  require(is_ipv4(text) == libc_reads_address(AF_INET, text), "ipv4 agrees with inet_pton");
-  require(is_ipv6(text) == libc_reads_address(AF_INET6, text), "ipv6 agrees with inet_pton");
-  require(is_date(text) == chrono_reads_date(text), "date agrees with std::chrono");
+  require(has_format("ipv4", text) == libc_reads_address(AF_INET, text), "ipv4 agrees with inet_pton");
+  require(has_format("ipv6", text) == libc_reads_address(AF_INET6, text), "ipv6 agrees with inet_pton");
+  require(has_format("date", text) == chrono_reads_date(text), "date agrees with std::chrono");
   const bool has_t = text.size() > 10 && (text[10] == 'T' || text[10] == 't');
-  require(is_date_time(text) == (has_t && is_date(text.substr(0, 10)) && is_time(text.substr(11))),
+  require(has_format("date-time", text) ==
+              (has_t && has_format("date", text.substr(0, 10)) && has_format("time", text.substr(11))),
           "date-time is a date and a time");
 }
 

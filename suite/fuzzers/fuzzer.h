@@ -4,12 +4,16 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <map>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include <fmt/format.h>
 #include <simdjson.h>
 
+#include "assay/assay.h"
+#include "assay/json.h"
 #include "fuzzers/separator.h"
 
 namespace assay::fuzzers {
@@ -24,6 +28,25 @@ inline void require(bool kept, std::string_view promise, std::string_view detail
 }
 
 inline bool is_utf8(std::string_view text) { return simdjson::validate_utf8(text); }
+
+// Whether UTF-8 text is valid under the schema, as a string. Each schema is compiled once.
+inline bool string_passes(const std::string& schema, std::string_view text,
+                          Formats formats = Formats::assert) {
+  static std::map<std::pair<std::string, Formats>, Validator> validators;
+  auto found = validators.find({schema, formats});
+  if (found == validators.end()) {
+    Options options;
+    options.formats = formats;
+    found = validators.try_emplace({schema, formats}, compile(schema, options)).first;
+  }
+  return found->second.check(quote(text)) == Outcome::valid;
+}
+
+inline bool has_format(std::string_view format, std::string_view text,
+                       Dialect dialect = Dialect::draft2020_12, Formats formats = Formats::assert) {
+  return string_passes(fmt::format(R"({{"$schema":"{}","format":"{}"}})", meta_schema_uri(dialect), format),
+                       text, formats);
+}
 
 // The parts of an input. Each has an allocation of its own, so that a read past its end is seen.
 class Parts {

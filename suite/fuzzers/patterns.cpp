@@ -3,36 +3,41 @@
 
 #include "assay/regex.h"
 #include "fuzzers/fuzzer.h"
-#include "regex/pattern.h"
 
 namespace assay::fuzzers {
+namespace {
+
+std::optional<Validator> validator_for(std::string_view pattern, const std::string& backend) {
+  Options options;
+  options.regex = backend;
+  options.limits.work = 3;
+  options.limits.stack = std::size_t{1} << 20;
+  try {
+    return Validator(compile(fmt::format(R"({{"pattern":{}}})", quote(pattern)), options));
+  } catch (const UnusableSchema& unusable) {
+    const bool at_a_limit = !unusable.problems().front().limit.empty();
+    require(backend != "auto" || at_a_limit || !validator_for(pattern, "ecma"), "auto takes every pattern");
+    return std::nullopt;
+  }
+}
+
+}  // namespace
 
 void fuzz(std::string_view input) {
   const Parts parts(input);
-  const bool is_ecma = regex::is_ecma_pattern(parts[0]);
-  std::vector<std::optional<bool>> answers(parts.size());
-  Options options;
-  options.limits.work = 3;
-  options.limits.stack = std::size_t{1} << 20;
-  Budget budget(options.limits);
+  if (!is_utf8(parts[0])) return;
+  std::vector<std::optional<Outcome>> answers(parts.size());
   for (const std::string& backend : regex_backend_names()) {
     if (backend == "std" && input.size() % 4 != 0) continue;  // it would take most of the time
-    options.regex = backend;
-    try {
-      const regex::Pattern pattern(parts[0], options, budget);
-      require(is_ecma, "a usable pattern has the format regex");
-      for (std::size_t i = 1; i < parts.size(); ++i) {
-        const bool answer = budget.run(input.size(), [&] { return pattern.matches(parts[i], budget); });
-        // An nlohmann string can hold any bytes. They have no right answer, but must do no harm.
-        if (!is_utf8(parts[0]) || !is_utf8(parts[i])) continue;
-        require(answers[i].value_or(answer) == answer, "backends agree:", backend + fmt::format(" {}", i));
-        answers[i] = answer;
-      }
-    } catch (const regex::UnusablePattern& refusal) {
-      if (std::string_view(refusal.what()).starts_with("not an ECMA-262")) return;
-      require(backend != "auto", "auto takes every pattern");
-    } catch (const LimitReached&) {
-      continue;
+    std::optional<Validator> validator = validator_for(parts[0], backend);
+    if (!validator) continue;
+    require(has_format("regex", parts[0]), "a usable pattern has the format regex");
+    for (std::size_t i = 1; i < parts.size(); ++i) {
+      if (!is_utf8(parts[i])) continue;
+      const Outcome answer = validator->check(quote(parts[i]));
+      if (answer == Outcome::undecided) continue;
+      require(answers[i].value_or(answer) == answer, "backends agree:", fmt::format("{} {}", backend, i));
+      answers[i] = answer;
     }
   }
 }

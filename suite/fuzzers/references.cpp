@@ -2,10 +2,7 @@
 #include <optional>
 
 #include "assay/assay.h"
-#include "format/formats.h"
 #include "fuzzers/fuzzer.h"
-#include "support/text.h"
-#include "support/uri.h"
 
 namespace assay::fuzzers {
 namespace {
@@ -25,7 +22,8 @@ void require_target(const std::optional<Schema>& schema, std::string_view promis
   const Report report = validator.explain("2");
   require(validator.check("1") == Outcome::valid && report.errors.size() == 1, promise, text);
   const std::string& location = report.errors[0].absoluteKeywordLocation;
-  require(format::is_uri_reference(location.substr(location.find('#'))), "a fragment is encoded:", location);
+  require(has_format("uri-reference", location.substr(location.find('#'))),
+          "a fragment is encoded:", location);
 }
 
 void check_pointer(std::string_view name) {
@@ -33,7 +31,6 @@ void check_pointer(std::string_view name) {
   append_pointer_token(token, name);
   std::string encoded;
   for (const unsigned char byte : token) encoded += fmt::format("%{:02x}", byte);
-  require(percent_decode(encoded) == token, "percent-encoding is undone");
   const std::string text =
       fmt::format(R"({{"$ref":"#/$defs{}","$defs":{{{}:{{"const":1}}}}}})", encoded, quote(name));
   require_target(try_compile(text), "a pointer finds its member:", text);
@@ -62,17 +59,33 @@ void check_bundle(std::string_view base, std::string_view reference) {
   require_target(try_compile(bundled), "a bundle needs no resolver:", bundled);
 }
 
+// The URI that the resolver is asked for; nothing if the reference stays within the document.
+std::optional<std::string> resolve(std::string_view base, std::string_view reference) {
+  std::optional<std::string> resolved;
+  Options options;
+  options.name = base;
+  options.resolver = [&](const Reference& wanted) {
+    resolved = wanted.uri;
+    return std::nullopt;
+  };
+  try_compile(fmt::format(R"({{"$ref":{}}})", quote(reference)), options);
+  return resolved;
+}
+
+void check_resolving(std::string_view base, std::string_view reference) {
+  if (!has_format("uri", base) || !has_format("uri-reference", reference)) return;
+  const std::optional<std::string> resolved = resolve(base, reference);
+  if (!resolved) return;
+  require(has_format("uri", *resolved), "URIs resolve to a URI:", *resolved);
+  require(resolve(base, *resolved) == resolved, "a resolved URI is normal:", *resolved);
+}
+
 }  // namespace
 
 void fuzz(std::string_view input) {
   const Parts parts(input);
-  const std::string base = normalize_uri(parts[0]);
-  const std::string resolved = resolve_uri(base, parts[1]);
-  if (format::is_uri(parts[0]) && format::is_uri_reference(parts[1])) {
-    require(format::is_uri(resolved), "URIs resolve to a URI:", resolved);
-    require(normalize_uri(resolved) == resolved, "a resolved URI is normal:", resolved);
-  }
   if (!is_utf8(parts[0]) || !is_utf8(parts[1]) || !is_utf8(parts[2])) return;
+  check_resolving(parts[0], parts[1]);
   check_pointer(parts[2]);
   check_embedded(parts[0], parts[1]);
   check_bundle(parts[0], parts[1]);

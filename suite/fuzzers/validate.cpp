@@ -6,7 +6,6 @@
 #include "assay/json.h"
 #include "driver/forms.h"
 #include "fuzzers/fuzzer.h"
-#include "json/syntax.h"
 
 namespace assay::fuzzers {
 namespace {
@@ -48,7 +47,7 @@ void check_report(const Report& report, const std::string& document) {
   for (const Error& error : report.errors) {
     require(is_utf8(error.message) && error.message.find('\n') == std::string::npos, "a message is one line");
   }
-  if (!report.output.empty()) json::check_syntax(report.output);
+  require(report.output.empty() || json::is_json(report.output), "an output is JSON:", report.output);
 }
 
 void check_document(std::vector<Validator>& validators, const std::string& document, std::size_t settings) {

@@ -1,11 +1,122 @@
 #include "generate/generate.h"
 
-#include "generate/mutator.h"
-#include "generate/sampler.h"
-#include "generate/schema_maker.h"
-#include "generate/translate.h"
+#include <algorithm>
+#include <set>
+#include <stdexcept>
 
-namespace assay::generate {
+#include <fmt/format.h>
+
+#include "authoring/mutator.h"
+#include "authoring/sampler.h"
+#include "generate/schema_maker.h"
+#include "kit/files.h"
+
+namespace assay::suite {
+namespace {
+
+const std::set<std::string_view> holds_a_schema = {"not",
+                                                   "if",
+                                                   "then",
+                                                   "else",
+                                                   "items",
+                                                   "additionalProperties",
+                                                   "contains",
+                                                   "propertyNames",
+                                                   "unevaluatedItems",
+                                                   "unevaluatedProperties"};
+const std::set<std::string_view> holds_schemas = {
+    "allOf",        "anyOf", "oneOf", "prefixItems", "properties", "patternProperties", "dependentSchemas",
+    "dependencies", "$defs"};
+
+void rename_keyword(Tree& schema, std::string_view from, const char* to) {
+  if (!schema.has(from)) return;
+  schema.erase(to);
+  schema.names[schema.find(from) - schema.children.data()] = to;
+}
+
+void to_2019_09(Tree& schema) {
+  if (schema.has("prefixItems")) {
+    rename_keyword(schema, "items", "additionalItems");
+    rename_keyword(schema, "prefixItems", "items");
+  }
+  rename_keyword(schema, "$dynamicAnchor", "$recursiveAnchor");
+  rename_keyword(schema, "$dynamicRef", "$recursiveRef");
+  if (Tree* anchor = schema.find("$recursiveAnchor")) *anchor = Tree::boolean(true);
+  if (Tree* reference = schema.find("$recursiveRef")) reference->text = "#";
+}
+
+void to_draft7(Tree& schema) {
+  rename_keyword(schema, "$defs", "definitions");
+  if (Tree* reference = schema.find("$ref")) {
+    const std::size_t at = reference->text.find("$defs");
+    if (at != std::string::npos) reference->text.replace(at, 5, "definitions");
+  }
+  if (Tree* anchor = schema.find("$anchor")) anchor->text = '#' + anchor->text;
+  rename_keyword(schema, "$anchor", "$id");
+  for (const char* keyword : {"dependentRequired", "dependentSchemas"}) {
+    const Tree entries = schema.at(keyword);
+    schema.erase(keyword);
+    for (std::size_t i = 0; i < entries.names.size(); ++i) {
+      schema["dependencies"][entries.names[i]] = entries.children[i];
+    }
+  }
+}
+
+void to_draft4(Tree& schema) {
+  rename_keyword(schema, "$id", "id");
+  if (Tree* constant = schema.find("const")) *constant = Tree::array({*constant});
+  rename_keyword(schema, "const", "enum");
+  for (const auto& [exclusive, bound] :
+       {std::pair{"exclusiveMinimum", "minimum"}, {"exclusiveMaximum", "maximum"}}) {
+    if (!schema.has(exclusive)) continue;
+    rename_keyword(schema, exclusive, bound);
+    schema[exclusive] = Tree::boolean(true);
+  }
+}
+
+void to_draft3(Tree& schema) {
+  rename_keyword(schema, "allOf", "extends");
+  rename_keyword(schema, "multipleOf", "divisibleBy");
+  if (Tree* negated = schema.find("not")) *negated = Tree::array({*negated});
+  rename_keyword(schema, "not", "disallow");
+  for (const char* keyword : {"anyOf", "oneOf"}) {
+    Tree* branches = schema.find(keyword);
+    if (branches == nullptr) continue;
+    // The members of a union type must differ.
+    for (std::size_t i = 0; i < branches->children.size(); ++i) {
+      branches->children[i]["title"] = Tree::string(std::to_string(i));
+    }
+    rename_keyword(schema, keyword, "type");
+  }
+  const Tree required = schema.at("required");
+  schema.erase("required");
+  for (const Tree& name : required.children)
+    schema["properties"][name.text]["required"] = Tree::boolean(true);
+}
+
+// Respells a schema for a dialect. A keyword with no counterpart stays as it is, where it must be ignored.
+void translate(Tree& schema, Dialect dialect) {
+  if (schema.type == Type::boolean && dialect <= Dialect::draft4) {
+    schema = schema.is_false() ? Tree::object({{"not", Tree::object()}}) : Tree::object();
+  }
+  if (schema.type != Type::object) return;
+  for (std::size_t i = 0; i < schema.names.size(); ++i) {
+    const std::string& keyword = schema.names[i];
+    Tree& value = schema.children[i];
+    const bool additional =
+        keyword == "additionalProperties" || (keyword == "items" && schema.has("prefixItems"));
+    if (additional && value.type == Type::boolean) continue;
+    if (holds_a_schema.contains(keyword)) translate(value, dialect);
+    if (!holds_schemas.contains(keyword)) continue;
+    for (Tree& child : value.children) translate(child, dialect);
+  }
+  if (dialect <= Dialect::draft2019_09) to_2019_09(schema);
+  if (dialect <= Dialect::draft7) to_draft7(schema);
+  if (dialect <= Dialect::draft4) to_draft4(schema);
+  if (dialect == Dialect::draft3) to_draft3(schema);
+}
+
+}  // namespace
 
 Generated generate(std::uint64_t seed, Dialect dialect, Reach reach, std::size_t documents) {
   Random random(seed * 8 + static_cast<std::uint64_t>(dialect));
@@ -14,7 +125,8 @@ Generated generate(std::uint64_t seed, Dialect dialect, Reach reach, std::size_t
   Sampler sampler(random, words, schema);
   Mutator mutator(random, schema, reach);
 
-  Generated generated{translate(schema, dialect), {}};
+  Generated generated{schema, {}};
+  translate(generated.schema, dialect);
   while (generated.documents.size() < documents) {
     Tree document = sampler.sample();
     if (random.percent(50)) mutator.mutate(document);
@@ -23,4 +135,50 @@ Generated generate(std::uint64_t seed, Dialect dialect, Reach reach, std::size_t
   return generated;
 }
 
-}  // namespace assay::generate
+Case generated_case(std::uint64_t seed, Dialect dialect, Reach reach, std::size_t documents) {
+  const Generated generated = generate(seed, dialect, reach, documents);
+  Case made;
+  made.file = "generated";
+  made.description = fmt::format("schema {}", seed);
+  made.schema = generated.schema.to_json();
+  made.dialect = dialect;
+  if (dialect == Dialect::v1) made.group = Group::proposals;
+  for (const Tree& document : generated.documents) {
+    made.tests.push_back({fmt::format("document {}", made.tests.size()), document.to_json()});
+  }
+  return made;
+}
+
+std::vector<Corpus> Corpus::load(const std::filesystem::path& folder) {
+  std::vector<Corpus> corpora;
+  for (const std::filesystem::path& path : std::filesystem::directory_iterator(folder)) {
+    if (!exists(path / "schema.json")) continue;
+    Corpus& corpus = corpora.emplace_back();
+    corpus.name_ = path.filename();
+    corpus.schema_ = Tree::parse(read_file(path / "schema.json"));
+    corpus.documents_ = read_lines(path / "instances.jsonl");
+    if (corpus.documents_.empty()) throw std::runtime_error(path.string() + " has no documents");
+  }
+  if (corpora.empty()) throw std::runtime_error(folder.string() + " holds no NAME/schema.json");
+  std::sort(corpora.begin(), corpora.end(),
+            [](const Corpus& a, const Corpus& b) { return a.name_ < b.name_; });
+  return corpora;
+}
+
+Case Corpus::mutated_case(std::uint64_t seed, Reach reach, std::size_t documents) const {
+  Case made;
+  made.file = name_;
+  made.description = fmt::format("mutations {}", seed);
+  made.schema = schema_.to_json();
+  made.dialect = find_dialect(schema_.at("$schema").text).value_or(made.dialect);
+  Random random(seed);
+  Mutator mutator(random, schema_, reach);
+  while (made.tests.size() < documents) {
+    Tree document = Tree::parse(random.pick(documents_));
+    mutator.mutate(document);
+    made.tests.push_back({fmt::format("document {}", made.tests.size()), document.to_json()});
+  }
+  return made;
+}
+
+}  // namespace assay::suite

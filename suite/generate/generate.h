@@ -3,19 +3,17 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
+#include <string>
 #include <vector>
 
-#include "assay/options.h"
-#include "generate/tree.h"
+#include "authoring/words.h"
+#include "cases/cases.h"
 
-namespace assay::generate {
+namespace assay::suite {
 
-enum class Reach : std::uint8_t {
-  // For any validator: no repeated names, no numbers that a double cannot hold, and no documents that take
-  // exponential time without a memo.
-  portable,
-  everything,
-};
+using authoring::Reach;
+using authoring::Tree;
 
 struct Generated {
   Tree schema;
@@ -24,4 +22,22 @@ struct Generated {
 
 Generated generate(std::uint64_t seed, Dialect dialect, Reach reach, std::size_t documents);
 
-}  // namespace assay::generate
+// The same as a test case, whose tests have no expected result.
+Case generated_case(std::uint64_t seed, Dialect dialect, Reach reach, std::size_t documents);
+
+// A real schema with real documents.
+class Corpus {
+ public:
+  // Reads NAME/schema.json and NAME/instances.jsonl for each NAME in the folder, in order of name.
+  // Throws std::runtime_error if there is none, or one is unreadable.
+  static std::vector<Corpus> load(const std::filesystem::path& folder);
+
+  Case mutated_case(std::uint64_t seed, Reach reach, std::size_t documents) const;
+
+ private:
+  std::string name_;
+  Tree schema_;
+  std::vector<std::string> documents_;
+};
+
+}  // namespace assay::suite

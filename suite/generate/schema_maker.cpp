@@ -1,6 +1,6 @@
 #include "generate/schema_maker.h"
 
-namespace assay::generate {
+namespace assay::suite {
 namespace {
 
 // Before 2019-09, `$ref` hides the keywords beside it, identifiers included.
@@ -259,4 +259,4 @@ std::string SchemaMaker::add_resource(Tree body) {
   return name;
 }
 
-}  // namespace assay::generate
+}  // namespace assay::suite

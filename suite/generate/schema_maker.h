@@ -1,4 +1,4 @@
-// Makes a random schema with the keywords of 2020-12; translate.h respells it for the other dialects.
+// Makes a random schema with the keywords of 2020-12; generate.cpp respells it for the other dialects.
 //
 // schema_maker.cpp has the keywords one by one, and shapes.cpp the combinations that the plan fuses.
 #pragma once
@@ -8,9 +8,11 @@
 #include <string>
 #include <vector>
 
-#include "generate/words.h"
+#include "authoring/words.h"
 
-namespace assay::generate {
+namespace assay::suite {
+
+using namespace authoring;
 
 class SchemaMaker {
  public:
@@ -91,4 +93,4 @@ class SchemaMaker {
   std::vector<Definition> definitions_;
 };
 
-}  // namespace assay::generate
+}  // namespace assay::suite

@@ -1,8 +1,8 @@
 // The combinations of keywords that the plan treats specially, and near misses of them.
 #include "generate/schema_maker.h"
-#include "support/text.h"
+#include "kit/display.h"
 
-namespace assay::generate {
+namespace assay::suite {
 namespace {
 
 Tree with(const char* keyword, Tree value) { return Tree::object({{keyword, std::move(value)}}); }
@@ -371,4 +371,4 @@ Tree SchemaMaker::extended_recursion(Site site) {
   return with(random_.pick({"allOf", "anyOf", "oneOf"}), Tree::array({to_base, to_strict}));
 }
 
-}  // namespace assay::generate
+}  // namespace assay::suite

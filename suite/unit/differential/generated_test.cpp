@@ -5,19 +5,20 @@
 #include <gmock/gmock.h>
 
 #include "assay/assay.h"
+#include "assay/json.h"
+#include "authoring/shrink.h"
 #include "differential/compare.h"
 #include "differential/fuzz.h"
-#include "differential/inputs.h"
-#include "differential/shrink.h"
-#include "driver/forms.h"
+#include "generate/generate.h"
 #include "paths.h"
 #include "plan/dump.h"
 
 namespace assay::suite {
 namespace {
 
-using generate::Reach;
-using generate::Tree;
+using authoring::Pair;
+using authoring::Reach;
+using authoring::Tree;
 using testing::HasSubstr;
 
 void expect_agreement(const Case& test_case, Counts& counts) {
@@ -62,7 +63,7 @@ TEST(Generator, UsesEveryKeywordThatAssertsOrApplies) {
   std::set<std::string> seen;
   for (const Dialect dialect : all_dialects) {
     for (std::uint64_t seed = 0; seed < 200; ++seed) {
-      Tree schema = generate::generate(seed, dialect, Reach::portable, 0).schema;
+      Tree schema = generate(seed, dialect, Reach::portable, 0).schema;
       for (const Tree* node : schema.nodes()) seen.insert(node->names.begin(), node->names.end());
     }
   }
@@ -93,8 +94,8 @@ TEST(Generator, KeepsRepeatedNamesAndLongNumbersOutOfPortableCases) {
     bool repeats = false;
     bool long_numbers = false;
     for (std::uint64_t seed = 0; seed < 300; ++seed) {
-      for (const Tree& document : generate::generate(seed, Dialect::draft2020_12, reach, 10).documents) {
-        repeats = repeats || has_repeated_name(document.to_json());
+      for (const Tree& document : generate(seed, Dialect::draft2020_12, reach, 10).documents) {
+        repeats = repeats || json::repeats_a_name(json::Document(document.to_json()).root());
         long_numbers = long_numbers || document.any(is_long);
       }
     }

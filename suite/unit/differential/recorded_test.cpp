@@ -5,7 +5,6 @@
 
 #include <gmock/gmock.h>
 
-#include "differential/case_file.h"
 #include "differential/compare.h"
 #include "differential/recording.h"
 #include "differential/replay.h"
@@ -49,14 +48,14 @@ TEST(Recordings, CoverTheOfficialSuite) {
 }
 
 TEST(Recordings, AreManySmallAndOfThePinnedAjv) {
-  const auto pinned = generate::Tree::parse(read_file(test::source_path("package.json"))).at("dependencies");
+  const auto pinned = authoring::Tree::parse(read_file(test::source_path("package.json"))).at("dependencies");
   std::size_t bytes = 0;
   std::size_t generated = 0;
   for (const Dialect dialect : recorded_dialects) {
     const std::string text = recording_text(dialect);
     const Recording recording = Recording::parse(text);
     EXPECT_TRUE(recording.to_json() == text) << "reading and writing changes " << to_string(dialect);
-    const auto packages = generate::Tree::parse(recording.witness).at("configuration").at("packages");
+    const auto packages = authoring::Tree::parse(recording.witness).at("configuration").at("packages");
     for (const char* name : {"ajv", "ajv-draft-04", "ajv-formats"}) {
       EXPECT_EQ(packages.at(name).text, pinned.at(name).text) << name << ": run scripts/record-ajv";
     }
@@ -183,11 +182,21 @@ TEST(Comparison, SortsOutWhatTheOtherValidatorSays) {
        R"({"a":1})",
        {Verdict::invalid},
        Kind::verdicts_differ},
+      {R"({"$dynamicAnchor": "a", "type": "array", "items": {"$dynamicRef": "#a"}})",
+       "[1]",
+       {Verdict::valid},
+       Kind::verdicts_differ},
+      {R"({"format": "uri"})", R"("a:")", {Verdict::invalid}, Kind::known_divergence},
+      {R"({"format": "uri"})", R"("https://example.com/")", {Verdict::invalid}, Kind::verdicts_differ},
+      {R"({"format": "date-time"})", R"("yesterday")", {Verdict::valid}, Kind::verdicts_differ},
+      {R"({"format": "iri"})", R"("https://example.com/")", {Verdict::invalid}, Kind::verdicts_differ},
+      {R"({"type": 1})", "1", {Verdict::refused}, Kind::agreement},
       {R"({"type": 1})", "1", {Verdict::valid}, Kind::no_verdict},
   };
   for (const auto& row : rows) {
     Case test_case;
     test_case.schema = row.schema;
+    test_case.formats = Formats::assert;
     test_case.tests = {{"", row.data}};
     const Comparison comparison = compare(test_case, {&row.testimony, 1}, ajv_divergences())[0];
     EXPECT_EQ(comparison.kind, row.expected) << row.schema << ' ' << row.data << ": " << comparison.detail;

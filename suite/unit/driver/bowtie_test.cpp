@@ -5,11 +5,10 @@
 
 #include "assay/assay.h"
 #include "assay/json.h"
+#include "cases/fields.h"
 #include "driver/bowtie_server.h"
-#include "driver/fields.h"
 #include "kit/files.h"
 #include "paths.h"
-#include "support/text.h"
 
 namespace assay::suite {
 namespace {

@@ -8,7 +8,7 @@
 #include <gmock/gmock.h>
 
 #include "assay/json.h"
-#include "driver/fields.h"
+#include "cases/fields.h"
 #include "driver/run_command.h"
 #include "paths.h"
 

@@ -1,9 +1,9 @@
 // Strings too long to be data. The verdicts on ordinary ones are in suite/cases.
 #include <gtest/gtest.h>
 
-#include "format/formats.h"
+#include "format_checks.h"
 
-namespace assay::format {
+namespace assay::test {
 namespace {
 
 struct LongText {
@@ -36,22 +36,24 @@ TEST(Formats, TakeLongTextInOnePass) {
     std::string text(row.start);
     for (int i = 0; i < 1'000'000; ++i) text += row.repeated;
     text += row.end;
-    EXPECT_EQ(find(row.format, Dialect::v1, Formats::assert)(text), row.valid) << row.format;
+    EXPECT_EQ(FormatChecker(row.format)(text), row.valid) << row.format;
   }
 }
 
 TEST(Formats, JsonContentMayNestToAnyDepth) {
-  const Check is_json = find_content_media_type("application/json", "");
-  EXPECT_TRUE(is_json(std::string(100'000, '[') + std::string(100'000, ']')));
-  EXPECT_FALSE(is_json(std::string(100'000, '[')));
+  Options options;
+  options.dialect = "7";
+  options.formats = Formats::assert;
+  Validator validator(compile(R"({"contentMediaType": "application/json"})", options));
+  EXPECT_EQ(validator.check(quote(std::string(100'000, '[') + std::string(100'000, ']'))), Outcome::valid);
+  EXPECT_EQ(validator.check(quote(std::string(100'000, '['))), Outcome::invalid);
 }
 
 TEST(Formats, AreCheckedOnlyInTheirModes) {
-  EXPECT_EQ(find("date", Dialect::v1, Formats::annotate), nullptr);
-  EXPECT_NE(find("date", Dialect::v1, Formats::ajv), nullptr);
-  EXPECT_EQ(find("email", Dialect::v1, Formats::ajv), nullptr);
-  EXPECT_EQ(find("int32", Dialect::v1, Formats::assert), nullptr);
+  EXPECT_TRUE(FormatChecker("date", Dialect::v1, Formats::annotate)("no date"));
+  EXPECT_FALSE(FormatChecker("date", Dialect::v1, Formats::ajv)("no date"));
+  EXPECT_TRUE(FormatChecker("int32", Dialect::draft7, Formats::assert)("no number"));
 }
 
 }  // namespace
-}  // namespace assay::format
+}  // namespace assay::test

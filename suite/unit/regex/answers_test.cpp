@@ -8,7 +8,6 @@
 #include "kit/files.h"
 #include "matching.h"
 #include "paths.h"
-#include "support/text.h"
 
 namespace assay::test {
 namespace {

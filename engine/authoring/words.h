@@ -1,14 +1,22 @@
 // The few names and values that one schema and its documents are made of, so that they often meet.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "generate/generate.h"
-#include "generate/random.h"
+#include "authoring/random.h"
+#include "authoring/tree.h"
 
-namespace assay::generate {
+namespace assay::authoring {
+
+enum class Reach : std::uint8_t {
+  // For any validator: no repeated names, no numbers that a double cannot hold, and no documents that take
+  // exponential time without a memo.
+  portable,
+  everything,
+};
 
 // A pattern, with what it means: aiming a document needs no regex engine.
 struct KnownPattern {
@@ -57,4 +65,4 @@ class Words {
   std::uint64_t salt_;
 };
 
-}  // namespace assay::generate
+}  // namespace assay::authoring

@@ -1,4 +1,4 @@
-#include "driver/fields.h"
+#include "cases/fields.h"
 
 #include <stdexcept>
 

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "generate/generate.h"
-#include "generate/random.h"
+#include "authoring/random.h"
+#include "authoring/words.h"
 
-namespace assay::generate {
+namespace assay::authoring {
 
 class Mutator {
  public:
@@ -31,4 +31,4 @@ class Mutator {
   std::vector<Tree> constants_;
 };
 
-}  // namespace assay::generate
+}  // namespace assay::authoring

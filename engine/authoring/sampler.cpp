@@ -1,11 +1,11 @@
-#include "generate/sampler.h"
+#include "authoring/sampler.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "support/text.h"
 
-namespace assay::generate {
+namespace assay::authoring {
 namespace {
 
 bool is_listed(const std::vector<std::string>& names, const std::string& name) {
@@ -286,4 +286,4 @@ Tree Sampler::object(const Target& target, std::size_t depth) {
   return made;
 }
 
-}  // namespace assay::generate
+}  // namespace assay::authoring

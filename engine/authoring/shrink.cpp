@@ -1,11 +1,9 @@
-#include "differential/shrink.h"
+#include "authoring/shrink.h"
 
 #include <utility>
 
-namespace assay::suite {
+namespace assay::authoring {
 namespace {
-
-using generate::Tree;
 
 // Edits the pair in place, and takes back each edit that loses the fault.
 class Shrinker {
@@ -82,4 +80,4 @@ Pair shrink(Pair pair, const std::function<bool(const Pair&)>& shows_fault) {
   return pair;
 }
 
-}  // namespace assay::suite
+}  // namespace assay::authoring

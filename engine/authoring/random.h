@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-namespace assay::generate {
+namespace assay::authoring {
 
 class Random {
  public:
@@ -48,4 +48,4 @@ class Random {
   std::mt19937_64 engine_;  // the standard does fix this sequence
 };
 
-}  // namespace assay::generate
+}  // namespace assay::authoring

@@ -3,16 +3,16 @@
 
 #include <functional>
 
-#include "generate/tree.h"
+#include "authoring/tree.h"
 
-namespace assay::suite {
+namespace assay::authoring {
 
 struct Pair {
-  generate::Tree schema;
-  generate::Tree document;
+  Tree schema;
+  Tree document;
 };
 
 // `shows_fault` must hold for the pair that is given, and is also asked about schemas that are unusable.
 Pair shrink(Pair pair, const std::function<bool(const Pair&)>& shows_fault);
 
-}  // namespace assay::suite
+}  // namespace assay::authoring

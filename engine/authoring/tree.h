@@ -11,7 +11,7 @@
 
 #include "assay/value.h"
 
-namespace assay::generate {
+namespace assay::authoring {
 
 struct Tree {
   Type type = Type::null;
@@ -41,6 +41,10 @@ struct Tree {
   // The same member, added as an empty object if it is missing.
   Tree& operator[](const std::string& name);
 
+  // The value at a JSON Pointer, or at a URI's fragment that is one. Again, an empty object if it is missing.
+  const Tree& follow(std::string_view pointer) const;
+  const Tree& follow_fragment(std::string_view fragment) const;
+
   void add(std::string name, Tree value);  // even if the name is there already
   void erase(std::size_t index);
   void erase(std::string_view name);
@@ -56,4 +60,4 @@ struct Tree {
 // Equality as a reader of doubles sees it.
 bool alike(const Tree& a, const Tree& b);
 
-}  // namespace assay::generate
+}  // namespace assay::authoring

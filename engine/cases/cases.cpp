@@ -1,4 +1,4 @@
-#include "driver/cases.h"
+#include "cases/cases.h"
 
 #include <algorithm>
 #include <stdexcept>
@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "assay/json.h"
-#include "driver/fields.h"
+#include "cases/fields.h"
 #include "kit/files.h"
 #include "support/characters.h"
 #include "support/text.h"

@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "generate/words.h"
+#include "authoring/words.h"
 
-namespace assay::generate {
+namespace assay::authoring {
 
 class Sampler {
  public:
@@ -57,4 +57,4 @@ class Sampler {
   std::size_t links_ = 0;  // how deep this document follows `link_name`
 };
 
-}  // namespace assay::generate
+}  // namespace assay::authoring

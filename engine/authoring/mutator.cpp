@@ -1,8 +1,6 @@
-#include "generate/mutator.h"
+#include "authoring/mutator.h"
 
-#include "generate/words.h"
-
-namespace assay::generate {
+namespace assay::authoring {
 
 Mutator::Mutator(Random& random, const Tree& schema, Reach reach) : random_(random), reach_(reach) {
   harvest(schema);
@@ -98,4 +96,4 @@ void Mutator::change_object(Tree& object) {
   }
 }
 
-}  // namespace assay::generate
+}  // namespace assay::authoring

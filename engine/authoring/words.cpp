@@ -1,10 +1,10 @@
-#include "generate/words.h"
+#include "authoring/words.h"
 
 #include <algorithm>
 
 #include "support/text.h"
 
-namespace assay::generate {
+namespace assay::authoring {
 namespace {
 
 using Texts = std::vector<std::string>;
@@ -197,4 +197,4 @@ std::vector<Tree> Words::values(Random& random, Type type, std::size_t least, st
   return drawn;
 }
 
-}  // namespace assay::generate
+}  // namespace assay::authoring

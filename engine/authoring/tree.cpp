@@ -1,12 +1,12 @@
-#include "generate/tree.h"
+#include "authoring/tree.h"
 
 #include <algorithm>
 #include <cstdlib>
 
 #include "assay/json.h"
-#include "support/text.h"
+#include "support/uri.h"
 
-namespace assay::generate {
+namespace assay::authoring {
 namespace {
 
 void append_json(std::string& out, const Tree& tree) {
@@ -87,6 +87,19 @@ Tree& Tree::operator[](const std::string& name) {
   return *find(name);
 }
 
+const Tree& Tree::follow(std::string_view pointer) const {
+  if (pointer.empty()) return *this;
+  const std::size_t end = std::min(pointer.find('/', 1), pointer.size());
+  const std::string token = unescape_pointer_token(pointer.substr(1, end - 1));
+  const std::size_t index = std::strtoul(token.c_str(), nullptr, 10);
+  const bool is_item = type == Type::array && index < children.size();
+  return (is_item ? children[index] : at(token)).follow(pointer.substr(end));
+}
+
+const Tree& Tree::follow_fragment(std::string_view fragment) const {
+  return follow(percent_decode(fragment));
+}
+
 void Tree::add(std::string name, Tree value) {
   names.push_back(std::move(name));
   children.push_back(std::move(value));
@@ -128,4 +141,4 @@ bool alike(const Tree& a, const Tree& b) {
   return a.text == b.text;
 }
 
-}  // namespace assay::generate
+}  // namespace assay::authoring
