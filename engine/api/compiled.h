@@ -9,7 +9,8 @@
 
 namespace assay {
 
-struct Schema::Compiled {
+struct Compiled {
+  std::uint64_t serial = 0;  // no other schema of this process ever has it
   Limits limits;
   schema::Graph graph;
   std::unique_ptr<const plan::Plan> plan;  // null if the plain walk must decide

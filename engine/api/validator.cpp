@@ -1,170 +1,249 @@
-// From an Input to an outcome: reading it, picking the walk, and turning what stops the work into outcomes.
-#include <algorithm>
+// From an Input to an outcome: loading it, picking the walk, and turning what stops the work into outcomes.
+//
+// JSON readers differ on which of two members with one name they keep, and a document must be valid for
+// both. So where a repeated name matters, each of the two readings is written out and validated.
 #include <array>
 #include <optional>
 
 #include <fmt/format.h>
 
-#include "api/compiled.h"
 #include "api/plan_guide.h"
-#include "json/loader.h"
+#include "api/workspace.h"
+#include "json/lines.h"
+#include "json/pointer.h"
 #include "json/writer.h"
-#include "plan/run.h"
 #include "report/messages.h"
-#include "report/reporter.h"
 
 namespace assay {
+namespace {
+
+using json::Keep;
+using json::TapeView;
+
+// The value to validate, as each of the two readers finds it. They differ only where a name is repeated on
+// the way to the part that `Input::at` asks for.
+struct Target {
+  TapeView first;
+  TapeView last;
+  std::optional<std::string_view> repeated_name = {};
+
+  bool is_forked() const { return first.address() != last.address(); }
+};
+
+// One call of the public API.
+class Call {
+ public:
+  [[gnu::always_inline]] explicit Call(const Compiled& schema)
+      : schema_(schema), lease_(schema), space_(*lease_) {}
+
+  // `why` may be null.
+  [[gnu::always_inline]] Outcome check(const Input& input, Report* why) {
+    return outcome_of(
+        why, [&]() __attribute__((always_inline)) {
+          if (!input.pointer().empty()) [[unlikely]] {
+            return accepts_part(input);
+          }
+          return with_document(
+              input, [this](TapeView root) __attribute__((always_inline)) { return accepts(root); });
+        });
+  }
+
+  std::vector<Row> check_lines(std::string_view text) {
+    std::vector<Row> rows;
+    for (json::LineReader reader(text, schema_.limits); reader.next();) {
+      const std::optional<TapeView> root = reader.parse();
+      const auto accepts_root = [&] {
+        space_.budget.set_written_bytes(SIZE_MAX);
+        return space_.budget.run(reader.row().size(), [this, root = *root] { return accepts(root); });
+      };
+      rows.push_back({reader.line(), reader.row(),
+                      root ? outcome_of(nullptr, accepts_root) : check(reader.row(), nullptr)});
+    }
+    return rows;
+  }
+
+  Report explain(const Input& input, const ExplainOptions& options) {
+    Report report;
+    std::optional<bool> verdict;
+    report.outcome = outcome_of(&report, [&] {
+      return with_target(input, [&](const Target& target) {
+        verdict = accepts(target, options.plain_walk);
+        if (!*verdict || options.annotations || options.output) report = explain(target, *verdict, options);
+        return *verdict;
+      });
+    });
+    if (verdict && report.outcome == Outcome::undecided) keep_verdict(report, *verdict, options);
+    return report;
+  }
+
+  std::uint64_t steps() const { return space_.budget.spent(); }
+
+ private:
+  template <class Decide>
+  [[gnu::always_inline]] Outcome outcome_of(Report* why, Decide decide) {
+    try {
+      return decide() ? Outcome::valid : Outcome::invalid;
+    } catch (const json::Malformed& malformed) {
+      if (why != nullptr) describe(malformed, *why);
+      return Outcome::malformed;
+    } catch (const LimitReached& limit) {
+      if (why != nullptr) describe(limit, *why);
+      return Outcome::undecided;
+    }
+  }
+
+  static void describe(const json::Malformed& malformed, Report& report) {
+    report.message = malformed.what();
+    report.cause = malformed.cause;
+    report.position = malformed.position;
+    report.incomplete = malformed.incomplete;
+  }
+
+  static void describe(const LimitReached& limit, Report& report) {
+    report.message = limit.what();
+    report.limit = limit.limit;
+  }
+
+  // There is a verdict, but a limit stopped the walk that would say why. The verdict stands.
+  static void keep_verdict(Report& report, bool valid, const ExplainOptions& options) {
+    report.outcome = valid ? Outcome::valid : Outcome::invalid;
+    report.truncated = true;
+    if (!valid) report.errors.push_back(report::unknown_error(report.message));
+    if (options.output) report.output = fmt::format(R"({{"valid":{}}})", valid);
+    report.message.clear();
+  }
+
+  // Loads the input, and does the work on its root under the budget.
+  template <class Work>
+  [[gnu::always_inline]] bool with_document(const Input& input, Work work) {
+    const json::Loader::Loaded loaded = space_.loader.load(input, schema_.limits.document_size);
+    if (loaded.may_be_longer) space_.unmeasured = loaded.root;
+    space_.budget.set_written_bytes(json::Loader::written_bytes(input));
+    return space_.budget.run(
+        loaded.bytes, [ work, root = loaded.root ]() __attribute__((always_inline)) { return work(root); },
+        loaded.may_be_longer ? &space_.unmeasured : nullptr);
+  }
+
+  // The same for the part of it that the input asks for.
+  template <class Work>
+  bool with_target(const Input& input, Work work) {
+    return with_document(input, [&](TapeView root) {
+      if (input.pointer().empty()) return work(Target{root, root});
+      // Or a slip in the caller's pointer would have `if_absent` checked in place of every document.
+      if (!input.pointer().starts_with('/')) throw json::no_such_part(input.pointer());
+      std::optional<json::Document> stand_in;
+      std::optional<std::string_view> repeated_name;
+      const auto part = [&](Keep keep) {
+        if (const auto found = json::find_part(root, input.pointer(), keep, repeated_name))
+          return TapeView(*found);
+        if (input.if_absent().empty()) throw json::no_such_part(input.pointer());
+        if (!stand_in) stand_in.emplace(input.if_absent(), schema_.limits.document_depth);
+        return TapeView(stand_in->root());
+      };
+      const TapeView first = part(Keep::first);
+      return work(Target{first, repeated_name ? part(Keep::last) : first, repeated_name});
+    });
+  }
+
+  [[gnu::noinline]] bool accepts_part(const Input& input) {
+    return with_target(input, [this](const Target& target) { return accepts(target, false); });
+  }
+
+  // The plan finds by itself whether a repeated name matters.
+  [[gnu::always_inline]] bool accepts(TapeView value) {
+    if (schema_.plan == nullptr) [[unlikely]] {
+      return walk_accepts({value, value});
+    }
+    try {
+      return space_.runner.accepts_document(*schema_.plan, value);
+    } catch (const plan::RepeatedName&) {
+      return accepts_both_readings({value, value}, false);
+    }
+  }
+
+  bool accepts(const Target& target, bool plain_walk) {
+    if (plain_walk) return walk_accepts(target);
+    return target.is_forked() ? accepts_both_readings(target, false) : accepts(target.first);
+  }
+
+  [[gnu::noinline]] bool walk_accepts(const Target& target) {
+    return find_repeated_name(target) ? accepts_both_readings(target, true)
+                                      : space_.reporter(schema_).accepts(target.first);
+  }
+
+  [[gnu::noinline]] bool accepts_both_readings(const Target& target, bool plain_walk) {
+    return accepts(reading(target, Keep::first), plain_walk) &&
+           accepts(reading(target, Keep::last), plain_walk);
+  }
+
+  bool accepts(const json::Document& reading, bool plain_walk) {
+    return accepts(Target{TapeView(reading.root()), TapeView(reading.root())}, plain_walk);
+  }
+
+  // The target as a reader sees it that keeps the first, or the last, of the members with one name.
+  json::Document reading(const Target& target, Keep keep) {
+    const std::string text = json::write(keep == Keep::first ? target.first : target.last, keep);
+    space_.budget.spend(text.size() / 4);
+    return json::Document(text, schema_.limits.document_depth);
+  }
+
+  std::optional<std::string_view> find_repeated_name(const Target& target) {
+    if (target.is_forked()) return target.repeated_name;
+    const std::optional<Member> repeat =
+        space_.runner.comparer.find_repeated_name_within(target.first, space_.budget);
+    return repeat ? std::optional(repeat->name) : std::nullopt;
+  }
+
+  Report explain(const Target& target, bool valid, const ExplainOptions& options) {
+    const std::optional<std::string_view> repeated_name = find_repeated_name(target);
+    if (!repeated_name) return explain_reading(target.first, valid, options);
+
+    const json::Document last = reading(target, Keep::last);
+    if (valid || !accepts(last, options.plain_walk)) return explain_reading(last.root(), valid, options);
+    Report first = explain_reading(reading(target, Keep::first).root(), false, options);
+    for (Error& error : first.errors) report::note_repeated_name(error, *repeated_name);
+    return first;
+  }
+
+  Report explain_reading(Value value, bool valid, const ExplainOptions& options) {
+    report::Reporter& reporter = space_.reporter(schema_);
+    // A guide could call a user's check often, and on values that it does not apply to.
+    if (schema_.plan == nullptr || options.plain_walk || schema_.has_custom_checks) {
+      return reporter.explain(value, valid, options, nullptr);
+    }
+    PlanGuide guide(*schema_.plan, space_.runner, space_.budget);
+    return reporter.explain(value, valid, options, &guide);
+  }
+
+  const Compiled& schema_;
+  const Workspace::Lease lease_;
+  Workspace& space_;
+};
+
+}  // namespace
 
 std::string_view to_string(Outcome outcome) {
   constexpr std::array names = {"valid", "invalid", "malformed", "undecided"};
   return names[static_cast<std::size_t>(outcome)];
 }
 
-class Validator::State {
- public:
-  explicit State(std::shared_ptr<const Schema::Compiled> compiled)
-      : compiled_(std::move(compiled)),
-        plan_(compiled_->plan.get()),
-        budget_(compiled_->limits, compiled_->graph.text_bytes, json::estimate_bytes),
-        loader_(compiled_->limits) {}
-
-  [[gnu::always_inline]] Outcome check(const Input& input) {
-    try {
-      const bool valid = with_document(
-          input, [this](json::TapeView document)
-                     __attribute__((always_inline)) { return accepts(document); });
-      return valid ? Outcome::valid : Outcome::invalid;
-    } catch (const json::Malformed&) {
-      return Outcome::malformed;
-    } catch (const LimitReached&) {
-      return Outcome::undecided;
-    }
-  }
-
-  Report explain(const Input& input, const ExplainOptions& options) {
-    Report report;
-    std::optional<bool> verdict;
-    try {
-      return with_document(input, [&](json::TapeView document) {
-        verdict = options.plain_walk ? walk_accepts(document) : accepts(document);
-        if (verdict == true && !options.annotations && !options.output) return Report();
-        return explain(document, *verdict, options);
-      });
-    } catch (const json::Malformed& malformed) {
-      report.outcome = Outcome::malformed;
-      report.message = malformed.what();
-      report.cause = malformed.cause;
-      report.position = malformed.position;
-    } catch (const LimitReached& limit) {
-      report.outcome = Outcome::undecided;
-      report.message = limit.what();
-      report.limit = limit.limit;
-    }
-    return verdict ? without_details(*verdict, report, options) : report;
-  }
-
-  std::uint64_t steps() const { return budget_.spent(); }
-
- private:
-  // Loads the input, and does the work on it under the budget.
-  template <class Work>
-  [[gnu::always_inline]] std::invoke_result_t<Work, json::TapeView> with_document(const Input& input,
-                                                                                  Work work) {
-    const json::Loader::Loaded loaded = loader_.load(input);
-    budget_.set_written_bytes(json::Loader::written_bytes(input));
-    if (loaded.may_be_longer) unmeasured_ = loaded.root;
-    return budget_.run(
-        loaded.bytes, [ work, root = loaded.root ]() __attribute__((always_inline)) { return work(root); },
-        loaded.may_be_longer ? &unmeasured_ : nullptr);
-  }
-
-  [[gnu::always_inline]] bool accepts(json::TapeView document) {
-    if (plan_ == nullptr) [[unlikely]] {
-      return walk_accepts(document);
-    }
-    try {
-      return runner_.accepts_document(*plan_, document);
-    } catch (const plan::RepeatedName&) {
-      return accepts_both_readings(document);
-    }
-  }
-
-  [[gnu::noinline]] bool walk_accepts(const Value& document) {
-    if (!runner_.comparer.find_repeated_name_within(document, budget_)) return reporter().accepts(document);
-    return reporter().accepts(reading(document, json::Keep::first).root()) &&
-           reporter().accepts(reading(document, json::Keep::last).root());
-  }
-
-  // The document as a reader sees it that keeps the first, or the last, of the members with one name.
-  json::Document reading(const Value& document, json::Keep keep) {
-    const std::string text = json::write(document, keep);
-    budget_.spend(text.size() / 4);
-    return json::Document(text, compiled_->limits.document_depth);
-  }
-
-  [[gnu::noinline]] bool accepts_both_readings(const Value& document) {
-    const auto accepts_reading = [&](json::Keep keep) {
-      return accepts(json::TapeView(reading(document, keep).root()));
-    };
-    return accepts_reading(json::Keep::first) && accepts_reading(json::Keep::last);
-  }
-
-  Report explain(const Value& document, bool valid, const ExplainOptions& options) {
-    const std::optional<Member> repeat = runner_.comparer.find_repeated_name_within(document, budget_);
-    if (!repeat) return explain_reading(document, valid, options);
-
-    const json::Document last = reading(document, json::Keep::last);
-    if (valid || !(options.plain_walk ? walk_accepts(last.root()) : accepts(json::TapeView(last.root()))))
-      return explain_reading(last.root(), valid, options);
-    Report first = explain_reading(reading(document, json::Keep::first).root(), false, options);
-    for (Error& error : first.errors) report::note_repeated_name(error, repeat->name);
-    return first;
-  }
-
-  Report explain_reading(const Value& document, bool valid, const ExplainOptions& options) {
-    // A guide could call a user's check often, and on values that it does not apply to.
-    if (plan_ == nullptr || options.plain_walk || compiled_->has_custom_checks)
-      return reporter().explain(document, valid, options, nullptr);
-    PlanGuide guide(*plan_, runner_, budget_);
-    return reporter().explain(document, valid, options, &guide);
-  }
-
-  // There is a verdict, but a limit stopped the walk that would say why. The verdict stands.
-  static Report without_details(bool valid, const Report& stop, const ExplainOptions& options) {
-    Report report;
-    report.outcome = valid ? Outcome::valid : Outcome::invalid;
-    report.truncated = true;
-    report.limit = stop.limit;
-    if (!valid) report.errors.push_back(report::unknown_error(stop.message));
-    if (options.output) report.output = fmt::format(R"({{"valid":{}}})", valid);
-    return report;
-  }
-
-  report::Reporter& reporter() {
-    if (!reporter_) reporter_.emplace(compiled_->graph, budget_);
-    return *reporter_;
-  }
-
-  std::shared_ptr<const Schema::Compiled> compiled_;
-  const plan::Plan* plan_;
-  Budget budget_;
-  json::Loader loader_;
-  Value unmeasured_;  // a document whose length the budget has yet to learn
-  plan::Runner runner_{budget_};
-  std::optional<report::Reporter> reporter_;
-};
-
-Validator::Validator(Schema schema) : state_(std::make_unique<State>(std::move(schema.compiled_))) {}
-Validator::Validator(Validator&&) noexcept = default;
-Validator& Validator::operator=(Validator&&) noexcept = default;
-Validator::~Validator() = default;
-
-Outcome Validator::check(const Input& document) { return state_->check(document); }
-
-Report Validator::explain(const Input& document, const ExplainOptions& options) {
-  return state_->explain(document, options);
+// Every form of `check` comes here, so that the hot path is compiled once.
+Outcome Schema::check(const Input& document, Report* why, std::uint64_t& steps) const {
+  Call call(*compiled_);
+  const Outcome outcome = call.check(document, why);
+  steps = call.steps();
+  return outcome;
 }
 
-std::uint64_t Validator::steps() const { return state_->steps(); }
+Report Schema::explain(const Input& document, const ExplainOptions& options, std::uint64_t& steps) const {
+  Call call(*compiled_);
+  Report report = call.explain(document, options);
+  steps = call.steps();
+  return report;
+}
+
+std::vector<Row> Schema::check_lines(std::string_view text) const {
+  return Call(*compiled_).check_lines(text);
+}
 
 }  // namespace assay

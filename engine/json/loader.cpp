@@ -5,12 +5,23 @@
 
 #include <fmt/format.h>
 
+#include "json/pointer.h"
 #include "json/syntax.h"
 
 namespace assay {
 
 Input::Input(const simdjson::simdjson_result<simdjson::dom::element>& value) : Input(value.value_unsafe()) {
   if (value.error() != simdjson::SUCCESS) throw simdjson::simdjson_error(value.error());
+}
+
+std::string to_json(const Input& input, std::size_t max_depth) {
+  json::Loader loader(max_depth);
+  const Value root = loader.load(input, UINT64_MAX).root;
+  std::optional<std::string_view> repeated_name;
+  const std::optional<Value> part = json::find_part(root, input.pointer(), json::Keep::last, repeated_name);
+  if (repeated_name) throw json::Malformed("the name " + quote(clip(*repeated_name)) + " is repeated");
+  if (!part && input.if_absent().empty()) throw json::no_such_part(input.pointer());
+  return part ? part->to_json() : to_json(input.if_absent(), max_depth);
 }
 
 namespace json {
@@ -66,13 +77,17 @@ void ViewSpace::refuse(std::string_view what) {
 
 void ViewSpace::refuse_depth() { fail(std::make_exception_ptr(too_deep(max_depth))); }
 
+// A string may be one of `Value::of_string`, which lies on no tape.
+TapeView Loader::load_value(Value value) {
+  return value.type() == Type::string ? load_text(value.to_json(), UINT64_MAX) : TapeView(value);
+}
+
 void Loader::check_depth(TapeView container) {
-  const std::size_t max_depth = limits_->document_depth;
   open_.assign(1, container.items());
   while (!open_.empty()) {
-    if (open_.size() > max_depth) throw too_deep(max_depth);
+    if (open_.size() > max_depth_) throw too_deep(max_depth_);
     const auto could_be_too_deep = [&](TapeView child) {
-      return child.kind() >= Kind::array && child.span() / 2 > max_depth - open_.size();
+      return child.kind() >= Kind::array && child.span() / 2 > max_depth_ - open_.size();
     };
     TapeView::Items children = open_.back();
     while (children.more() && !could_be_too_deep(children.value())) children.next();
@@ -92,10 +107,9 @@ void Loader::refuse_big_integers(TapeView value) {
   throw Malformed("the element holds an integer that simdjson kept as a string; pass the text instead");
 }
 
-void Loader::throw_too_large(std::size_t size) const {
-  throw LimitReached(
-      fmt::format("the document has {} bytes, more than the limit of {}", size, limits_->document_size),
-      "document_size");
+void Loader::throw_too_large(std::size_t size, std::uint64_t max_bytes) {
+  throw LimitReached(fmt::format("the document has {} bytes, more than the limit of {}", size, max_bytes),
+                     "document_size");
 }
 
 std::uint64_t estimate_bytes(Value value, std::uint64_t enough) {

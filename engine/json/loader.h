@@ -1,7 +1,7 @@
 // Puts an Input on a tape, whatever its form, and holds it to the limits on size and depth.
 //
 //   text               is parsed by simdjson
-//   simdjson element   is on a tape already
+//   simdjson element   is on a tape already, as a Value is
 //   any other value    is laid out by its View, in the caller's own code (assay/view.h)
 #pragma once
 
@@ -10,7 +10,6 @@
 #include <memory>
 
 #include "assay/input.h"
-#include "assay/options.h"
 #include "json/parser.h"
 
 namespace assay::json {
@@ -22,8 +21,8 @@ class ViewSpace final : public TapeSpace {
   ViewSpace(const ViewSpace&) = delete;
   ~ViewSpace();
 
-  void start(const Limits& limits) {
-    max_depth = limits.document_depth;
+  void start(std::size_t depth) {
+    max_depth = depth;
     if (!is_ready_) prepare();
   }
 
@@ -59,24 +58,33 @@ class Loader {
     bool may_be_longer;   // if so, `estimate_bytes` tells
   };
 
-  // `limits` must outlive it.
-  explicit Loader(const Limits& limits) : limits_(&limits), parser_(limits.document_depth) {}
+  explicit Loader(std::size_t max_depth) : max_depth_(max_depth), parser_(max_depth) {}
+
+  [[gnu::always_inline]] Loaded load(const Input& input, std::uint64_t max_bytes) {
+    if (input.form_ == Input::Form::text) [[likely]] {
+      return {load_text(input, max_bytes), input.size_, false};
+    }
+    if (input.form_ == Input::Form::view) return load_view(input);
+    const TapeView root = input.form_ == Input::Form::value
+                              ? load_value(*static_cast<const Value*>(input.data_))
+                              : load_element(*static_cast<const simdjson::dom::element*>(input.data_));
+    // Each level takes two words, so a short tape needs no look.
+    const std::size_t words = root.kind() >= Kind::array ? root.span() : 1;
+    if (words / 2 > max_depth_) check_depth(root);
+    bytes_ = words;
+    return {root, words, true};
+  }
+
+  // About the size of the latest input, even if it was refused.
+  std::uint64_t bytes() const { return bytes_; }
 
   static std::size_t written_bytes(const Input& input) { return input.written_; }
 
-  [[gnu::always_inline]] Loaded load(const Input& input) {
-    if (input.form_ == Input::Form::text) [[likely]] {
-      return {load_text(input), input.size_, false};
-    }
-    if (input.form_ == Input::Form::view) return load_view(input);
-    const TapeView root = load_element(*static_cast<const simdjson::dom::element*>(input.data_));
-    return {root, root.kind() >= Kind::array ? root.span() : 1, true};
-  }
-
  private:
-  [[gnu::always_inline]] TapeView load_text(const Input& input) {
+  [[gnu::always_inline]] TapeView load_text(const Input& input, std::uint64_t max_bytes) {
     const std::string_view text(static_cast<const char*>(input.data_), input.size_);
-    if (text.size() > limits_->document_size) throw_too_large(text.size());
+    if (text.size() > max_bytes) throw_too_large(text.size(), max_bytes);
+    bytes_ = text.size();
     const bool is_padded = input.capacity_ >= text.size() + simdjson::SIMDJSON_PADDING;
     return parser_.parse_padded(is_padded ? text : parser_.pad(text));
   }
@@ -88,16 +96,14 @@ class Loader {
     element_tape_.point_at(reference.doc->tape.get(), reference.doc->string_buf.get());
     const TapeView root(element_tape_.words + reference.json_index, &element_tape_);
     root.prefetch();
-    // Each level takes two words, so a short tape needs no look.
-    if (root.kind() >= Kind::array && root.span() / 2 > limits_->document_depth) check_depth(root);
     if constexpr (keeps_big_integers<simdjson::dom::element>) refuse_big_integers(root);
     return root;
   }
 
   [[gnu::always_inline]] Loaded load_view(const Input& input) {
-    view_space_.start(*limits_);
-    const std::size_t bytes = input.read_(input.data_, view_space_);
-    return {view_space_.finish(), bytes, false};
+    view_space_.start(max_depth_);
+    bytes_ = input.read_(input.data_, view_space_);
+    return {view_space_.finish(), bytes_, false};
   }
 
   template <class Element>
@@ -105,11 +111,13 @@ class Loader {
     element.is_bigint();
   };
 
+  TapeView load_value(Value value);
   void check_depth(TapeView container);
   static void refuse_big_integers(TapeView value);
-  [[noreturn]] void throw_too_large(std::size_t size) const;
+  [[noreturn]] static void throw_too_large(std::size_t size, std::uint64_t max_bytes);
 
-  const Limits* limits_;
+  std::size_t max_depth_;
+  std::uint64_t bytes_ = 0;
   Parser parser_;
   Tape element_tape_;
   ViewSpace view_space_;

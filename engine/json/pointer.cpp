@@ -33,6 +33,53 @@ std::string unescape_pointer_token(std::string_view token) {
 }
 
 namespace json {
+namespace {
+
+// Past any array's end if the token is no index.
+std::size_t index_of(std::string_view token) {
+  std::size_t index = 0;
+  const char* end = token.data() + token.size();
+  const auto parsed = std::from_chars(token.data(), end, index);
+  const bool is_index =
+      parsed.ec == std::errc{} && parsed.ptr == end && (token[0] != '0' || token.size() == 1);
+  return is_index ? index : SIZE_MAX;
+}
+
+std::optional<Value> find_child(Value parent, std::string_view token, Keep keep,
+                                std::optional<std::string_view>& repeated_name) {
+  std::optional<Value> found;
+  if (parent.type() == Type::array) {
+    std::size_t before = index_of(token);
+    for (const Value item : parent.items()) {
+      if (before-- == 0) return item;
+    }
+  } else if (parent.type() == Type::object) {
+    const std::string name = unescape_pointer_token(token);
+    for (const Member& member : parent.members()) {
+      if (member.name != name) continue;
+      if (found && !repeated_name) repeated_name = member.name;
+      if (!found || keep == Keep::last) found = member.value;
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+std::optional<Value> find_part(Value root, std::string_view pointer, Keep keep,
+                               std::optional<std::string_view>& repeated_name) {
+  std::optional<Value> value = root;
+  while (value && pointer.starts_with('/')) {
+    const std::size_t end = std::min(pointer.find('/', 1), pointer.size());
+    value = find_child(*value, pointer.substr(1, end - 1), keep, repeated_name);
+    pointer.remove_prefix(end);
+  }
+  return pointer.empty() ? value : std::nullopt;
+}
+
+Malformed no_such_part(std::string_view pointer) {
+  return Malformed("the document has no value at " + quote(clip(pointer)));
+}
 
 std::span<const Stop> PointerWalker::follow(Value root, std::string_view pointer) {
   stops_.clear();
@@ -71,12 +118,7 @@ std::optional<Value> PointerWalker::member(Value object, std::string_view name) 
 }
 
 std::optional<Value> PointerWalker::item(Value array, std::string_view token) {
-  std::size_t index = 0;
-  const char* end = token.data() + token.size();
-  const auto parsed = std::from_chars(token.data(), end, index);
-  const bool is_index =
-      parsed.ec == std::errc{} && parsed.ptr == end && (token[0] != '0' || token.size() == 1);
-  if (!is_index) return std::nullopt;
+  const std::size_t index = index_of(token);
   auto& items = arrays_[array.address()];
   if (items.empty()) {
     for (const Value item : array.items()) items.push_back(item);

@@ -9,10 +9,17 @@
 #include <vector>
 
 #include "assay/value.h"
+#include "json/writer.h"
 #include "support/budget.h"
 #include "support/hash.h"
 
 namespace assay::json {
+
+// The value at one pointer, for a reader that keeps the first or the last of the members with one name. Any
+// such name on the way is noted. A pointer that is not empty and lacks its "/" leads nowhere.
+std::optional<Value> find_part(Value root, std::string_view pointer, Keep keep,
+                               std::optional<std::string_view>& repeated_name);
+Malformed no_such_part(std::string_view pointer);
 
 // A value on a pointer's way.
 struct Stop {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 #include <utility>
 
 #include "assay/json.h"
@@ -132,7 +133,8 @@ Position position_at(std::string_view text, std::size_t offset) {
   return advance(text, start_of(text), std::min(offset, text.size()));
 }
 
-std::vector<Place> locate(std::string_view json_text, std::span<const std::string> pointers) {
+std::vector<Place> locate(std::string_view json_text, const std::string* first, std::size_t count) {
+  const std::span pointers(first, count);
   Locator locator(json_text);
   std::vector<std::size_t> steps;
   steps.reserve(pointers.size());

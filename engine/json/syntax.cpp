@@ -35,6 +35,30 @@ std::optional<unsigned> unicode_escape(std::string_view text) {
   return unit;
 }
 
+// Whether the word only lacks its end, as "tru" and "1e" do.
+bool is_start_of_scalar(std::string_view word) {
+  const auto starts = [&](std::string_view literal) { return literal.starts_with(word); };
+  return starts("true") || starts("false") || starts("null") || is_number_literal(std::string(word) + '0');
+}
+
+// Whether the text, which is no whole escape or character, is the start of one. Any ending of an example will
+// tell, since only the first two digits of an escape and the first two bytes of a character narrow the rest.
+bool is_start_of_character(std::string_view text) {
+  const auto completed = [&](std::string_view example) {
+    return std::string(text).append(example.substr(std::min(text.size(), example.size())));
+  };
+  if (text[0] != '\\') {
+    return character_length(completed("\xF0\x80\x80\x80")) > text.size() ||
+           character_length(completed("\xF0\xA0\x80\x80")) > text.size();
+  }
+  constexpr std::string_view pair = "\\ud800\\udc00";
+  if (text.size() >= pair.size()) return false;
+  const std::string escapes = completed(pair);
+  const std::optional<unsigned> unit = unicode_escape(escapes);
+  if (unit && !U_IS_SURROGATE(*unit)) return true;
+  return unit && U_IS_LEAD(*unit) && U_IS_TRAIL(unicode_escape(escapes.substr(6)).value_or(0));
+}
+
 class SyntaxCheck {
  public:
   explicit SyntaxCheck(std::string_view text) : text_(text), lexer_(text) {}
@@ -42,26 +66,39 @@ class SyntaxCheck {
   std::size_t run() {
     check_encoding();
     Token token = next();
-    if (token.sort == Token::Sort::end) fail(token.offset, "the document is empty");
+    if (token.sort == Token::Sort::end) fail(token.offset, "the document is empty", true);
     do {
       token = read_value(token);
     } while (!open_.empty());
     if (token.sort != Token::Sort::end) unexpected(token, "the end of the document");
+    if (cut_) fail(token.offset, "", true);
     return depth_;
   }
 
  private:
-  [[noreturn]] void fail(std::size_t offset, const std::string& cause) const {
-    throw Malformed(cause, position_at(text_, offset));
+  [[noreturn]] void fail(std::size_t offset, const std::string& cause, bool incomplete = false) const {
+    Malformed malformed = cut_ ? *cut_ : Malformed(cause, position_at(text_, offset));
+    malformed.incomplete = incomplete;
+    throw Malformed(malformed);
   }
 
-  [[noreturn]] void unexpected(const Token& token, std::string_view expected) const {
+  // For a fault in a string. If the text may merely stop there, the check goes on, to learn whether a string
+  // can stand in that place.
+  std::size_t fail_unless_cut(std::size_t offset, const std::string& cause) {
+    constexpr std::size_t longest_character = 12;
+    const std::string_view rest = text_.substr(offset);
+    if (rest.size() >= longest_character || !is_start_of_character(rest)) fail(offset, cause);
+    cut_.emplace(cause, position_at(text_, offset));
+    return rest.size();
+  }
+
+  [[noreturn]] void unexpected(const Token& token, std::string_view expected, bool may_be_cut = false) const {
     const bool ended = token.sort == Token::Sort::end;
     const std::string shown = clip(token.text, 32);
     const std::string found = ended                               ? "the end of the text"
                               : token.sort == Token::Sort::string ? "a string"
                                                                   : quote(shown);
-    fail(token.offset, fmt::format("expected {}, found {}", expected, found));
+    fail(token.offset, fmt::format("expected {}, found {}", expected, found), ended || may_be_cut);
   }
 
   // JSON text starts with an ASCII character, so UTF-16 shows a mark or a zero byte at once.
@@ -90,7 +127,8 @@ class SyntaxCheck {
     } else {
       const bool literal = token.text == "true" || token.text == "false" || token.text == "null";
       if (token.sort != Token::Sort::string && !literal && !is_number_literal(token.text)) {
-        unexpected(token, "a JSON value");
+        const bool is_last = token.offset + token.text.size() == text_.size();
+        unexpected(token, "a JSON value", is_last && is_start_of_scalar(token.text));
       }
       token = next();
     }
@@ -110,16 +148,14 @@ class SyntaxCheck {
     return next();
   }
 
-  std::size_t check_character(std::size_t offset) const {
+  std::size_t check_character(std::size_t offset) {
     const std::size_t length = character_length(text_.substr(offset));
-    if (length == 0) {
-      fail(offset,
-           fmt::format("the byte 0x{:02X} is not valid UTF-8", static_cast<unsigned char>(text_[offset])));
-    }
-    return length;
+    if (length > 0) return length;
+    const auto byte = static_cast<unsigned char>(text_[offset]);
+    return fail_unless_cut(offset, fmt::format("the byte 0x{:02X} is not valid UTF-8", byte));
   }
 
-  void check_word(const Token& word) const {
+  void check_word(const Token& word) {
     const std::size_t end = word.offset + word.text.size();
     for (std::size_t at = word.offset; at < end; at += check_character(at)) {
       const std::string_view pair = text_.substr(at, 2);
@@ -129,7 +165,7 @@ class SyntaxCheck {
     }
   }
 
-  void check_string(const Token& string) const {
+  void check_string(const Token& string) {
     std::size_t at = string.offset + 1;
     while (at < text_.size() && text_[at] != '"') {
       const auto byte = static_cast<unsigned char>(text_[at]);
@@ -138,25 +174,28 @@ class SyntaxCheck {
         fail(at, fmt::format("a control character in a string must be written \\u{:04x}", byte));
       at += byte == '\\' ? check_escape(at) : byte < 0x80 ? 1 : check_character(at);
     }
-    if (at >= text_.size()) fail(string.offset, "this string is not closed before the end of the text");
+    if (at >= text_.size() && !cut_)
+      cut_.emplace("this string is not closed before the end of the text", position_at(text_, string.offset));
   }
 
-  std::size_t check_escape(std::size_t offset) const {
+  std::size_t check_escape(std::size_t offset) {
     const std::string_view rest = text_.substr(offset);
     if (rest.size() < 2 || std::string_view(R"("\/bfnrt)").find(rest[1]) != std::string_view::npos) return 2;
     const std::optional<unsigned> unit = unicode_escape(rest);
-    if (!unit) fail(offset, "an escape that JSON does not have; a backslash itself is written \\\\");
+    if (!unit)
+      return fail_unless_cut(offset, "an escape that JSON does not have; a backslash itself is written \\\\");
     if (!U_IS_SURROGATE(*unit)) return 6;
     const unsigned second = unicode_escape(rest.substr(6)).value_or(0);
     if (U_IS_LEAD(*unit) && U_IS_TRAIL(second)) return 12;
-    fail(offset,
-         fmt::format("a lone surrogate escape, {}, which stands for no character", rest.substr(0, 6)));
+    return fail_unless_cut(
+        offset, fmt::format("a lone surrogate escape, {}, which stands for no character", rest.substr(0, 6)));
   }
 
   std::string_view text_;
   Lexer lexer_;
   std::string open_;  // the closing bracket of each open container
   std::size_t depth_ = 0;
+  std::optional<Malformed> cut_;  // the fault of a string in which the text ends
 };
 
 }  // namespace

@@ -2,3 +2,5 @@
 add_library(assay-kit STATIC EXCLUDE_FROM_ALL)
 assay_sources(assay-kit .)
 target_link_libraries(assay-kit PUBLIC assay::assay PRIVATE fmt::fmt ICU::uc)
+
+add_subdirectory(values)

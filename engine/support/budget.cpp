@@ -31,10 +31,7 @@ std::string limit_message(std::string_view what, std::string_view field) {
 LimitReached::LimitReached(std::string_view what, std::string_view field)
     : std::runtime_error(limit_message(what, field)), limit(field) {}
 
-Budget::Budget() : Budget(default_limits) {}
-
-Budget::Budget(const Limits& limits, std::uint64_t schema_bytes, Measure measure)
-    : limits_(&limits), schema_bytes_(schema_bytes), measure_(measure) {}
+Budget::Budget(Measure measure) : limits_(&default_limits), measure_(measure) {}
 
 void Budget::next_slice() {
   granted_ += slice_steps - slice_;

@@ -36,9 +36,15 @@ class Budget {
   using Measure = std::uint64_t (*)(Value input, std::uint64_t enough);
 
   // The default limits, for work that belongs to no schema.
-  Budget();
-  // `limits` must outlive the budget. `schema_bytes` widens it for every call.
-  explicit Budget(const Limits& limits, std::uint64_t schema_bytes = 0, Measure measure = nullptr);
+  explicit Budget(Measure measure = nullptr);
+  // `limits` must outlive the budget.
+  explicit Budget(const Limits& limits, std::uint64_t schema_bytes = 0) { serve(limits, schema_bytes); }
+
+  // Turns to the documents of another schema, whose size widens the budget of every call.
+  void serve(const Limits& limits, std::uint64_t schema_bytes) {
+    limits_ = &limits;
+    schema_bytes_ = schema_bytes;
+  }
 
   const Limits& limits() const { return *limits_; }
 

@@ -1,15 +1,15 @@
 // assay: an exact and fast JSON Schema validator.
 //
 //   assay::Schema schema = assay::compile(schema_text);   // throws assay::UnusableSchema
-//   assay::Validator validator{schema};                   // scratch memory: one for each thread
-//   assay::Outcome outcome = validator.check(json_text);
-//   assay::Report report = validator.explain(json_text);  // the outcome, errors and annotations
+//   assay::Outcome outcome = schema.check(json_text);     // or a parsed value; see input.h
+//   assay::Report report = schema.explain(json_text);     // the outcome, with its errors
 //
 // The library reads no file and opens no connection.
 #pragma once
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -26,9 +26,39 @@ namespace assay {
 
 std::string_view version();
 
-// A compiled schema. Immutable, cheap to copy and safe to share between threads.
+// A line of JSON Lines that is not blank.
+struct Row {
+  std::size_t line;       // from 1
+  std::string_view text;  // without its "\n"
+  Outcome outcome;
+};
+
+struct Compiled;
+
+// A compiled schema. It is immutable and cheap to copy, and any number of threads may use it at once.
 class Schema {
  public:
+  // The outcome alone. Once the thread has seen such a document, it allocates nothing.
+  Outcome check(const Input& document) const {
+    std::uint64_t steps = 0;
+    return check(document, nullptr, steps);
+  }
+  // The same, and `why` tells the cause of `malformed` or `undecided`. It gets no errors.
+  Outcome check(const Input& document, Report& why) const {
+    std::uint64_t steps = 0;
+    why = {};
+    return why.outcome = check(document, &why, steps);
+  }
+
+  // The same outcome, with the reasons for it.
+  Report explain(const Input& document, const ExplainOptions& options = {}) const {
+    std::uint64_t steps = 0;
+    return explain(document, options, steps);
+  }
+
+  // Gives each row what `check` would, in less time. The rows refer to the text.
+  std::vector<Row> check_lines(std::string_view json_lines) const;
+
   // The URI of the meta-schema that governs the entry point.
   const std::string& meta_schema() const;
 
@@ -46,37 +76,42 @@ class Schema {
   std::string describe_plan() const;
 
  private:
-  friend Schema compile(std::string_view, const Options&);
+  friend Schema compile(const Input&, const Options&);
   friend class Validator;
-  struct Compiled;
   explicit Schema(std::shared_ptr<const Compiled> compiled) : compiled_(std::move(compiled)) {}
+  Outcome check(const Input& document, Report* why, std::uint64_t& steps) const;
+  Report explain(const Input& document, const ExplainOptions& options, std::uint64_t& steps) const;
+
   std::shared_ptr<const Compiled> compiled_;
 };
 
-// Checks a schema, resolves its references and compiles it. Neither argument is needed afterwards.
-// Throws UnusableSchema, and std::invalid_argument for an option that makes no sense.
-Schema compile(std::string_view schema_text, const Options& options = {});
+// Checks a schema, given as text or as a value, resolves its references and compiles it. Neither argument is
+// needed afterwards. Throws UnusableSchema, and std::invalid_argument for an option that makes no sense.
+Schema compile(const Input& schema, const Options& options = {});
 
-// Validates documents against one schema. It holds scratch memory, so each thread needs its own.
+// The same without exceptions: either a schema, or else its problems, or those of the options.
+struct CompileResult {
+  std::optional<Schema> schema;
+  std::vector<Problem> problems;
+};
+CompileResult try_compile(const Input& schema, const Options& options = {});
+
+// A schema that also tells how much work each call did. One thread may use it at a time.
 class Validator {
  public:
-  explicit Validator(Schema schema);
-  Validator(Validator&&) noexcept;
-  Validator& operator=(Validator&&) noexcept;
-  ~Validator();
+  explicit Validator(Schema schema) : schema_(std::move(schema)) {}
 
-  // The outcome alone. Once warm, it allocates nothing.
-  Outcome check(const Input& document);
-
-  // The same outcome, with the reasons for it.
-  Report explain(const Input& document, const ExplainOptions& options = {});
+  Outcome check(const Input& document) { return schema_.check(document, nullptr, steps_); }
+  Report explain(const Input& document, const ExplainOptions& options = {}) {
+    return schema_.explain(document, options, steps_);
+  }
 
   // The work that the last call did, in the unit of `Limits::work`.
-  std::uint64_t steps() const;
+  std::uint64_t steps() const { return steps_; }
 
  private:
-  class State;
-  std::unique_ptr<State> state_;
+  Schema schema_;
+  std::uint64_t steps_ = 0;
 };
 
 }  // namespace assay

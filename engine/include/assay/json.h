@@ -35,6 +35,7 @@ class Malformed : public std::runtime_error {
   explicit Malformed(const std::string& cause, Position where = {});
   std::string cause;
   Position position;
+  bool incomplete = false;  // more text could make it JSON
 };
 
 bool is_json(std::string_view text);

@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "assay/input.h"
 #include "assay/value.h"
 
 namespace assay {
@@ -113,6 +114,10 @@ struct Options {
 
   // The registry: JSON texts by absolute URI or plain name. A text is parsed only if it is needed.
   std::map<std::string, std::string, std::less<>> registry;
+  // Adds a text or a value to it. Throws as `to_json` does.
+  void add_document(const std::string& key, const Input& document) {
+    registry[key] = document.text() ? std::string(*document.text()) : to_json(document);
+  }
   Resolver resolver;
   // If set, gives the name by which a problem's message calls a document, such as the path for a `file:` URI.
   std::function<std::string(std::string_view uri)> display_name;

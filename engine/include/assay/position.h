@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
+#include <iterator>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,7 +22,11 @@ struct Place {
 
 // Finds each pointer in well-formed JSON text, in one pass. A pointer that leads nowhere gets the place of
 // its nearest ancestor; of repeated names, the last is found.
-std::vector<Place> locate(std::string_view json_text, std::span<const std::string> pointers);
+std::vector<Place> locate(std::string_view json_text, const std::string* pointers, std::size_t count);
+template <class Strings = std::vector<std::string>>
+std::vector<Place> locate(std::string_view json_text, const Strings& pointers) {
+  return locate(json_text, std::data(pointers), std::size(pointers));
+}
 
 // The line and column of a byte offset. Lines end with LF, CRLF or CR; a byte-order mark has no width.
 Position position_at(std::string_view text, std::size_t offset);

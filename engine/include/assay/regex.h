@@ -18,7 +18,10 @@ namespace assay {
 struct CodePointRange {
   char32_t first;
   char32_t last;  // inclusive
-  auto operator<=>(const CodePointRange&) const = default;
+  bool operator==(const CodePointRange& other) const { return first == other.first && last == other.last; }
+  bool operator<(const CodePointRange& other) const {
+    return first != other.first ? first < other.first : last < other.last;
+  }
 };
 
 // One node of a parsed pattern. Nodes refer to each other by their index in `RegexTree::nodes`.

@@ -54,6 +54,7 @@ struct Report {
   Position position;                    // if malformed
   std::string output;                   // JSON text, if asked for and the outcome is valid or invalid
   std::string cause;                    // if malformed, `message` without its line and column
+  bool incomplete = false;              // if malformed: the text only stops short, and more could mend it
   std::string limit;  // the member of `Limits`, such as "work", that stopped the work or cut the report short
 };
 
