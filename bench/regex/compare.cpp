@@ -129,7 +129,7 @@ struct WorstCase {
 constexpr WorstCase worst_cases[] = {
     {"^(a+)+$", 'a', false},              // exponential for backtracking
     {"^(?=a)(a+)+$", 'a', false},         // the same, closed to RE2
-    {"^(?:(?=a)a+)+$", 'a', false},       // the same, and not regular
+    {"^(?:(?=a)a+)+$", 'a', false},       // the same, with a lookahead in each round
     {"\\s+$", ' ', false},                // quadratic for backtracking
     {"^(?:a|b)*!$", 'a', true},           // a choice to remember for each character
     {"^\\p{L}{1,2000000}!$", 'a', true},  // too large to unroll

@@ -3,6 +3,8 @@
 // ICU implements UTS 46, which has IDNA2008's rules for Punycode, lengths, context and direction, but is more
 // lenient in two ways. It maps characters ("É" to "é") that IDNA2008 forbids, so a label must come back
 // unchanged; and it admits symbols and punctuation, so RFC 5892's remaining rules are applied here.
+#include <atomic>
+#include <mutex>
 #include <new>
 #include <stdexcept>
 #include <string>
@@ -13,6 +15,7 @@
 #include <unicode/uchar.h>
 
 #include "format/checks.h"
+#include "regex/unicode.h"
 #include "support/characters.h"
 
 namespace assay::format {
@@ -25,17 +28,27 @@ void require_success(UErrorCode status) {
   if (U_FAILURE(status)) throw std::runtime_error(std::string("ICU failed: ") + u_errorName(status));
 }
 
-const icu::IDNA& uts46() {
-  static const icu::IDNA* const instance = [] {
-    UErrorCode status = U_ZERO_ERROR;
-    const icu::IDNA* created = icu::IDNA::createUTS46Instance(
-        UIDNA_USE_STD3_RULES | UIDNA_CHECK_BIDI | UIDNA_CHECK_CONTEXTJ | UIDNA_CHECK_CONTEXTO |
-            UIDNA_NONTRANSITIONAL_TO_ASCII | UIDNA_NONTRANSITIONAL_TO_UNICODE,
-        status);
-    require_success(status);
-    return created;
-  }();
-  return *instance;
+struct IcuServices {
+  const icu::IDNA* uts46;
+  const icu::Normalizer2* nfc;
+};
+
+// A static with an initialiser would hold a lock that a fork does not wait for.
+const IcuServices& services() {
+  static constinit IcuServices made{};
+  static constinit std::atomic<bool> is_made = false;
+  if (is_made.load(std::memory_order_acquire)) return made;
+  const std::lock_guard lock(regex::icu_setup_mutex());
+  if (is_made) return made;
+  UErrorCode status = U_ZERO_ERROR;
+  made.nfc = icu::Normalizer2::getNFCInstance(status);
+  made.uts46 = icu::IDNA::createUTS46Instance(UIDNA_USE_STD3_RULES | UIDNA_CHECK_BIDI | UIDNA_CHECK_CONTEXTJ |
+                                                  UIDNA_CHECK_CONTEXTO | UIDNA_NONTRANSITIONAL_TO_ASCII |
+                                                  UIDNA_NONTRANSITIONAL_TO_UNICODE,
+                                              status);
+  require_success(status);
+  is_made = true;
+  return made;
 }
 
 // Empty if UTS 46 refuses the name.
@@ -44,7 +57,7 @@ std::string convert_name(std::string_view name, decltype(&icu::IDNA::nameToASCII
   icu::StringByteSink sink(&converted);
   icu::IDNAInfo info;
   UErrorCode status = U_ZERO_ERROR;
-  (uts46().*conversion)(name, sink, info, status);
+  (services().uts46->*conversion)(name, sink, info, status);
   // Other failures are about the name, such as a label too long for Punycode.
   if (status == U_MEMORY_ALLOCATION_ERROR) throw std::bad_alloc();
   // ICU looks for the reserved hyphens by UTF-16 unit, and in ASCII labels too, which RFC 1123 allows.
@@ -103,11 +116,9 @@ bool is_idna2008_name(std::string_view text) {
 bool is_idna2008_name_once_composed(std::string_view text) {
   if (text.size() > longest_idn_text) return false;
   UErrorCode status = U_ZERO_ERROR;
-  const icu::Normalizer2* nfc = icu::Normalizer2::getNFCInstance(status);
-  require_success(status);
   std::string composed;
   icu::StringByteSink sink(&composed);
-  nfc->normalizeUTF8(0, text, sink, nullptr, status);
+  services().nfc->normalizeUTF8(0, text, sink, nullptr, status);
   require_success(status);
   return is_idna2008_name(composed);
 }

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bitset>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "support/hash.h"
 
@@ -13,6 +15,7 @@ namespace {
 constexpr std::size_t row_bytes_for_any_pattern = 256 << 10;
 constexpr std::size_t row_bytes_for_each_node = 256;
 constexpr std::size_t row_overhead_bytes = 128;
+constexpr std::size_t buckets_for_any_pattern = 64;
 
 constexpr std::size_t stride = 8;
 
@@ -22,22 +25,40 @@ bool are_printable(const char* eight) {
   return ((word | (word - ' ' * each)) & 0x80 * each) == 0;
 }
 
+std::uint64_t hash_of(const NfaState& state) {
+  std::uint64_t hash = mix(state.entry, state.questions.size());
+  for (const std::uint64_t word : state.threads) hash = mix(hash, word);
+  for (const std::uint8_t answer : state.answers) hash = mix(hash, answer);
+  return hash;
+}
+
 }  // namespace
 
+Dfa::Row::Row(NfaState row_state, std::size_t cell_count) : state(std::move(row_state)), cells(cell_count) {
+  cells[state_column].store(reinterpret_cast<Target>(&state), std::memory_order_relaxed);
+}
+
+Dfa::Bucket::~Bucket() {
+  for (const Row* row = first; row != nullptr;) delete std::exchange(row, row->next);
+}
+
 Dfa::Dfa(const RegexTree& tree, Budget& budget)
-    : nfa_(tree), max_bytes_(row_bytes_for_any_pattern + row_bytes_for_each_node * tree.nodes.size()) {
+    : nfa_(tree),
+      max_bytes_(row_bytes_for_any_pattern + row_bytes_for_each_node * tree.nodes.size()),
+      buckets_(buckets_for_any_pattern + tree.nodes.size()) {
   find_columns(budget);
   has_strides_ = std::any_of(tree.nodes.begin(), tree.nodes.end(), [](const RegexNode& node) {
     return node.kind == Kind::repeat && node.min >= 2 * stride;
   });
   for (const RegexNode& node : tree.nodes) {
     if (has_high_bound(node)) short_below_ = std::min(short_below_, node.max);
-    if (node.kind != Kind::lookahead) continue;
+    if (node.kind != Kind::lookahead || has_questions_in(tree.root())) continue;
     lookaheads_.push_back({row_for({.entry = node.first_child}, budget), node.negated});
   }
   if (lookaheads_.empty() && !has_strides_) direct_below_ = short_below_;
-  short_start_ = row_for({.is_short = true, .entry = tree.root()}, budget);
-  if (short_below_ != unbounded) long_start_ = row_for({.entry = tree.root()}, budget);
+  constexpr auto attempts = NfaState::Attempts::until_a_match;
+  short_start_ = row_for({.is_short = true, .attempts = attempts, .entry = tree.root()}, budget);
+  if (short_below_ != unbounded) long_start_ = row_for({.attempts = attempts, .entry = tree.root()}, budget);
 }
 
 // Cuts the code points into intervals at the edges of every set.
@@ -87,7 +108,7 @@ bool Dfa::matches_generally(std::string_view subject, Budget& budget) const {
     budget.spend(1 + subject.size() / 4);
     if (search(lookahead.start, subject, budget) == lookahead.negated) return false;
   }
-  const Target start = subject.size() < short_below_ ? short_start_ : long_start_;
+  const Target start = first_row(subject);
   return has_strides_ ? search_in_strides(start, subject, budget) : search(start, subject, budget);
 }
 
@@ -123,36 +144,25 @@ bool Dfa::search_in_strides(Target row, std::string_view subject, Budget& budget
 }
 
 bool Dfa::search_slowly(Target row, std::string_view rest, Budget& budget) const {
-  for (std::size_t at = 0; at < rest.size();) {
-    const std::size_t before = at;
-    const char32_t c = read_forward(rest, at);
-    const std::size_t column = c < 0x80 ? column_of_byte_[c] : column_of_interval_[interval_of(c)];
-    Target next = read(row, column);
-    if (next == unknown) {
-      if (bytes_.load(std::memory_order_relaxed) > max_bytes_)
-        return search_uncached(row, rest.substr(before), budget);
-      next = fill(row, column, c, budget);
-    }
-    if (next <= match) return next == match;
-    row = next;
+  Cursor cursor(*this, row, budget);
+  for (std::size_t at = 0; !cursor.is_done();) {
+    cursor.step(at < rest.size() ? read_forward(rest, at) : Nfa::end_of_subject);
   }
-  return read(row, end_column) == match;
+  return cursor.has_matched();
 }
 
-bool Dfa::search_uncached(Target row, std::string_view rest, Budget& budget) const {
-  thread_local NfaState state;
-  state = state_of(row);
-  for (std::size_t at = 0; at < rest.size() && !state.is_dead();) {
-    if (nfa_.advance(state, read_forward(rest, at), budget)) return true;
-  }
-  return nfa_.advance(state, Nfa::end_of_subject, budget);
+Dfa::Target Dfa::work_out(Target row, char32_t c, std::unique_ptr<Row>& spare, Budget& budget) const {
+  if (bytes_.load(std::memory_order_relaxed) <= max_bytes_ && !spare) return fill(row, c, budget);
+  if (!spare) spare = std::make_unique<Row>(state_of(row), columns_);
+  if (nfa_.advance(spare->state, c, budget)) return match;
+  return spare->state.is_dead() ? no_match : spare->target();
 }
 
-Dfa::Target Dfa::fill(Target row, std::size_t column, char32_t c, Budget& budget) const {
+Dfa::Target Dfa::fill(Target row, char32_t c, Budget& budget) const {
   NfaState state = state_of(row);
   Target next = match;
   if (!nfa_.advance(state, c, budget)) next = state.is_dead() ? no_match : row_for(std::move(state), budget);
-  cells(row)[column].store(next, std::memory_order_release);
+  cells(row)[column_of(c)].store(next, std::memory_order_release);
   if (next == row && read(row, rests_column) == unknown)
     cells(row)[rests_column].store(rests(state_of(row), budget) ? match : no_match,
                                    std::memory_order_release);
@@ -171,24 +181,26 @@ bool Dfa::rests(const NfaState& state, Budget& budget) const {
 }
 
 Dfa::Target Dfa::row_for(NfaState state, Budget& budget) const {
-  const std::lock_guard lock(mutex_);
-  auto row = rows_.find(state);
-  if (row == rows_.end()) {
-    const std::size_t cell_count = has_strides_ ? 2 * columns_ : columns_;
-    const std::size_t bytes = row_overhead_bytes + sizeof(Cell) * (cell_count + state.threads.capacity());
-    budget.spend(bytes / 4);
-    NfaState last = state;
-    const bool matches_at_end = nfa_.advance(last, Nfa::end_of_subject, budget);
-    bytes_ += bytes;
-    row = rows_.emplace(std::move(state), std::vector<Cell>(cell_count)).first;
-    row->second[state_column] = reinterpret_cast<Target>(&row->first);
-    row->second[end_column] = matches_at_end ? match : no_match;
+  const std::uint64_t hash = hash_of(state);
+  std::atomic<const Row*>& first = buckets_[hash % buckets_.size()].first;
+  for (const Row* row = first.load(std::memory_order_acquire); row != nullptr; row = row->next) {
+    if (row->hash == hash && row->state == state) return row->target();
   }
-  return reinterpret_cast<Target>(row->second.data());
-}
-
-const NfaState& Dfa::state_of(Target row) {
-  return *reinterpret_cast<const NfaState*>(read(row, state_column));
+  const std::size_t cell_count = has_strides_ ? 2 * columns_ : columns_;
+  const std::size_t bytes =
+      row_overhead_bytes + sizeof(Cell) * (cell_count + state.threads.capacity() + state.questions.size());
+  budget.spend(bytes / 4);
+  auto row = std::make_unique<Row>(std::move(state), cell_count);
+  row->hash = hash;
+  // `search` counts on knowing the verdict at the end. Only a question can put that off.
+  if (NfaState last = row->state; !last.asks()) {
+    const bool matches_at_end = nfa_.advance(last, Nfa::end_of_subject, budget);
+    if (!last.asks()) row->cells[end_column] = matches_at_end ? match : no_match;
+  }
+  bytes_ += bytes;
+  while (!first.compare_exchange_weak(row->next, row.get())) {
+  }
+  return row.release()->target();
 }
 
 }  // namespace assay::regex

@@ -1,38 +1,47 @@
 // A cache of the NFA's steps. Each NFA state that a subject reaches gets a row, with a cell for each class of
 // code points that the pattern cannot tell apart:
 //
-//   row:  | state | at the end | rests | (unknown) | [a-z] | [0-9] | the rest |
+//   row:  | state | rests | (unknown) | at the end | no | yes | [a-z] | [0-9] | the rest |
 //   cell: a row, a verdict or unknown
 //
 // A pattern with a long count, such as [0-9a-f]{64}, changes state at every byte, and each step must wait for
 // the one before. Its rows have a second set of cells, for eight bytes of one class at once.
 //
-// Only making a row takes a lock; a cell, once known, never changes. When the rows have used up their memory,
-// a subject that leaves them is finished on the NFA, still in linear time.
+// Nothing takes a lock, so threads never wait and a forked child cannot inherit one. Threads that race may
+// make the same row twice, which costs only memory. When the rows have used up their memory, a subject that
+// leaves them is finished on the NFA, still in linear time.
 #pragma once
 
 #include <array>
 #include <atomic>
-#include <map>
-#include <mutex>
+#include <memory>
+#include <vector>
 
 #include "regex/nfa.h"
 
 namespace assay::regex {
 
-class Dfa {
+// Made on first use. Threads that race each make their own and all but one drop it, so none ever waits.
+template <class T>
+class MadeOnce {
  public:
-  // The tree must be regular.
-  Dfa(const RegexTree& tree, Budget& budget);
+  MadeOnce() = default;
+  MadeOnce(const MadeOnce&) = delete;
+  ~MadeOnce() { delete get(); }
 
-  [[gnu::always_inline]] bool matches(std::string_view subject, Budget& budget) const {
-    if (subject.size() < direct_below_) [[likely]] {
-      return search(short_start_, subject, budget);
-    }
-    return matches_generally(subject, budget);
+  const T* get() const { return value_.load(std::memory_order_acquire); }
+  void offer(std::unique_ptr<T> value) const {
+    const T* absent = nullptr;
+    const T* offered = value.release();
+    if (!value_.compare_exchange_strong(absent, offered)) delete offered;
   }
 
  private:
+  mutable std::atomic<const T*> value_ = nullptr;
+};
+
+class Dfa {
+ public:
   // The address of a row, or one of the three values below.
   using Target = std::uintptr_t;
   using Cell = std::atomic<Target>;
@@ -40,23 +49,26 @@ class Dfa {
   static constexpr Target no_match = 1;
   static constexpr Target match = 2;
 
-  static constexpr std::size_t state_column = 0;
-  static constexpr std::size_t end_column = 1;
-  // `match` if no printable ASCII changes the state, as in ".*".
-  static constexpr std::size_t rests_column = 2;
-  static constexpr std::size_t multibyte_column = 3;  // stays unknown, to leave the loop over bytes
-  static constexpr std::size_t first_class_column = 4;
+  class Cursor;
 
-  struct Lookahead {
-    Target start;
-    bool negated;
-  };
+  // The tree must have no backreference.
+  Dfa(const RegexTree& tree, Budget& budget);
 
-  static Cell* cells(Target row) { return reinterpret_cast<Cell*>(row); }
-  static Target read(Target row, std::size_t column) {
-    return cells(row)[column].load(std::memory_order_acquire);
+  // For a tree that asks no questions.
+  [[gnu::always_inline]] bool matches(std::string_view subject, Budget& budget) const {
+    if (subject.size() < direct_below_) [[likely]] {
+      return search(short_start_, subject, budget);
+    }
+    return matches_generally(subject, budget);
   }
 
+  Target first_row(std::string_view subject) const {
+    return subject.size() < short_below_ ? short_start_ : long_start_;
+  }
+  Target row_for(NfaState state, Budget& budget) const;
+  bool has_questions_in(Index node) const { return nfa_.has_questions_in(node); }
+
+  // Runs to a verdict, from a row that leads to no question.
   template <bool may_rest = true>
   [[gnu::always_inline]] bool search(Target row, std::string_view subject, Budget& budget) const {
     const char* const end = subject.data() + subject.size();
@@ -83,15 +95,52 @@ class Dfa {
     return read(row, end_column) == match;
   }
 
+ private:
+  static constexpr std::size_t state_column = 0;
+  // `match` if no printable ASCII changes the state, as in ".*".
+  static constexpr std::size_t rests_column = 1;
+  static constexpr std::size_t multibyte_column = 2;  // stays unknown, to leave the loop over bytes
+  static constexpr std::size_t end_column = 3;        // followed by those of Nfa::no and Nfa::yes
+  static constexpr std::size_t first_class_column = 6;
+
+  struct Row {
+    Row(NfaState row_state, std::size_t cell_count);
+    Target target() const { return reinterpret_cast<Target>(cells.data()); }
+    NfaState state;
+    std::vector<Cell> cells;
+    std::uint64_t hash = 0;
+    const Row* next = nullptr;
+  };
+  // The rows whose hashes end alike, in a list that only grows at its front.
+  struct Bucket {
+    ~Bucket();
+    std::atomic<const Row*> first = nullptr;
+  };
+  struct Lookahead {
+    Target start;
+    bool negated;
+  };
+
+  static Cell* cells(Target row) { return reinterpret_cast<Cell*>(row); }
+  static Target read(Target row, std::size_t column) {
+    return cells(row)[column].load(std::memory_order_acquire);
+  }
+  static const NfaState& state_of(Target row) {
+    return *reinterpret_cast<const NfaState*>(read(row, state_column));
+  }
+  std::size_t column_of(char32_t c) const {
+    if (c < 0x80) return column_of_byte_[c];
+    return c >= Nfa::end_of_subject ? end_column + (c - Nfa::end_of_subject)
+                                    : column_of_interval_[interval_of(c)];
+  }
+
   bool matches_generally(std::string_view subject, Budget& budget) const;
   bool search_in_strides(Target row, std::string_view subject, Budget& budget) const;
   bool search_resting(Target row, std::string_view rest, Budget& budget) const;
   bool rests(const NfaState& state, Budget& budget) const;
   bool search_slowly(Target row, std::string_view rest, Budget& budget) const;
-  bool search_uncached(Target row, std::string_view rest, Budget& budget) const;
-  Target fill(Target row, std::size_t column, char32_t c, Budget& budget) const;
-  Target row_for(NfaState state, Budget& budget) const;
-  static const NfaState& state_of(Target row);
+  Target work_out(Target row, char32_t c, std::unique_ptr<Row>& spare, Budget& budget) const;
+  Target fill(Target row, char32_t c, Budget& budget) const;
   void find_intervals(std::span<const Ranges> sets, Budget& budget);
   void find_columns(Budget& budget);
   std::size_t interval_of(char32_t c) const;
@@ -109,9 +158,29 @@ class Dfa {
   Nfa nfa_;
   std::size_t max_bytes_;
 
-  mutable std::mutex mutex_;
-  mutable std::map<NfaState, std::vector<Cell>> rows_;
+  mutable std::vector<Bucket> buckets_;
   mutable std::atomic<std::size_t> bytes_ = 0;
+};
+
+// Moves through the rows a code point at a time, and makes those that are missing.
+class Dfa::Cursor {
+ public:
+  Cursor(const Dfa& dfa, Target row, Budget& budget) : dfa_(dfa), row_(row), budget_(budget) {}
+
+  bool is_done() const { return row_ <= match; }
+  bool has_matched() const { return row_ == match; }
+  const NfaState& state() const { return state_of(row_); }
+
+  void step(char32_t c) {
+    const Target next = read(row_, dfa_.column_of(c));
+    row_ = next != unknown ? next : dfa_.work_out(row_, c, spare_, budget_);
+  }
+
+ private:
+  const Dfa& dfa_;
+  Target row_;
+  Budget& budget_;
+  std::unique_ptr<Row> spare_;  // holds the state once no more rows may be made; its cells stay unknown
 };
 
 }  // namespace assay::regex

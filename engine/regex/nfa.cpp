@@ -1,5 +1,9 @@
 #include "regex/nfa.h"
 
+#include <algorithm>
+#include <span>
+#include <utility>
+
 namespace assay::regex {
 namespace {
 
@@ -54,14 +58,11 @@ bool absorb(Thread a, Thread b) {
 
 }  // namespace
 
-bool is_regular(const RegexTree& tree) {
-  if (tree.has_backreference) return false;
+bool asks_no_questions(const RegexTree& tree) {
   if (!tree.has_lookaround) return true;
   if (tree.nodes.back().kind != Kind::sequence) return false;
   bool anchored = false;
-  auto others = std::count_if(tree.nodes.begin(), tree.nodes.end(), [](const RegexNode& node) {
-    return node.kind == Kind::lookahead || node.kind == Kind::lookbehind;
-  });
+  auto others = std::count_if(tree.nodes.begin(), tree.nodes.end(), is_lookaround);
   for (Index i = tree.nodes.back().first_child; i != none; i = tree.nodes[i].next) {
     const Kind kind = tree.nodes[i].kind;
     if (kind != Kind::start && kind != Kind::lookahead) break;
@@ -76,28 +77,20 @@ class Nfa::Stepper {
  public:
   bool advance(const Nfa& nfa, NfaState& state, char32_t c, Budget& budget) {
     const bool is_word = nfa.has_word_boundary_ && is_word_character(c);
-    const bool is_boundary = is_word != (state.after == NfaState::After::word_character);
-    begin(nfa, c, budget);
-    is_short_ = state.is_short;
-    place_ = (state.after == NfaState::After::start ? place_is_start : 0) |
-             (c == end_of_subject ? place_is_end : 0) | (is_boundary ? place_is_boundary : 0);
+    begin(nfa, state, c, is_word, budget);
+    const bool matched = leave_threads(state);
+    const bool is_verdict = matched && (c == end_of_subject || state.attempts != NfaState::Attempts::all);
+    if (c != end_of_subject && !(is_verdict && questions_.empty())) descend();
+    state.answers.clear();
+    state.questions = questions_;
+    state.passed_a_match = false;
+    if (state.asks()) return false;
+    if (is_verdict) return true;
 
-    for (std::size_t i = 0; i < state.threads.size();) {
-      const auto character = static_cast<Index>(state.threads[i++]);
-      Index counter = none;
-      for (Index depth = 0; depth < nfa.facts_[character].counters; ++depth, i += 2) {
-        counter = counter_at(depth, {state.threads[i], state.threads[i + 1], counter});
-      }
-      if (leave(character, counter)) return true;
-    }
-    if (state.entry != none) {
-      if (may_be_empty(state.entry)) return true;
-      entered_.emplace_back(state.entry, none);
-      if (state.entry != nfa.tree_.root() || nfa.facts_.back().needs_start) state.entry = none;
-    }
-    if (c == end_of_subject) return false;
-    descend();
+    const bool goes_on = state.entry != none && state.attempts != NfaState::Attempts::one;
+    if (!goes_on || nfa.facts_[state.entry].needs_start || c == end_of_subject) state.entry = none;
     state.after = is_word ? NfaState::After::word_character : NfaState::After::other;
+    state.passed_a_match = matched;
     collect(state.threads);
     return false;
   }
@@ -116,36 +109,68 @@ class Nfa::Stepper {
     bool operator==(const Visit&) const = default;
   };
 
-  void begin(const Nfa& nfa, char32_t c, Budget& budget) {
+  void begin(const Nfa& nfa, const NfaState& state, char32_t c, bool is_word, Budget& budget) {
     nfa_ = &nfa;
     c_ = c;
     budget_ = &budget;
+    is_short_ = state.is_short;
+    const bool is_boundary = is_word != (state.after == NfaState::After::word_character);
+    place_ = (state.after == NfaState::After::start ? place_is_start : 0) |
+             (c == end_of_subject ? place_is_end : 0) | (is_boundary ? place_is_boundary : 0);
     ++step_;
-    if (visits_.size() < 2 * nfa.facts_.size()) visits_.resize(2 * nfa.facts_.size());
+    if (visits_.size() < 2 * nfa.facts_.size()) {
+      visits_.resize(2 * nfa.facts_.size());
+      noted_at_.resize(nfa.facts_.size());
+    }
+    is_asking_ = state.questions.empty();
+    for (std::size_t i = 0; i < state.questions.size(); ++i) {
+      if (state.answers[i] != 0) noted_at_[state.questions[i]] = step_;
+    }
+    questions_.clear();
     counters_.clear();
     latest_.clear();
     entered_.clear();
     found_.clear();
   }
 
+  // Goes on from every thread, and begins a new attempt. Returns true if any of them ends the whole match.
+  bool leave_threads(const NfaState& state) {
+    bool matched = false;
+    for (std::size_t i = 0; i < state.threads.size();) {
+      const auto character = static_cast<Index>(state.threads[i++]);
+      Index counter = none;
+      for (Index depth = 0; depth < nfa_->facts_[character].counters; ++depth, i += 2) {
+        counter = counter_at(depth, {state.threads[i], state.threads[i + 1], counter});
+      }
+      if (leave(character, counter)) matched = true;
+    }
+    if (state.entry == none) return matched;
+    enter(state.entry, none);
+    return may_be_empty(state.entry) || matched;
+  }
+
+  void enter(Index index, Index counter) {
+    if ((nfa_->facts_[index].first & bit_of(c_)) != 0) entered_.emplace_back(index, counter);
+  }
+
   // Goes on from a node that has matched. Returns true if that ends the whole match.
   bool leave(Index index, Index counter) {
     while (first_visit(2 * index, counter)) {
       const Index parent = node(index).parent;
-      if (parent == none || node(parent).kind == Kind::lookahead) return true;
+      if (parent == none || is_lookaround(node(parent))) return true;
       if (node(parent).kind == Kind::sequence && node(index).next != none) {
         index = node(index).next;
-        entered_.emplace_back(index, counter);
+        enter(index, counter);
         if (!may_be_empty(index)) return false;
         continue;
       }
       if (is_counted(node(parent))) {
         const Counter rounds = counters_[counter];
-        if (rounds.max > 0) entered_.emplace_back(index, next_round(parent, rounds));
+        if (rounds.max > 0) enter(index, next_round(parent, rounds));
         if (rounds.min > 0 && !may_be_empty(index)) return false;
         counter = rounds.outer;
       } else if (node(parent).kind == Kind::repeat && node(parent).max > 1) {
-        entered_.emplace_back(index, counter);
+        enter(index, counter);
       }
       index = parent;
     }
@@ -161,18 +186,43 @@ class Nfa::Stepper {
       const RegexNode& here = node(index);
       if (here.kind == Kind::character && contains(nfa_->sets_.of(index), c_))
         found_.emplace_back(index, counter);
-      if (here.kind == Kind::lookahead || (here.kind == Kind::repeat && here.max == 0)) continue;
+      if (here.kind == Kind::repeat && here.max == 0) continue;
       if (is_counted(here)) {
         counter =
             next_round(index, {here.min, is_short_ && has_high_bound(here) ? unbounded : here.max, counter});
       }
       std::uint64_t children = 0;
       for (Index child = here.first_child; child != none; child = node(child).next, ++children) {
-        if ((nfa_->facts_[child].first & bit_of(c_)) != 0) entered_.emplace_back(child, counter);
-        if (here.kind == Kind::sequence && !may_be_empty(child)) break;
+        enter(child, counter);
+        if (here.kind == Kind::sequence && (node(child).next == none || !may_be_empty(child))) break;
       }
       budget_->spend(children / 16);
     }
+  }
+
+  // Whether the node can match nothing at this place. Lookarounds make that a formula, with sequences for
+  // "and" and alternations for "or". Until they are answered they are taken to hold, and all are asked about.
+  bool may_be_empty(Index top) {
+    if (!is_conditional(top)) return fits_place(top);
+    const Sequel& sequel = nfa_->sequels_[top];
+    const bool may_go_on = c_ != end_of_subject && (sequel.first & bit_of(c_)) != 0;
+    if (!may_go_on && ((sequel.ends_at >> place_) & 1) == 0) return false;
+    for (Index i = top;; i = node(i).next) {
+      for (; is_conditional(i) && !is_lookaround(node(i)); i = node(i).first_child) budget_->spend();
+      const bool empty = is_conditional(i) ? holds(i) : fits_place(i);
+      const auto settles_parent = [&] {
+        return !is_asking_ && empty == (node(node(i).parent).kind == Kind::alternation);
+      };
+      while (i != top && (node(i).next == none || settles_parent())) i = node(i).parent;
+      if (i == top) return is_asking_ || empty;
+      budget_->spend();
+    }
+  }
+
+  bool holds(Index lookaround) {
+    if (!is_asking_) return noted_at_[lookaround] == step_;
+    if (std::exchange(noted_at_[lookaround], step_) != step_) questions_.push_back(lookaround);
+    return true;
   }
 
   // Where the child can match nothing, empty rounds make up any minimum.
@@ -236,7 +286,8 @@ class Nfa::Stepper {
   }
 
   const RegexNode& node(Index index) const { return nfa_->tree_.nodes[index]; }
-  bool may_be_empty(Index index) const { return ((nfa_->facts_[index].empty_at >> place_) & 1) != 0; }
+  bool fits_place(Index index) const { return ((nfa_->facts_[index].empty_at >> place_) & 1) != 0; }
+  bool is_conditional(Index index) const { return nfa_->facts_[index].is_conditional && fits_place(index); }
   std::size_t thread_size(Index character) const { return 1 + 2 * nfa_->facts_[character].counters; }
 
   const Nfa* nfa_ = nullptr;
@@ -244,7 +295,10 @@ class Nfa::Stepper {
   char32_t c_ = 0;
   unsigned place_ = 0;
   bool is_short_ = false;
+  bool is_asking_ = false;  // the step has no answers, so it collects questions
   std::uint64_t step_ = 0;
+  std::vector<std::uint64_t> noted_at_;  // for each lookaround, the last step that asked it or was told yes
+  std::vector<Index> questions_;
   std::vector<Visit> visits_;  // two for each node: leaving it and entering it
   std::vector<Counter> counters_;
   std::vector<Index> latest_;
@@ -254,15 +308,37 @@ class Nfa::Stepper {
   std::vector<Thread> sorted_;
 };
 
-Nfa::Nfa(const RegexTree& tree) : tree_(tree), sets_(tree) {
+Nfa::Nfa(const RegexTree& tree) : tree_(tree), sets_(tree), asks_(!asks_no_questions(tree)) {
   facts_.reserve(tree.nodes.size());
   for (const RegexNode& node : tree.nodes) {
     facts_.push_back(facts_from_children(static_cast<Index>(facts_.size())));
+    facts_.back().has_questions = asks_ && is_lookaround(node);
+    for (Index i = node.first_child; i != none; i = tree.nodes[i].next) {
+      if (facts_[i].has_questions) facts_.back().has_questions = true;
+    }
     has_word_boundary_ = has_word_boundary_ || node.kind == Kind::word_boundary;
   }
   for (Index i = tree.root(); i-- > 0;) {
     const Index parent = tree.nodes[i].parent;
+    if (is_lookaround(tree.nodes[parent])) continue;
     facts_[i].counters = facts_[parent].counters + (is_counted(tree.nodes[parent]) ? 1 : 0);
+  }
+  if (asks_) find_sequels();
+}
+
+void Nfa::find_sequels() {
+  sequels_.resize(facts_.size(), {.ends_at = everywhere});
+  for (Index index = tree_.root() + 1; index-- > 0;) {
+    const RegexNode& node = tree_.nodes[index];
+    if (is_lookaround(node)) continue;
+    Sequel sequel = sequels_[index];
+    if (node.kind == Kind::repeat && node.max > 1) sequel.first |= facts_[index].first;
+    for (Index i = node.last_child; i != none; i = tree_.nodes[i].previous) {
+      sequels_[i] = sequel;
+      if (node.kind != Kind::sequence) continue;
+      sequel.first = facts_[i].first | (facts_[i].empty_at != 0 ? sequel.first : 0);
+      sequel.ends_at &= facts_[i].empty_at;
+    }
   }
 }
 
@@ -273,7 +349,8 @@ Nfa::Facts Nfa::facts_from_children(Index index) const {
     case Kind::start: return {starts, true};
     case Kind::end: return {ends};
     case Kind::word_boundary: return {node.negated ? static_cast<std::uint8_t>(~boundaries) : boundaries};
-    case Kind::lookahead: return {everywhere};
+    case Kind::lookahead:
+    case Kind::lookbehind: return {.empty_at = everywhere, .is_conditional = asks_};
     default: break;
   }
   if (node.kind == Kind::repeat && node.min == 0)
@@ -284,6 +361,7 @@ Nfa::Facts Nfa::facts_from_children(Index index) const {
     const Facts& child = facts_[i];
     if (is_choice || facts.empty_at != 0) facts.first |= child.first;
     facts.empty_at = is_choice ? facts.empty_at | child.empty_at : facts.empty_at & child.empty_at;
+    facts.is_conditional = facts.is_conditional || child.is_conditional;
     facts.needs_start =
         is_choice ? facts.needs_start && child.needs_start : facts.needs_start || child.needs_start;
   }
@@ -291,6 +369,10 @@ Nfa::Facts Nfa::facts_from_children(Index index) const {
 }
 
 bool Nfa::advance(NfaState& state, char32_t c, Budget& budget) const {
+  if (state.asks()) {
+    state.answers.push_back(c == yes ? 1 : 0);
+    return false;
+  }
   thread_local Stepper stepper;
   return stepper.advance(*this, state, c, budget);
 }

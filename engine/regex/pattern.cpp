@@ -1,36 +1,16 @@
 // "auto" only parses when a schema is compiled, since most patterns of a large schema never meet a string.
-// The first match builds a DFA if the pattern is regular, and the `ecma` matcher if not.
+// The first match builds a DFA, or the `ecma` matcher if the pattern has a backreference.
 #include "regex/pattern.h"
 
 #include <fmt/format.h>
 
-#include <atomic>
-
 #include "regex/backtrack.h"
 #include "regex/dfa.h"
+#include "regex/lookaround.h"
 #include "regex/parser.h"
 #include "support/text.h"
 
 namespace assay::regex {
-
-// Made on first use. Threads that race each make their own and all but one drop it, so none ever waits.
-template <class T>
-class MadeOnce {
- public:
-  MadeOnce() = default;
-  MadeOnce(const MadeOnce&) = delete;
-  ~MadeOnce() { delete get(); }
-
-  const T* get() const { return value_.load(std::memory_order_acquire); }
-  void offer(std::unique_ptr<T> value) const {
-    const T* absent = nullptr;
-    const T* offered = value.release();
-    if (!value_.compare_exchange_strong(absent, offered)) delete offered;
-  }
-
- private:
-  mutable std::atomic<const T*> value_ = nullptr;
-};
 
 bool is_too_long(std::string_view source, std::size_t limit) {
   return source.size() > limit && count_code_points(source) > limit;
@@ -44,6 +24,7 @@ struct Pattern::Compiled {
   [[gnu::noinline]] bool matches(std::string_view subject, Budget& budget) const {
     budget.spend(steps_for(subject));
     if (const Dfa* automaton = dfa.get()) return automaton->matches(subject, budget);
+    if (const auto* automata = lookarounds.get()) return automata->matches(subject, budget);
     if (matcher.get() == nullptr) return build_and_match(subject, budget);
     RegexBudget allowance(budget, subject.size());
     return matcher.get()->matches(subject, allowance);
@@ -51,10 +32,12 @@ struct Pattern::Compiled {
 
   [[gnu::noinline]] bool build_and_match(std::string_view subject, Budget& budget) const {
     budget.spend(tree.nodes.size());
-    if (is_regular(tree)) {
+    if (tree.has_backreference) {
+      matcher.offer(compile_ecma(tree));
+    } else if (asks_no_questions(tree)) {
       dfa.offer(std::make_unique<Dfa>(tree, budget));
     } else {
-      matcher.offer(compile_ecma(tree));
+      lookarounds.offer(std::make_unique<LookaroundMatcher>(tree, budget));
     }
     return matches(subject, budget);
   }
@@ -62,6 +45,7 @@ struct Pattern::Compiled {
   RegexTree tree;
   std::shared_ptr<const RegexBackend> registered;  // a user's backend lives as long as its matchers
   MadeOnce<Dfa> dfa;
+  MadeOnce<LookaroundMatcher> lookarounds;
   MadeOnce<RegexMatcher> matcher;
 };
 

@@ -1,7 +1,7 @@
 // A compiled `pattern`, as the rest of the engine sees it.
 //
-//   text ─ parser ─> tree ─┬─ nfa ─ dfa     linear time, for nearly every pattern
-//                          ├─ backtrack     for the rest
+//   text ─ parser ─> tree ─┬─ nfa ─ dfa     linear time; lookaround answers its questions
+//                          ├─ backtrack     for a pattern with a backreference
 //                          └─ backends/     a regex library, if the options name one
 #pragma once
 

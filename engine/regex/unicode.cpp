@@ -1,5 +1,6 @@
 #include "regex/unicode.h"
 
+#include <pthread.h>
 #include <unicode/uchar.h>
 #include <unicode/uscript.h>
 #include <unicode/uset.h>
@@ -70,11 +71,14 @@ std::optional<Item> find_binary_property(const std::string& name) {
   return Item{.property = property, .value = 1};
 }
 
+constinit std::mutex setup_mutex;
+[[maybe_unused]] const int fork_handlers =
+    pthread_atfork([] { setup_mutex.lock(); }, [] { setup_mutex.unlock(); }, [] { setup_mutex.unlock(); });
+
 // ICU takes up to a millisecond to list a property's code points, so each is listed once.
 Ranges code_points_with(std::int32_t property, std::int32_t value) {
-  static std::mutex mutex;
+  const std::lock_guard lock(setup_mutex);
   static std::map<std::pair<std::int32_t, std::int32_t>, std::vector<CodePointRange>> known;
-  const std::lock_guard lock(mutex);
   if (const auto found = known.find({property, value}); found != known.end()) return found->second;
 
   const std::unique_ptr<USet, decltype(&uset_close)> set(uset_openEmpty(), uset_close);
@@ -106,6 +110,8 @@ void sort_and_join(std::vector<CodePointRange>& ranges) {
 
 }  // namespace
 
+std::mutex& icu_setup_mutex() { return setup_mutex; }
+
 char32_t read_multibyte(std::string_view text, std::size_t& at) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   UChar32 c = 0;
@@ -113,7 +119,7 @@ char32_t read_multibyte(std::string_view text, std::size_t& at) {
   return c;
 }
 
-char32_t read_backward(std::string_view text, std::size_t& at) {
+char32_t read_multibyte_backward(std::string_view text, std::size_t& at) {
   // ICU's offsets have 32 bits here, so it is shown only the last four bytes.
   auto offset = static_cast<std::int32_t>(std::min<std::size_t>(at, U8_MAX_LENGTH));
   at -= offset;

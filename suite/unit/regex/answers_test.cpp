@@ -8,6 +8,7 @@
 #include "kit/files.h"
 #include "matching.h"
 #include "paths.h"
+#include "texts.h"
 
 namespace assay::test {
 namespace {
@@ -61,10 +62,19 @@ class PatternGenerator {
  public:
   std::string pattern() {
     groups_ = 0;
-    is_regular_ = below(2) == 0;
+    has_lookarounds_ = below(3) != 0;
+    has_backreferences_ = has_lookarounds_ && below(2) == 0;
     const std::string lookahead =
         below(8) == 0 ? pick({"^(?=", "^(?!"}) + disjunction(1) + ")" : pick({"", "^"});
     return lookahead + sequence(3) + pick({"", "$"});
+  }
+
+  // The lookaround is asked about at every dash, and only its answer at the "#" counts.
+  std::string lookaround_at_a_hash() {
+    has_lookarounds_ = true;
+    has_backreferences_ = false;
+    const std::string opening = pick({"(?=.", "(?!.", "(?<=", "(?<!"});
+    return group(opening + "(?:", 3) + ")(?:#|-\\0)";
   }
 
   std::string subject() {
@@ -88,7 +98,8 @@ class PatternGenerator {
 
   std::string term(int depth) {
     if (below(10) == 0) return pick({"^", "$", "\\b", "\\B"});
-    if (!is_regular_ && depth > 0 && below(8) == 0) return group(pick({"(?=", "(?!", "(?<=", "(?<!"}), depth);
+    if (has_lookarounds_ && depth > 0 && below(has_backreferences_ ? 8 : 3) == 0)
+      return group(pick({"(?=", "(?!", "(?<=", "(?<!"}), depth);
     std::string text = atom(depth);
     if (below(2) == 0) return text;
     text += pick({"*", "+", "?", "{0}", "{2}", "{3}", "{0,2}", "{1,3}", "{2,4}", "{2,32}", "{2,}"});
@@ -97,7 +108,7 @@ class PatternGenerator {
 
   std::string atom(int depth) {
     if (depth > 0 && below(3) == 0) return group(pick({"(", "(?:"}), depth);
-    if (!is_regular_ && groups_ > 0 && below(4) == 0)
+    if (has_backreferences_ && groups_ > 0 && below(4) == 0)
       return std::string("\\").append(std::to_string(1 + below(groups_)));
     return pick({"a", "a", "b", "é", "😀", ".", "[ab]", "[^a]", "[^]", "(?:[])", "\\w", "\\W", "\\s", "\\d",
                  "[b-é]", "\\p{So}"});
@@ -116,7 +127,8 @@ class PatternGenerator {
   // Varied by --gtest_shuffle --gtest_random_seed=N, and otherwise fixed.
   std::mt19937 random_{GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 1U};
   std::size_t groups_ = 0;
-  bool is_regular_ = false;
+  bool has_lookarounds_ = false;
+  bool has_backreferences_ = false;
 };
 
 // The DFA takes runs of bytes several at a time.
@@ -165,6 +177,29 @@ TEST(RegexAnswers, GeneratedPatternsAgreeWithEcma) {
   }
   EXPECT_EQ(agreed.size(), 2 * others.size());
   for (const auto& [kind, count] : agreed) EXPECT_GT(count, 3000) << kind;
+}
+
+// On short subjects lookarounds are probed. Here the probes run out, and marks take over.
+TEST(RegexAnswers, LookaroundsOnLongSubjectsAgreeWithEcma) {
+  PatternGenerator generate;
+  Limits limits;
+  limits.work = 10;
+  std::map<std::string, int> agreed;
+  for (int round = 0; round < 600; ++round) {
+    const std::string source = generate.lookaround_at_a_hash();
+    const Probe regex(source);
+    const Probe reference(source, "ecma", limits);
+    for (int i = 0; i < 4; ++i) {
+      std::string subject = repeat("-", 60);
+      subject.append(generate.subject()).append("#").append(generate.subject());
+      const std::string right = reference.answer(subject);
+      if (right.starts_with("undecided")) continue;
+      EXPECT_EQ(regex.answer(subject), right) << source << ' ' << quote(subject);
+      ++agreed[right];
+    }
+  }
+  EXPECT_GT(agreed["match"], 500);
+  EXPECT_GT(agreed["miss"], 500);
 }
 
 }  // namespace

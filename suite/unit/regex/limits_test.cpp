@@ -1,6 +1,10 @@
 // Hostile patterns and subjects get the right answer or a refusal, and "auto" stays linear where it promises.
 #include <gmock/gmock.h>
 
+#include <dlfcn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <random>
 #include <thread>
 
@@ -36,6 +40,13 @@ constexpr Growth linear_cases[] = {
     {"^(?:\\w{1,50}\\s?){1,4000}$", "a", "!", "miss"},
     {"^(?:(?:a{1,100}){1,100}){1,100}$", "a", "!", "miss"},
     {"^[\\p{L}\\p{N}  ]{0,1000000}$", "é", "", "match"},
+    {"(?=.*[a-z])(?=.*[A-Z])(?=.*\\d).{8,}", "a", "A", "miss"},
+    {"(?=.*[a-z])(?=.*[A-Z])(?=.*\\d).{8,}", "a", "A1", "match"},
+    {"^((?!<script).)*$", "<scrip", "", "match"},
+    {"^((?!<script).)*$", "é", "<script>", "miss"},
+    {"^(?:(?=a)a+)+$", "a", "!", "miss"},
+    {"(?<=^a*b)c", "a", "c", "miss"},
+    {"(?=.*(?<!^.*b)c)", "a", "bc", "miss"},
 };
 
 TEST(RegexLimits, AutoIsLinear) {
@@ -100,14 +111,14 @@ TEST(RegexLimits, RepeatedGroupOverTenMegabytes) {
 TEST(RegexLimits, BacktrackingNamesTheLimitThatStopsIt) {
   const std::string near_miss = repeat("a", 60) + "!";
   for (const char* backend : {"auto", "pcre2", "std", "ecma"}) {
+    // Only a backreference makes "auto" backtrack, and `std` has none.
+    const char* source = backend == std::string_view("auto") ? "^(a|aa)+\\1$" : "^(?:(?=a)a|aa)+$";
     Limits limits;
     limits.work = 10;
-    EXPECT_THAT(Probe("^(?:(?=a)a|aa)+$", backend, limits).answer(near_miss), HasSubstr("limits.work"))
-        << backend;
+    EXPECT_THAT(Probe(source, backend, limits).answer(near_miss), HasSubstr("limits.work")) << backend;
     limits.work = UINT64_MAX;
     limits.deadline = std::chrono::milliseconds(5);
-    EXPECT_THAT(Probe("^(?:(?=a)a|aa)+$", backend, limits).answer(near_miss), HasSubstr("limits.deadline"))
-        << backend;
+    EXPECT_THAT(Probe(source, backend, limits).answer(near_miss), HasSubstr("limits.deadline")) << backend;
   }
   for (const char* backend : {"std", "ecma"}) {
     Limits limits;
@@ -160,6 +171,56 @@ TEST(RegexLimits, ThreadsShareAPattern) {
         }
       });
     }
+  }
+}
+
+// The subject leads through more states than are stored, with and against the direction of reading.
+TEST(RegexLimits, LookaroundsStayExactPastTheCachedStates) {
+  std::mt19937 random(1);
+  std::string subject(6'000, 'a');
+  for (char& c : subject) c = "ab"[random() % 2];
+  const Probe regex("(?<=a.{13})(?=.{13}b)c");
+  for (std::size_t at = 5'960; at < 5'980; ++at) {
+    const bool matches = subject[at - 14] == 'a' && subject[at + 13] == 'b';
+    EXPECT_EQ(regex.answer(std::string(subject).replace(at, 1, "c")), matches ? "match" : "miss") << at;
+  }
+  const Probe everywhere("^(?:(?<=a.{13})(?=.{13}b).|(?<!a.{13}).|(?!.{13}b).)*$");
+  EXPECT_EQ(everywhere.answer(subject), "match");
+  EXPECT_EQ(everywhere.answer(subject + "\n"), "miss");
+}
+
+TEST(RegexLimits, ManyLookaroundsAtEveryPosition) {
+  std::string words;
+  for (int i = 0; i < 60; ++i) words.append("(?!w").append(std::to_string(i)).append(";)");
+  const Probe regex(std::string("^(?:").append(words).append(".)*$"));
+  EXPECT_EQ(regex.answer(repeat("w60;w1 ", 1'000)), "match");
+  EXPECT_EQ(regex.answer(repeat("w60;w1 ", 1'000) + "w59;"), "miss");
+}
+
+// Another thread keeps making states and listing Unicode properties for the pattern that each child then
+// uses.
+TEST(RegexLimits, AForkedChildCanMatch) {
+  if (dlsym(RTLD_DEFAULT, "__sanitizer_print_stack_trace") != nullptr) {
+    GTEST_SKIP() << "a sanitizer's own locks can be inherited";
+  }
+  const std::string subject = "abbabaaababbbabaabbbbaabaaaab";
+  for (int round = 0; round < 20; ++round) {
+    const Probe regex("a[ab]{12}\\p{Ll}$");
+    const std::jthread busy([&](const std::stop_token& stop) {
+      std::mt19937 random(1);
+      for (std::string text(40, 'a'); !stop.stop_requested(); regex.answer(text)) {
+        for (char& c : text) c = "ab"[random() % 2];
+      }
+    });
+    std::this_thread::sleep_for(std::chrono::microseconds(50 * round));
+    const pid_t child = fork();
+    if (child == 0) {
+      alarm(10);
+      _exit(regex.answer(subject) == "match" ? 0 : 1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    ASSERT_EQ(status, 0) << round;
   }
 }
 
