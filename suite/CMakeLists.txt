@@ -32,6 +32,7 @@ if(ASSAY_INSTALL)
 endif()
 
 add_subdirectory(unit)
+target_link_libraries(test-authoring PRIVATE assay-authoring)
 target_link_libraries(test-driver PRIVATE assay-harness)
 add_dependencies(test-driver assay-suite)
 target_link_libraries(test-differential PRIVATE assay-differential)
