@@ -53,8 +53,8 @@ Pattern::Pattern(std::string_view source, const Options& options, Budget& budget
   const RegexBackend* backend = chosen_backend(options);
   const std::size_t limit = options.limits.pattern_length;
   if (is_too_long(source, limit)) {
-    throw UnusablePattern(
-        LimitReached(fmt::format("too long: over {} characters", limit), "pattern_length").what());
+    const LimitReached reached(fmt::format("too long: over {} characters", limit), "pattern_length");
+    throw UnusablePattern(reached.what(), reached.limit);
   }
   budget.spend(source.size());
   auto compiled = std::make_unique<Compiled>(source);
@@ -64,9 +64,10 @@ Pattern::Pattern(std::string_view source, const Options& options, Budget& budget
     }
     compiled->matcher.offer(backend->compile(compiled->tree));
     if (compiled->matcher.get() == nullptr) {
+      const std::string reason = backend->why_declined(compiled->tree);
       throw UnusablePattern(
-          fmt::format("not faithfully evaluable by the regex backend {}; \"auto\" takes every pattern",
-                      quote(options.regex)));
+          fmt::format("not faithfully evaluable by the regex backend {}{}; \"auto\" takes every pattern",
+                      quote(options.regex), reason.empty() ? "" : fmt::format(" ({})", clip(reason, 100))));
     }
   }
   compiled_ = std::move(compiled);
@@ -104,7 +105,7 @@ Regex::Regex(std::string_view pattern, const Options& options) : limits_(options
     pattern_ =
         budget.run(0, [&] { return std::make_shared<const regex::Pattern>(pattern, options, budget); });
   } catch (const LimitReached& limit) {
-    throw UnusablePattern(limit.what());
+    throw UnusablePattern(limit.what(), limit.limit);
   }
 }
 

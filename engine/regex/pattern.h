@@ -13,8 +13,6 @@
 
 namespace assay::regex {
 
-using assay::UnusablePattern;
-
 // Immutable, and safe to share between threads.
 class Pattern {
  public:

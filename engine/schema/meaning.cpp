@@ -288,8 +288,10 @@ const regex::Pattern* compile_pattern(const Subschema& schema, std::string_view 
   const regex::Pattern*& pattern = state.patterns[source];
   try {
     if (!pattern) pattern = &state.storage->patterns.emplace_front(source, state.options, state.budget);
-  } catch (const regex::UnusablePattern& unusable) {
-    schema.report(keyword, fmt::format("cannot use {}: {}", excerpt(source), unusable.what()));
+  } catch (const UnusablePattern& unusable) {
+    state.report({schema.node, keyword},
+                 Problem{.message = fmt::format("cannot use {}: {}", excerpt(source), unusable.what()),
+                         .limit = std::string(unusable.limit)});
   }
   return pattern;
 }

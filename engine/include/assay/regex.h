@@ -142,7 +142,9 @@ const RegexBackend* find_regex_backend(std::string_view name, const Options& opt
 // The pattern is too long, is not ECMA-262, or is declined by the chosen backend.
 class UnusablePattern : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit UnusablePattern(const std::string& why, std::string_view raise = {})
+      : runtime_error(why), limit(raise) {}
+  std::string_view limit;  // the member of `Limits` that would have to be raised, if any
 };
 
 namespace regex {

@@ -67,6 +67,15 @@ TEST(RegexBackends, GivingUpIsNoVerdictUnderNot) {
   EXPECT_EQ(validator.explain(document).outcome, Outcome::undecided);
 }
 
+TEST(RegexBackends, APatternThatIsTooLongNamesItsLimit) {
+  Options options;
+  options.limits.pattern_length = 2;
+  EXPECT_THAT([&] { compile(R"({"pattern": "abc"})", options); },
+              testing::Throws<UnusableSchema>(testing::Property(
+                  &UnusableSchema::problems,
+                  testing::ElementsAre(testing::Field(&Problem::limit, "pattern_length")))));
+}
+
 TEST(RegexBackends, UnknownNameIsAnError) {
   Options options;
   options.regex = "perl";

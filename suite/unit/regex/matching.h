@@ -21,7 +21,7 @@ class Probe {
     Budget budget(limits_, source.size());
     try {
       pattern_.emplace(source, options, budget);
-    } catch (const regex::UnusablePattern& problem) {
+    } catch (const UnusablePattern& problem) {
       refusal = problem.what();
     }
   }
