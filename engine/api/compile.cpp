@@ -5,6 +5,7 @@
 #include "assay/json.h"
 #include "plan/dump.h"
 #include "report/entry_point.h"
+#include "report/secrets.h"
 
 namespace assay {
 namespace {
@@ -28,6 +29,8 @@ std::string text_of_value(const Input& schema, const Options& options) {
 }  // namespace
 
 std::string_view version() { return ASSAY_VERSION; }
+
+bool Schema::has_secrets() const { return report::has_secrets(compiled_->graph); }
 
 const std::string& Schema::meta_schema() const { return compiled_->graph.meta_schema; }
 bool Schema::checks_nothing() const { return schema::checks_nothing(compiled_->graph); }
@@ -54,6 +57,7 @@ Schema compile(const Input& schema, const Options& options) {
     compiled->serial = ++schemas_compiled;
     compiled->limits = options.limits;
     compiled->has_custom_checks = !options.custom_keywords.empty() || !options.custom_formats.empty();
+    compiled->custom_messages = options.custom_messages;
     compiled->graph = schema::build_graph(schema_text, options, budget);
     compiled->plan = plan::build_plan(compiled->graph, options.fusing, budget);
     return compiled;

@@ -15,6 +15,7 @@ struct Compiled {
   schema::Graph graph;
   std::unique_ptr<const plan::Plan> plan;  // null if the plain walk must decide
   bool has_custom_checks = false;
+  KeywordMessages custom_messages;
 };
 
 }  // namespace assay

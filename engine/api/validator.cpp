@@ -62,17 +62,23 @@ class Call {
     return rows;
   }
 
-  Report explain(const Input& input, const ExplainOptions& options) {
+  // With `filled`, it is the filled document that is explained.
+  Report explain(const Input& input, const ExplainOptions& options, Filled* filled = nullptr) {
     Report report;
     std::optional<bool> verdict;
     report.outcome = outcome_of(&report, [&] {
-      return with_target(input, [&](const Target& target) {
+      return with_target(input, [&](const Target& given) {
+        const Target target = filled != nullptr ? fill(input, given, *filled) : given;
         verdict = accepts(target, options.plain_walk);
         if (!*verdict || options.annotations || options.output) report = explain(target, *verdict, options);
         return *verdict;
       });
     });
-    if (verdict && report.outcome == Outcome::undecided) keep_verdict(report, *verdict, options);
+    if (report.outcome == Outcome::malformed || report.outcome == Outcome::undecided) {
+      if (options.hide_values) hide_source(report);
+      if (verdict) keep_verdict(report, *verdict, options);
+    }
+    if (filled != nullptr && !report.errors.empty()) space_.reporter(schema_).note_defaults(report);
     return report;
   }
 
@@ -92,16 +98,31 @@ class Call {
     }
   }
 
-  static void describe(const json::Malformed& malformed, Report& report) {
+  void describe(const json::Malformed& malformed, Report& report) {
     report.message = malformed.what();
     report.cause = malformed.cause;
     report.position = malformed.position;
     report.incomplete = malformed.incomplete;
+    if (space_.reporter(schema_).has_secrets()) hide_source(report);
   }
 
-  static void describe(const LimitReached& limit, Report& report) {
+  void describe(const LimitReached& limit, Report& report) {
     report.message = limit.what();
     report.limit = limit.limit;
+    report.holds_secrets = space_.reporter(schema_).has_secrets();
+  }
+
+  static void hide_source(Report& report) {
+    report.holds_secrets = true;
+    if (report.outcome == Outcome::undecided) return;
+    report::hide_quotations(report.message);
+    report::hide_quotations(report.cause);
+  }
+
+  Target fill(const Input& input, const Target& target, Filled& filled) {
+    std::string text = input.text() ? std::string(*input.text()) : json::write(target.last, Keep::all);
+    const TapeView root(space_.reporter(schema_).fill(target.last, std::move(text), filled));
+    return {root, root};
   }
 
   // There is a verdict, but a limit stopped the walk that would say why. The verdict stands.
@@ -199,10 +220,15 @@ class Call {
     if (!repeated_name) return explain_reading(target.first, valid, options);
 
     const json::Document last = reading(target, Keep::last);
-    if (valid || !accepts(last, options.plain_walk)) return explain_reading(last.root(), valid, options);
-    Report first = explain_reading(reading(target, Keep::first).root(), false, options);
-    for (Error& error : first.errors) report::note_repeated_name(error, *repeated_name);
-    return first;
+    const bool is_last = valid || !accepts(last, options.plain_walk);
+    Report report = is_last ? explain_reading(last.root(), valid, options)
+                            : explain_reading(reading(target, Keep::first).root(), false, options);
+    if (!is_last) {
+      for (Error& error : report.errors) report::note_repeated_name(error, *repeated_name);
+    }
+    // The other reading may have the secret.
+    report.holds_secrets = !valid && (options.hide_values || space_.reporter(schema_).has_secrets());
+    return report;
   }
 
   Report explain_reading(Value value, bool valid, const ExplainOptions& options) {
@@ -240,6 +266,12 @@ Report Schema::explain(const Input& document, const ExplainOptions& options, std
   Report report = call.explain(document, options);
   steps = call.steps();
   return report;
+}
+
+Filled Schema::fill(const Input& document, const ExplainOptions& options) const {
+  Filled filled;
+  filled.report = Call(*compiled_).explain(document, options, &filled);
+  return filled;
 }
 
 std::vector<Row> Schema::check_lines(std::string_view text) const {

@@ -44,7 +44,7 @@ report::Reporter& Workspace::reporter(const Compiled& schema) {
   }
   Known& known = reporters_[schema.serial];
   if (known.reporter == nullptr) {
-    known.reporter = std::make_unique<report::Reporter>(schema.graph, budget);
+    known.reporter = std::make_unique<report::Reporter>(schema.graph, schema.custom_messages, budget);
     reporter_bytes_ += bytes_when_new + schema.graph.text_bytes;
   }
   if (const std::uint64_t document_bytes = loader.bytes(); document_bytes > known.largest_document) {

@@ -91,7 +91,8 @@ class CaseRunner {
     return "";
   }
 
-  std::string find_assertion_fault(const Test& test, const Input& input, const ExplainOptions& walk) {
+  std::string find_assertion_fault(const Test& test, const Input& input, ExplainOptions walk) {
+    walk.annotations = true;
     const Report report = validator_.explain(input, walk);
     if (report.outcome != Outcome::valid && report.outcome != Outcome::invalid) return report.message;
     const json::Document annotations(write_annotations(report.annotations, case_.schema, case_.dialect));

@@ -11,6 +11,7 @@
   each(validate) \
   each(check) \
   each(bundle) \
+  each(fill) \
   /* the end of the list */
 // clang-format on
 

@@ -100,13 +100,26 @@ void add_output_options(CommandLine& line, OutputOptions& options, Subject subje
   const auto take = [&options](const Form& form) {
     options.style = form.first;
     options.explain.output = form.second;
-    options.explain.annotations = form.second.value_or(OutputFormat::flag) != OutputFormat::flag;
   };
   line.choice("-o,--output", forms, take, "The form of the results; text by default");
   line.flag("-q,--quiet", options.quiet, "Prints no results; the exit status tells");
   if (subject == Subject::documents) {
     line.flag("--all-errors", options.explain.all_errors, "Shows every branch of a failed union");
+    line.flag("--hide-values", options.explain.hide_values, "Keeps the documents' values out of the results");
   }
+}
+
+void add_input_format_option(CommandLine& line, std::optional<InputFormat>& format) {
+  line.choice<InputFormat>(
+      "--input-format",
+      {{"json", InputFormat::json},
+       {"jsonc", InputFormat::jsonc},
+       {"json5", InputFormat::json5},
+       {"jsonl", InputFormat::jsonl},
+       {"ndjson", InputFormat::jsonl},
+       {"yaml", InputFormat::yaml},
+       {"toml", InputFormat::toml}},
+      [&format](InputFormat chosen) { format = chosen; }, "Overrides the file extension");
 }
 
 void add_jobs_option(CommandLine& line, unsigned& jobs) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include "assay/report.h"
 #include "cli/command.h"
 #include "cli/inputs/conversion.h"
+#include "cli/inputs/formats.h"
 
 namespace assay::cli {
 
@@ -30,7 +32,7 @@ enum class Subject : std::uint8_t { documents, schemas };
 struct OutputOptions {
   Style style = Style::text;
   bool quiet = false;
-  ExplainOptions explain{.annotations = false};  // `output` is set if the style is `standard`
+  ExplainOptions explain;  // `output` is set if the style is `standard`
 };
 
 // The schema that a command works on, as FILE[#FRAGMENT].
@@ -39,6 +41,7 @@ void add_schema_argument(CommandLine& line, std::string& schema);
 void add_schema_options(CommandLine& line, SchemaOptions& options);
 // Only documents have the specification's formats and --all-errors.
 void add_output_options(CommandLine& line, OutputOptions& options, Subject subject);
+void add_input_format_option(CommandLine& line, std::optional<InputFormat>& format);
 // Also sets `jobs` to the number of cores.
 void add_jobs_option(CommandLine& line, unsigned& jobs);
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "report/messages.h"
+
 namespace assay::cli {
 
 std::string_view to_string(Status status) {
@@ -41,6 +43,13 @@ Result Refusal::result(std::string_view file, std::string_view text) const {
   finding.error.message = what();
   return {
       .file = file, .line = std::max<std::size_t>(position.line, 1), .status = status, .findings = {finding}};
+}
+
+Result without_source(Result result) {
+  result.hides_source = true;
+  if (result.status != Status::malformed) return result;
+  for (Finding& finding : result.findings) report::hide_quotations(finding.error.message);
+  return result;
 }
 
 void Totals::add(const Totals& other) {

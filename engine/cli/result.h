@@ -46,7 +46,11 @@ struct Result {
   std::vector<Finding> findings = {};  // empty only if it is valid or no reasons were asked for
   bool truncated = false;
   std::string standard_output = {};  // in the specification's format, if one was asked for
+  bool hides_source = false;         // the text may hold a secret, so no excerpt of it is shown
 };
+
+// For a document that may hold a secret. A cause of `malformed` also loses what it quotes.
+Result without_source(Result result);
 
 // Input that cannot be given a verdict: it is unreadable, malformed or past a limit.
 class Refusal : public std::runtime_error {

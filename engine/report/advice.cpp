@@ -18,6 +18,34 @@ bool says_nullable(const schema::Node& node) {
   return nullable && nullable->type() == Type::boolean && nullable->boolean();
 }
 
+// Whether a branch takes any value for the union's first tag.
+bool is_unlisted(const Union& options, std::size_t branch) {
+  const std::vector<std::uint32_t>& unlisted = options.by_first_tag->for_unlisted();
+  return std::binary_search(unlisted.begin(), unlisted.end(), branch);
+}
+
+// The kinds that a type name takes together with this one.
+json::Kinds family_of(json::Kind kind) {
+  const json::Kinds bit = json::bit(kind);
+  if ((bit & json::number_kinds) != 0) return json::number_kinds;
+  return (bit & json::boolean_kinds) != 0 ? json::boolean_kinds : bit;
+}
+
+bool is_enum(const std::vector<const Outline*>& branches) {
+  return std::all_of(branches.begin(), branches.end(), [](const Outline* branch) { return branch->values; });
+}
+
+Narrowed narrow_by_kind(const Keyword& keyword, const std::vector<const Outline*>& branches,
+                        json::Kind kind) {
+  const auto admits = [&](const Outline* branch) { return (branch->kinds & family_of(kind)) != 0; };
+  const auto first = std::find_if(branches.begin(), branches.end(), admits);
+  if (first == branches.end()) return {.none_left = true};
+  // A union of constants is told as one list, and 1.5 is not meant for a branch of integers.
+  const bool is_doubtful = kind == json::Kind::real && ((*first)->kinds & json::bit(kind)) == 0;
+  if (is_enum(branches) || is_doubtful || std::any_of(first + 1, branches.end(), admits)) return {};
+  return {.sole = keyword.edges[first - branches.begin()].node};
+}
+
 }  // namespace
 
 // Where the schema `false` is applied to a child, the fault is to have that child at all.
@@ -50,7 +78,89 @@ const Union& Advisor::union_of(const Keyword& keyword) {
   auto made = std::make_unique<Union>();
   for (const schema::Edge& edge : keyword.edges) made->branches.push_back(&outline_of(edge.node));
   made->tags = schema::find_tags(made->branches, budget_);
+  if (!made->tags.empty()) made->by_first_tag.emplace(made->branches, made->tags[0], budget_);
+  for (const Outline* branch : made->branches) {
+    std::vector<std::string_view>& names = made->required.emplace_back();
+    for (const auto& [name, property] : branch->properties) {
+      if (property.required && names.size() < 8) names.push_back(name);
+    }
+  }
+  for (std::size_t kind = 0; kind < json::kind_count; ++kind) {
+    made->by_kind[kind] = narrow_by_kind(keyword, made->branches, static_cast<json::Kind>(kind));
+  }
   return *(unions_[&keyword] = std::move(made));
+}
+
+Narrowed Advisor::narrow(const Frame& frame) {
+  const Union& options = union_of(*frame.keyword);
+  const Narrowed by_kind = options.by_kind[static_cast<std::size_t>(frame.instance.kind)];
+  if (frame.instance.kind != json::Kind::object || by_kind.none_left || by_kind.sole != schema::no_node)
+    return by_kind;
+  return narrow_object(frame, options);
+}
+
+// A branch is meant if it alone has the object's tag, or else if it alone finds all the names that it needs.
+Narrowed Advisor::narrow_object(const Frame& frame, const Union& options) {
+  walk::Members& members = walk_.members_of(frame.instance);
+  const Member* tag = options.tags.empty() ? nullptr : members.find(options.tags[0], budget_);
+  std::vector<std::uint32_t> by_tag;
+  if (tag != nullptr) by_tag = options.by_first_tag->for_value(tag->value, budget_);
+  const std::size_t unlisted = tag != nullptr ? options.by_first_tag->for_unlisted().size() : 0;
+  const std::size_t open = tag != nullptr ? by_tag.size() : options.branches.size();
+
+  const auto is_present = [&](std::string_view name) { return members.find(name, budget_) != nullptr; };
+  std::size_t left = 0;
+  std::size_t last = 0;
+  for (std::size_t i = 0; i < open && left < 2; ++i) {
+    budget_.spend();
+    const std::size_t branch = tag != nullptr ? by_tag[i] : i;
+    const std::vector<std::string_view>& required = options.required[branch];
+    if ((options.branches[branch]->kinds & json::bit(json::Kind::object)) == 0) continue;
+    const bool is_tagged = open - unlisted == 1 && tag != nullptr && !is_unlisted(options, branch);
+    if (!is_tagged && !std::all_of(required.begin(), required.end(), is_present)) continue;
+    ++left;
+    last = branch;
+  }
+  Narrowed narrowed{.none_left = left == 0, .by_tag = open < options.branches.size()};
+  if (left != 1) return narrowed;
+  const bool is_meant =
+      by_tag.size() > unlisted ? !is_unlisted(options, last) : !options.required[last].empty();
+  if (is_meant) narrowed.sole = frame.keyword->edges[last].node;
+  return narrowed;
+}
+
+void Advisor::find_others(const Frame& frame, json::Kinds& kinds, ValueLists& values) {
+  const json::Kinds own = family_of(frame.instance.kind);
+  const Frame* outermost = &frame;
+  std::vector<const Outline*> others;
+  // With no `taken` branch the error is the union's own, and lists the branches that allow the value's type.
+  const auto add_branches = [&](const Keyword& keyword, NodeId taken) {
+    if (!schema::is_union(keyword.op)) return;
+    const Union& options = union_of(keyword);
+    budget_.spend(options.branches.size());
+    if (taken == schema::no_node && is_enum(options.branches)) return;  // and then it lists them all
+    for (std::size_t i = 0; i < options.branches.size(); ++i) {
+      const bool is_told =
+          taken == schema::no_node ? (options.branches[i]->kinds & own) != 0 : keyword.edges[i].node == taken;
+      if (!is_told) others.push_back(options.branches[i]);
+    }
+  };
+  add_branches(*frame.keyword, schema::no_node);
+  for (std::size_t level = 0; level < 16 && outermost->parent != nullptr && !outermost->on_child(); ++level) {
+    add_branches(*outermost->parent->keyword, outermost->node);
+    outermost = outermost->parent;
+  }
+  if (others.empty()) return;
+
+  // A keyword beside the union may rule out what a branch allows.
+  const json::Kinds possible = outline_of(outermost->node).kinds;
+  for (const Outline* other : others) {
+    if (!other->values) kinds |= other->kinds & possible & ~own;
+  }
+  for (const Outline* other : others) {
+    if (!other->values || (other->kinds & possible & ~kinds) == 0) continue;
+    if (!is_among(frame.instance.value, *other->values)) values.push_back(other->values.get());
+  }
 }
 
 bool Advisor::is_among(Value value, const std::vector<Value>& values) {

@@ -2,8 +2,10 @@
 // It only reads the walk's frames, and has no part in an outcome.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -36,18 +38,28 @@ using ValueLists = std::vector<const std::vector<Value>*>;
 // For a union of which no branch matches: the branch whose errors to show, or else one error for the whole.
 struct Advice {
   NodeId branch = schema::no_node;
-  Reason reason = Reason::unknown;        // that of the one error; the rest is what it needs
-  json::Kinds kinds = 0;                  // for `type`
-  ValueLists values;                      // for `value` and `missing_tag`
-  const Member* member = nullptr;         // for `value`, the tag if it is that which is wrong
-  std::vector<std::string_view> missing;  // for `missing_tag` and `missing_alternative`
-  std::vector<Fault> faults;              // for `no_alternative`; if they all say the same, `branch` holds
+  Reason reason = Reason::unknown;             // that of the one error; the rest is what it needs
+  json::Kinds kinds = 0;                       // for `type`
+  ValueLists values = {};                      // for `value` and `missing_tag`
+  const Member* member = nullptr;              // for `value`, the tag if it is that which is wrong
+  std::vector<std::string_view> missing = {};  // for `missing_tag` and `missing_alternative`
+  std::vector<Fault> faults = {};  // for `no_alternative`; if they all say the same, `branch` holds
+};
+
+// What is left of a union once the branches that fail at first sight are struck out.
+struct Narrowed {
+  bool none_left = false;
+  NodeId sole = schema::no_node;  // the only branch that can match, if it is also the one that was meant
+  bool by_tag = false;            // a tag struck some out
 };
 
 // The branches of an `anyOf` or `oneOf`, and the properties that tell them apart.
 struct Union {
   std::vector<const Outline*> branches;
   std::vector<std::string_view> tags;  // the most telling first
+  std::optional<schema::TagIndex> by_first_tag;
+  std::vector<std::vector<std::string_view>> required;  // for each branch, a few of the names that it needs
+  std::array<Narrowed, json::kind_count> by_kind;
 };
 
 class Advisor {
@@ -59,6 +71,12 @@ class Advisor {
   // Whether what it has learnt of the schema has grown so large that it learns no more.
   bool is_full() const { return size_ > 500'000; }
   void forget();
+
+  // For the frame's keyword, a union.
+  Narrowed narrow(const Frame& frame);
+
+  // What the other branches of the unions around an error allow in place of its value.
+  void find_others(const Frame& frame, json::Kinds& kinds, ValueLists& values);
 
   // For the frame's keyword, a union of which no branch matches.
   Advice choose_branch(const Frame& frame, const FirstFault& first_fault);
@@ -79,6 +97,7 @@ class Advisor {
   class Choice;
   class Declarations;
 
+  Narrowed narrow_object(const Frame& frame, const Union& options);
   const Outline& outline_of(NodeId node);
   const Union& union_of(const Keyword& keyword);
   bool is_among(Value value, const std::vector<Value>& values);

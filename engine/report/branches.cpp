@@ -215,6 +215,7 @@ class Advisor::Choice {
 };
 
 Advice Advisor::choose_branch(const Frame& frame, const FirstFault& first_fault) {
+  if (const NodeId sole = narrow(frame).sole; sole != schema::no_node) return {.branch = sole};
   return Choice(*this, frame).make(first_fault);
 }
 

@@ -123,6 +123,14 @@ void fill_expected(Expected& expected, const schema::Graph& graph, const Keyword
   }
 }
 
+// Visits the frames from below the root down to this one. It takes less stack than they do.
+template <class Visit>
+void each_frame_to(const Frame& frame, const Visit& visit) {
+  if (frame.parent == nullptr) return;
+  each_frame_to(*frame.parent, visit);
+  visit(frame);
+}
+
 }  // namespace
 
 std::string_view applicator_of(const schema::Graph& graph, const Frame& frame) {
@@ -138,6 +146,12 @@ void append_step(std::string& pointer, const walk::Step& step) {
   } else if (step.to != To::root) {
     append_pointer_token(pointer, step.name);
   }
+}
+
+void append_instance_location(std::string& pointer, const Frame& frame) {
+  each_frame_to(frame, [&](const Frame& inner) {
+    if (inner.on_child()) append_step(pointer, inner.instance.step);
+  });
 }
 
 void Facts::trim() {
@@ -169,14 +183,11 @@ const Facts::Shared& Facts::expected_by(const Keyword& keyword, Reason reason) {
                   [&](Expected& made) { fill_expected(made, graph_, keyword, reason); });
 }
 
-const Facts::Shared& Facts::expected_types(json::Kinds kinds) {
-  return expected({nullptr, kinds}, [&](Expected& made) { made.types = type_names(kinds); });
-}
-
-const Facts::Shared& Facts::expected_values(const ValueLists& lists) {
-  std::uint64_t variant = 0;
+const Facts::Shared& Facts::expected_any_of(json::Kinds kinds, const ValueLists& lists) {
+  std::uint64_t variant = kinds;
   for (const auto* list : lists) variant = mix(variant, reinterpret_cast<std::uintptr_t>(list));
-  return expected({lists[0], variant}, [&](Expected& made) {
+  return expected({nullptr, variant}, [&](Expected& made) {
+    made.types = type_names(kinds);
     Table<std::uint64_t, bool> seen;
     for (const auto* list : lists) {
       for (const Value value : *list) {
@@ -189,15 +200,18 @@ const Facts::Shared& Facts::expected_values(const ValueLists& lists) {
 
 // What was found.
 
-void Facts::show_actual(Error& error, Value value) {
+// The value is the instance or its tag. A name is no secret, as it stands in the error's location anyway.
+void Facts::show_actual(Error& error, Value value, const walk::Instance& instance) {
   constexpr std::size_t max_bytes = 1000;
-  error.actualType = value.type();
+  error.hidden = secrets_.in_document() && instance.step.to != To::name && error.actualType != Type::null &&
+                 secrets_.touch(value);
+  if (error.hidden) return;
   error.actual = value.to_json(max_bytes);
   budget_.spend(error.actual.size() / 8);
 }
 
 void Facts::suggest_value(Error& error, Value actual, const ValueLists& lists) {
-  if (actual.type() != Type::string || error.expected->values.size() < 2) return;
+  if (error.hidden || actual.type() != Type::string || error.expected->values.size() < 2) return;
   Speller speller(actual.string(), budget_);
   for (const auto* list : lists) {
     for (const Value value : *list) {
@@ -220,8 +234,9 @@ void Facts::of_fault(Error& error, const Fault& fault, const walk::Instance& ins
   switch (reason) {
     case Reason::min_length:
     case Reason::max_length:
-      error.count = count_code_points(instance.value.string());
-      return show_actual(error, instance.value);
+      show_actual(error, instance.value, instance);
+      if (!error.hidden) error.count = count_code_points(instance.value.string());
+      break;
     case Reason::min_items:
     case Reason::max_items:
     case Reason::min_properties:
@@ -244,8 +259,12 @@ void Facts::of_fault(Error& error, const Fault& fault, const walk::Instance& ins
       break;
     case Reason::unexpected_item: error.indices = {fault.refused.index}; break;
     case Reason::several_alternatives: break;
-    default: show_actual(error, instance.value);
+    default: show_actual(error, instance.value, instance);
   }
+  // A custom message could quote the value.
+  if (reason != Reason::custom || error.hidden) return;
+  const auto custom = custom_messages_.find(keyword.name);
+  if (custom != custom_messages_.end()) error.message = custom->second(keyword.value, instance.value);
 }
 
 Beyond Facts::of_failure(Error& error, const Frame& frame, walk::Failure failure, Hints hints) {
@@ -317,12 +336,12 @@ std::optional<Beyond> Facts::of_union(Error& error, const Frame& frame, const Ad
   error.actualType = value.type();
   if (reason == Reason::type || reason == Reason::value) {
     error.code = type_mismatch;
-    error.expected = reason == Reason::type ? expected_types(advice.kinds) : expected_values(advice.values);
-    show_actual(error, value);
+    error.expected = expected_any_of(advice.kinds, advice.values);
+    show_actual(error, value, frame.instance);
     suggest_value(error, value, advice.values);
   } else if (reason == Reason::missing_tag) {
     error.code = missing_field;
-    error.expected = expected_values(advice.values);
+    error.expected = expected_any_of(0, advice.values);
     error.property = advice.missing[0];
   } else if (reason == Reason::missing_alternative) {
     error.code = missing_field;
@@ -336,6 +355,18 @@ std::optional<Beyond> Facts::of_union(Error& error, const Frame& frame, const Ad
     error.expected = expected_by(*frame.keyword, reason);
   }
   return advice.member != nullptr ? Beyond{advice.member->name} : Beyond{};
+}
+
+void Facts::add_others(Error& error, const Frame& frame, const Beyond& beyond) {
+  // To one who has written an object and left something out, it is no help that a string would do.
+  const bool is_about_parts = error.code == missing_field || error.code == extra_field || beyond.member;
+  const bool has_told_all = schema::is_union(frame.keyword->op) &&
+                            (error.reason == Reason::type || error.reason == Reason::several_alternatives);
+  if (is_about_parts || has_told_all) return;
+  json::Kinds kinds = 0;
+  ValueLists values;
+  advisor_.find_others(frame, kinds, values);
+  if (kinds != 0 || !values.empty()) error.alsoAllowed = expected_any_of(kinds, values);
 }
 
 // Where it is.
@@ -362,26 +393,21 @@ const std::string& Facts::json_of(Value value) {
 }
 
 void Facts::locate(Error& error, const Frame& frame, const Beyond& beyond) {
-  path_.clear();
-  for (const Frame* inner = &frame; inner->parent != nullptr; inner = inner->parent) path_.push_back(inner);
-  budget_.spend(path_.size() / 4);
-
   pointer_.clear();
-  for (auto at = path_.rbegin(); at != path_.rend(); ++at) {
-    if ((*at)->on_child()) append_step(pointer_, (*at)->instance.step);
-  }
+  append_instance_location(pointer_, frame);
   if (beyond.member) append_pointer_token(pointer_, *beyond.member);
   error.instanceLocation = pointer_;
 
   pointer_.clear();
-  for (auto at = path_.rbegin(); at != path_.rend(); ++at) {
-    const Keyword& applicator = *(*at)->parent->keyword;
+  each_frame_to(frame, [&](const Frame& inner) {
+    const Keyword& applicator = *inner.parent->keyword;
     if (is_reference(applicator)) {
       append_pointer_token(pointer_, applicator.name);
     } else {
-      pointer_ += graph_.nodes[(*at)->node].step;
+      pointer_ += graph_.nodes[inner.node].step;
     }
-  }
+  });
+  budget_.spend(pointer_.size() / 32);
   const std::size_t subschema_end = pointer_.size();
   if (beyond.within_property) append_pointer_token(pointer_ += "/properties", *beyond.within_property);
   // The schema `false` has no keyword, and speaks for itself.

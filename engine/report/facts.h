@@ -10,6 +10,7 @@
 
 #include "assay/error.h"
 #include "report/advice.h"
+#include "report/secrets.h"
 #include "support/table.h"
 
 namespace assay::report {
@@ -35,6 +36,7 @@ inline bool is_reference(const Keyword& keyword) {
 
 // Adds a step to a JSON Pointer.
 void append_step(std::string& pointer, const walk::Step& step);
+void append_instance_location(std::string& pointer, const Frame& frame);
 
 struct AddressHash {
   std::size_t operator()(const std::pair<const void*, std::uint64_t>& key) const {
@@ -45,8 +47,13 @@ struct AddressHash {
 // It keeps what it has spelt out of the schema from one document to the next.
 class Facts {
  public:
-  Facts(walk::Walk& walk, Advisor& advisor)
-      : walk_(walk), graph_(walk.graph()), budget_(walk.budget()), advisor_(advisor) {}
+  Facts(walk::Walk& walk, Advisor& advisor, const Secrets& secrets, const KeywordMessages& messages)
+      : walk_(walk),
+        graph_(walk.graph()),
+        budget_(walk.budget()),
+        advisor_(advisor),
+        secrets_(secrets),
+        custom_messages_(messages) {}
 
   // Between documents, forgets the schema if that has come to take too much memory.
   void trim();
@@ -55,6 +62,9 @@ class Facts {
   Beyond of_failure(Error& error, const Frame& frame, walk::Failure failure, Hints hints);
   // Nothing, if the advice comes down to its branch after all.
   std::optional<Beyond> of_union(Error& error, const Frame& frame, const Advice& advice);
+
+  // For an error in a branch that stands for its whole union.
+  void add_others(Error& error, const Frame& frame, const Beyond& beyond);
 
   void locate(Error& error, const Frame& frame, const Beyond& beyond);
   const std::string& absolute_location(NodeId node);
@@ -70,24 +80,24 @@ class Facts {
   void of_fault(Error& error, const Fault& fault, const walk::Instance& instance);
   bool of_alternatives(Error& error, std::span<const Fault> faults, const walk::Instance& instance);
   std::vector<std::size_t> matching_branches(const Frame& frame);
-  void show_actual(Error& error, Value value);
+  void show_actual(Error& error, Value value, const walk::Instance& instance);
   void suggest_value(Error& error, Value actual, const ValueLists& lists);
 
   template <class Fill>
   const Shared& expected(Key key, Fill fill);
   const Shared& expected_by(const Keyword& keyword, Reason reason);
-  const Shared& expected_types(json::Kinds kinds);
-  const Shared& expected_values(const ValueLists& lists);
+  const Shared& expected_any_of(json::Kinds kinds, const ValueLists& lists);
 
   walk::Walk& walk_;
   const schema::Graph& graph_;
   Budget& budget_;
   Advisor& advisor_;
+  const Secrets& secrets_;
+  const KeywordMessages& custom_messages_;
   Table<Key, Shared, AddressHash> expected_;
   Table<NodeId, std::string> locations_;
   Table<const void*, std::string> texts_;
   std::size_t bytes_ = 0;
-  std::vector<const Frame*> path_;
   std::string pointer_;
 };
 

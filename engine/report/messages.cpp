@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <cctype>
 
 #include "support/text.h"
 
@@ -111,8 +111,10 @@ class Sentence {
     const bool is_refusal = error_.reason == Reason::unexpected_property;
     if (error_.aboutName && (!is_refusal || error_.keyword == "propertyNames"))
       out_ += "in a property name, ";
-    write_fault();
+    out_ += error_.message;
+    if (error_.message.empty()) write_fault();
     if (!expected_.access.empty()) out_.append(", which is ") += expected_.access;
+    if (error_.alsoAllowed) out_.append("; also allowed: ") += error_.alsoAllowed->summary;
     if (!error_.suggestion.empty()) out_ += fmt::format("; did you mean {}?", shown_name(error_.suggestion));
     if (!error_.misspelling.empty()) {
       out_ += fmt::format("; did you mean {} instead of {}?", shown_name(error_.property),
@@ -160,6 +162,10 @@ class Sentence {
 
   void write_actual() {
     out_ += ", got ";
+    if (error_.hidden) {
+      out_.append("a hidden ") += to_string(error_.actualType);
+      return;
+    }
     if (error_.reason == Reason::type && error_.actualType != Type::null) {
       out_.append(to_string(error_.actualType)) += ' ';
     }
@@ -178,7 +184,9 @@ class Sentence {
       default: append_shown(out_, expected_.limit);
     }
     if (wording.one.empty()) return write_actual();
-    out_ += fmt::format(" {}, got {}", expected_.limit == "1" ? wording.one : wording.many, error_.count);
+    out_.append(" ") += expected_.limit == "1" ? wording.one : wording.many;
+    if (error_.hidden) return write_actual();
+    out_.append(", got ") += std::to_string(error_.count);
     if (!error_.actual.empty()) append_shown(out_ += " in ", error_.actual);
   }
 
@@ -231,8 +239,10 @@ std::string_view to_string(Reason reason) { return wording_of(reason).name; }
 namespace report {
 
 void write_message(Error& error) {
-  error.message.reserve(100 + error.expected->summary.size());  // so that most messages allocate once
-  Sentence(error, error.message).write();
+  std::string sentence;
+  sentence.reserve(100 + error.expected->summary.size());  // so that most allocate once
+  Sentence(error, sentence).write();
+  error.message = std::move(sentence);
 }
 
 std::string summarise(const Expected& expected) {
@@ -240,6 +250,7 @@ std::string summarise(const Expected& expected) {
   std::string text;
   append_list(
       text, types.size(), " or ", [&](std::size_t i) { text += types[i]; }, [](std::size_t) { return true; });
+  if (!types.empty() && !expected.values.empty()) text += ", or ";
   append_choices(text, expected.values);
   return text;
 }
@@ -248,6 +259,26 @@ void note_repeated_name(Error& error, std::string_view name) {
   error.repeatedName = name;
   error.message +=
       fmt::format(" (for a reader that keeps the first of repeated names, such as {})", shown_name(name));
+}
+
+void note_default(Error& error) {
+  error.inDefault = true;
+  error.message += " (this is the schema's default)";
+}
+
+// Causes come from several parsers. Each puts such words in quotes, or after YAML's * or !.
+void hide_quotations(std::string& cause) {
+  const auto is_word = [](unsigned char c) { return c >= 0x80 || std::isalnum(c) != 0; };
+  for (std::size_t at = cause.find_first_of("\"'*!"); at != std::string::npos;
+       at = cause.find_first_of("\"'*!", at + 1)) {
+    if (at != 0 && cause[at - 1] != ' ') continue;
+    const std::string_view rest = std::string_view(cause).substr(at + 1);
+    const std::string_view quoted =
+        rest.substr(0, rest.find(cause[at] == '*' || cause[at] == '!' ? ' ' : cause[at], 1));
+    if (std::none_of(quoted.begin(), quoted.end(), is_word)) continue;
+    cause.replace(at, std::string::npos, "(hidden)");
+    return;
+  }
 }
 
 Error unknown_error(std::string_view cause) {

@@ -25,12 +25,12 @@ std::string as_absolute_uri(const std::string& location) {
 
 class Renderer {
  public:
-  Renderer(OutputFormat format, bool with_annotations, Trace& trace, std::string& out)
+  Renderer(OutputFormat format, Trace& trace, std::string& out)
       : format_(format), trace_(trace), units_(trace.units()), standings_(units_.size()), out_(out) {
     for (UnitId id = 0; id < units_.size(); ++id) {
       const Unit& unit = units_[id];
       standings_[id].holds = unit.valid && (id == 0 || standings_[unit.parent].holds);
-      standings_[id].speaks = unit.says == Says::error || (unit.says == Says::annotation && with_annotations);
+      standings_[id].speaks = unit.says != Says::nothing;
     }
     for (UnitId id = units_.size() - 1; id > 0; --id) {
       Standing& parent = standings_[units_[id].parent];
@@ -79,7 +79,7 @@ class Renderer {
   // A unit's place in the output.
   struct Standing {
     bool holds = false;   // it and all above it are valid, so its annotation is not dropped
-    bool speaks = false;  // it has an error or a wanted annotation
+    bool speaks = false;  // it has an error or an annotation
     bool shown = false;
     std::uint32_t telling_children = 0;  // those that speak, or have a descendant that does
     UnitId first_child = no_unit;
@@ -206,9 +206,8 @@ class Renderer {
 
 }  // namespace
 
-bool render(OutputFormat format, bool with_annotations, Trace& trace, std::size_t max_bytes,
-            std::string& text) {
-  if (format != OutputFormat::flag) return Renderer(format, with_annotations, trace, text).render(max_bytes);
+bool render(OutputFormat format, Trace& trace, std::size_t max_bytes, std::string& text) {
+  if (format != OutputFormat::flag) return Renderer(format, trace, text).render(max_bytes);
   text = trace.units()[0].valid ? R"({"valid":true})" : R"({"valid":false})";
   return true;
 }

@@ -3,12 +3,16 @@
 //
 //   errors                     Search (search.h), which takes advice on unions and spelling (advice.h)
 //   annotations, `verbose`     a Trace (trace.h)
+//   defaults                   Filler (defaults.h)
 //
-// A failure becomes the fields of an Error in facts.h, and those become a sentence in messages.h.
+// A failure becomes the fields of an Error in facts.h, which leaves out secrets (secrets.h), and those become
+// a sentence in messages.h.
 #pragma once
 
 #include <memory>
 
+#include "assay/defaults.h"
+#include "assay/options.h"
 #include "assay/report.h"
 #include "assay/value.h"
 #include "report/guide.h"
@@ -21,7 +25,8 @@ namespace assay::report {
 // and take documents in which no object repeats a name.
 class Reporter {
  public:
-  Reporter(const schema::Graph& graph, Budget& budget);
+  // The arguments must outlive it.
+  Reporter(const schema::Graph& graph, const KeywordMessages& messages, Budget& budget);
   ~Reporter();
 
   // The verdict of the reference walk, with no observer.
@@ -29,6 +34,15 @@ class Reporter {
 
   // For a document whose verdict is known. The guide may be null.
   Report explain(Value document, bool valid, const ExplainOptions& options, Guide* guide);
+
+  // Takes a document and its text, and sets `filled.text` and `filled.patch`. The result is the filled
+  // document, and is valid until the next call. This document may repeat names.
+  Value fill(Value document, std::string text, Filled& filled);
+  // Marks the errors that lie in what `fill` has added.
+  void note_defaults(Report& report) const;
+
+  // Whether a document of the schema can hold a secret. It needs no budget.
+  bool has_secrets() const;
 
  private:
   struct Parts;

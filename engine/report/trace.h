@@ -51,6 +51,7 @@ class Trace {
 
   // For a trace of errors.
   UnitId add_error(const Frame& frame, const Error& error, const Beyond& beyond);
+  void take_back(UnitId error) { units_[error].says = Unit::Says::nothing; }
 
   // Gives a trace to which nothing was added its root.
   void add_root(bool valid);

@@ -276,7 +276,7 @@ bool Walk::other_properties(Frame& frame) {
     for (const Edge& edge : frame.keyword->edges) {
       budget_.spend();
       if (op == Op::pattern_properties && !edge.pattern->matches(name, budget_)) continue;
-      if (op == Op::additional_properties && !is_additional(frame, name)) continue;
+      if (op == Op::additional_properties && !is_additional(frame.node, name)) continue;
       if (op == Op::unevaluated_properties && frame.evaluated.has(index)) continue;
       const bool is_name = op == Op::property_names;
       const Value child = is_name ? Value(TapeView::Members::key_before(TapeView(value))) : value;
@@ -288,9 +288,9 @@ bool Walk::other_properties(Frame& frame) {
   return valid;
 }
 
-bool Walk::is_additional(const Frame& frame, std::string_view name) {
-  for (const Keyword& sibling : graph_.nodes[frame.node].keywords) {
-    if (sibling.op == Op::properties && find_property(frame.node, sibling, name) != nullptr) return false;
+bool Walk::is_additional(NodeId node, std::string_view name) {
+  for (const Keyword& sibling : graph_.nodes[node].keywords) {
+    if (sibling.op == Op::properties && find_property(node, sibling, name) != nullptr) return false;
     if (sibling.op != Op::pattern_properties) continue;
     for (const Edge& edge : sibling.edges) {
       budget_.spend();

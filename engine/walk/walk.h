@@ -168,6 +168,8 @@ class Walk {
   // The edge of a node's `properties` that has this name, or null.
   const schema::Edge* find_property(schema::NodeId node, const schema::Keyword& properties,
                                     std::string_view name);
+  // Whether neither the node's `properties` nor its `patternProperties` has the name.
+  bool is_additional(schema::NodeId node, std::string_view name);
 
   const schema::Graph& graph() const { return graph_; }
   Budget& budget() const { return budget_; }
@@ -204,7 +206,6 @@ class Walk {
   bool properties(Frame& frame);
   bool other_properties(Frame& frame);
   bool unique_items(Frame& frame);
-  bool is_additional(const Frame& frame, std::string_view name);
   bool required(Frame& frame);
   bool in_enum(const schema::Keyword& enumeration, const Instance& instance);
   ScopeId enter_resource(const Frame& frame);

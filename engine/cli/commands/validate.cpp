@@ -66,7 +66,7 @@ class Worker {
       part_.add(result);
     };
     read_documents(*batch.path, format, options_.schemas, visit,
-                   [this](const Result& refused) { part_.add(refused); });
+                   [this](const Result& refused) { part_.add(checker_.refuse(refused)); });
   }
 
   const ValidateOptions& options_;
@@ -103,16 +103,7 @@ class Validate : public Command {
   explicit Validate(CommandLine& line) {
     add_schema_argument(line, options_.schema);
     line.arguments("INPUT", options_.inputs, "Files, folders, or - for standard input (the default)");
-    line.choice<InputFormat>(
-        "--input-format",
-        {{"json", InputFormat::json},
-         {"jsonc", InputFormat::jsonc},
-         {"json5", InputFormat::json5},
-         {"jsonl", InputFormat::jsonl},
-         {"ndjson", InputFormat::jsonl},
-         {"yaml", InputFormat::yaml},
-         {"toml", InputFormat::toml}},
-        [this](InputFormat format) { options_.input_format = format; }, "Overrides the file extension");
+    add_input_format_option(line, options_.input_format);
     add_output_options(line, options_.output, Subject::documents);
     line.flag("--allow-empty-schema", options_.allow_empty_schema,
               "Accepts a schema that can reject nothing");

@@ -25,14 +25,23 @@ Checker::Checker(const LoadedSchema& schema, const SchemaOptions& options, const
       has_deadline_(options.library.limits.deadline.count() > 0),
       validator_(schema.schema) {}
 
-Result Checker::check(Document document) {
-  // The work that is allowed follows what people wrote, and not what aliases made of it.
+// The work that is allowed follows what people wrote, and not what aliases made of it.
+std::size_t written_bytes(const LoadedSchema& schema, const Document& document) {
   const Conversion* conversion = document.conversion;
-  if (schema_.is_expanded || (conversion != nullptr && conversion->is_expanded())) {
-    document.written_bytes =
-        schema_.written_bytes + (conversion != nullptr ? conversion->size : document.json.size());
-  }
+  if (!schema.is_expanded && (conversion == nullptr || !conversion->is_expanded()))
+    return document.written_bytes;
+  return schema.written_bytes + (conversion != nullptr ? conversion->size : document.json.size());
+}
+
+Result Checker::check(Document document) {
+  document.written_bytes = written_bytes(schema_, document);
   return document.validate(validator_, explain_, has_deadline_);
+}
+
+Result Checker::refuse(const Result& refused) {
+  if (explain_ == nullptr) return refused;
+  if (!has_secrets_) has_secrets_ = schema_.schema.has_secrets();
+  return *has_secrets_ || explain_->hide_values ? without_source(refused) : refused;
 }
 
 // Such a schema is nearly always a mistake: a forgotten argument, swapped ones, or a file of definitions.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,17 +22,23 @@ struct LoadedSchema {
   bool is_expanded = false;  // by YAML's aliases
 };
 
+// For `Document::written_bytes`.
+std::size_t written_bytes(const LoadedSchema& schema, const Document& document);
+
 // It holds scratch memory, so each thread needs its own. The arguments must outlive it.
 class Checker {
  public:
   Checker(const LoadedSchema& schema, const SchemaOptions& options, const OutputOptions& output);
 
   Result check(Document document);
+  // Takes the result of a document that could not be read, and hides its text if that may hold a secret.
+  Result refuse(const Result& refused);
 
  private:
   const LoadedSchema& schema_;
   const ExplainOptions* explain_;  // null if no reasons are wanted
   bool has_deadline_;
+  std::optional<bool> has_secrets_;  // asked only when it matters
   Validator validator_;
 };
 

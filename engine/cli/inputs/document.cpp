@@ -23,7 +23,8 @@ Status status_of(Outcome outcome) {
 }
 
 // The errors, in the order of the text.
-std::vector<Finding> place_errors(const Document& document, std::vector<Error> errors) {
+std::vector<Finding> place_errors(const Document& document, Report report) {
+  std::vector<Error>& errors = report.errors;
   std::vector<std::string> pointers;
   pointers.reserve(errors.size());
   for (const Error& error : errors) pointers.push_back(error.instanceLocation);
@@ -33,7 +34,7 @@ std::vector<Finding> place_errors(const Document& document, std::vector<Error> e
   findings.reserve(errors.size());
   for (std::size_t i = 0; i < errors.size(); ++i) {
     const Position position = errors[i].aboutName ? places[i].name : places[i].value;
-    if (document.conversion != nullptr && !errors[i].aboutName) {
+    if (document.conversion != nullptr && !errors[i].aboutName && !report.holds_secrets) {
       errors[i].message += document.conversion->remark_at(position.offset);
     }
     findings.push_back({document.location(position), std::move(errors[i])});
@@ -112,11 +113,12 @@ Result Document::validate(Validator& validator, const ExplainOptions* explain, b
 Result Document::describe(Report report) const {
   Result result{.file = file, .line = line(), .ordinal = row, .status = status_of(report.outcome)};
   result.truncated = report.truncated;
+  result.hides_source = report.holds_secrets;
   result.standard_output = std::move(report.output);
   if (report.outcome == Outcome::malformed || report.outcome == Outcome::undecided) {
     result.findings = {place_cause(*this, report)};
   } else if (!report.errors.empty()) {
-    result.findings = place_errors(*this, std::move(report.errors));
+    result.findings = place_errors(*this, std::move(report));
   }
   return result;
 }

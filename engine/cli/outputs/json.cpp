@@ -1,4 +1,5 @@
 // Results for programs: one line of JSON for each document or schema.
+#include "assay/json.h"
 #include "cli/outputs/printer.h"
 #include "kit/display.h"
 
@@ -24,6 +25,12 @@ class Members {
     add("column", position.column);
   }
 
+  void add_facts(const Error& error) {
+    json::Writer facts(0, std::move(out_ += ','));
+    write_facts(error, facts);
+    out_ = facts.take();
+  }
+
   template <class Describe>
   void add(std::string_view key, const std::vector<Finding>& findings, Describe describe) {
     name(key) += '[';
@@ -33,6 +40,7 @@ class Members {
       describe(members, finding);
       members.add("message", finding.error.message);
       members.add(finding.location.position);
+      if (finding.error.expected != nullptr) members.add_facts(finding.error);
       out_ += '}';
     }
     out_ += ']';

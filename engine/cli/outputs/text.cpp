@@ -52,7 +52,7 @@ class TextPrinter : public Printer {
       out.append(":").append(plain_).append(" ");
       append_description(out, result.status, finding.error);
       out += '\n';
-      if (finding.location.position.column > 0) append_excerpt(out, finding.location);
+      if (finding.location.position.column > 0 && !result.hides_source) append_excerpt(out, finding.location);
     }
     if (result.truncated) {
       append_location(out, {result.file, {}, {.line = result.line}});

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "assay/bundle.h"
+#include "assay/defaults.h"
 #include "assay/input.h"
 #include "assay/options.h"
 #include "assay/problem.h"
@@ -56,6 +57,9 @@ class Schema {
     return explain(document, options, steps);
   }
 
+  // Adds the defaults that the document lacks, and explains the result.
+  Filled fill(const Input& document, const ExplainOptions& options = {}) const;
+
   // Gives each row what `check` would, in less time. The rows refer to the text.
   std::vector<Row> check_lines(std::string_view json_lines) const;
 
@@ -69,6 +73,9 @@ class Schema {
   std::vector<std::string> entry_points() const;
   // The formats that the entry point can reach and that only annotate, though assay could check them.
   std::vector<std::string> unchecked_formats() const;
+
+  // Whether it can reach `writeOnly: true` or `format: password`, whose values reports leave out.
+  bool has_secrets() const;
 
   // Whether the schema was compiled to a plan. Without one, the outcomes are the same but take longer.
   bool has_plan() const;

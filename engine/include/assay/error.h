@@ -1,5 +1,4 @@
-// One thing that is wrong with a document: where it is, a sentence, and the facts that the sentence is made
-// of.
+// What is wrong with a document at one place: a sentence, and the facts that it is made from.
 #pragma once
 
 #include <cstddef>
@@ -14,38 +13,22 @@
 
 namespace assay {
 
-// Which sentence an error is, whatever the dialect calls its keyword. Each names the facts that it has.
+namespace json {
+class Writer;
+}
+
+// Which sentence an error is, whatever the dialect calls its keyword. docs/errors.md lists the facts of each.
+// clang-format off
 enum class Reason : std::uint8_t {
   unknown,  // a limit stopped the search
-  type,     // types, actual
-  value,    // values, actual, suggestion
-  minimum,
-  exclusive_minimum,
-  maximum,
-  exclusive_maximum,
-  multiple_of,  // limit, actual
-  min_length,
-  max_length,  // limit, count, actual
-  min_items,
-  max_items,
-  min_contains,
-  max_contains,
-  min_properties,
-  max_properties,       // limit, count
-  pattern,              // pattern, actual
-  format,               // format, actual
-  unique_items,         // indices
-  missing_property,     // property, misspelling
-  missing_dependency,   // property, requiredBy
-  missing_tag,          // property, values
-  missing_alternative,  // properties
-  unexpected_property,  // property, suggestion, access
-  unexpected_item,      // indices, access
-  negation,
-  custom,                // schema, actual
-  no_alternative,        // alternatives; or else branches, actual
-  several_alternatives,  // branches, indices
+  type, value, negation, custom, no_alternative, several_alternatives,
+  minimum, exclusive_minimum, maximum, exclusive_maximum, multiple_of,
+  min_length, max_length, pattern, format,
+  min_items, max_items, min_contains, max_contains, unique_items, unexpected_item,
+  min_properties, max_properties, unexpected_property,
+  missing_property, missing_dependency, missing_tag, missing_alternative,
 };
+// clang-format on
 
 std::string_view to_string(Reason reason);
 
@@ -76,8 +59,11 @@ struct Error {
   Reason reason = Reason::unknown;
   bool aboutName = false;        // the member's name is at fault, and not its value
   bool nullableIgnored = false;  // the value is null, and the schema has a `nullable` that has no effect
+  bool hidden = false;           // the value is a secret, so there is no `actual`, length or suggestion
+  bool inDefault = false;        // `fill` has added the value
   Type actualType = Type::null;
-  std::shared_ptr<const Expected> expected = {};  // never null in a report
+  std::shared_ptr<const Expected> expected = {};     // never null in a report
+  std::shared_ptr<const Expected> alsoAllowed = {};  // by a union's other branches; most often null
   std::string actual = {};       // JSON text; past 1,000 bytes it is cut, and ends with "..."
   std::size_t count = 0;         // of characters, items, matching items or properties
   std::string property = {};     // the one that is missing or unexpected
@@ -88,5 +74,10 @@ struct Error {
   std::vector<Error> alternatives = {};   // mending any one would do; they have no locations
   std::optional<std::string> repeatedName = {};  // only a reader that keeps the first of these sees the error
 };
+
+// All of it as a JSON object, with the fields' names.
+std::string to_json(const Error& error);
+// Only the facts, from `reason` on, as members of an object that the caller has opened.
+void write_facts(const Error& error, json::Writer& out);
 
 }  // namespace assay

@@ -89,6 +89,10 @@ using KeywordCheck = std::function<bool(Value instance)>;
 // shape, throw std::invalid_argument with what it must be: the schema is then unusable.
 using KeywordCompiler = std::function<KeywordCheck(Value keyword_value)>;
 
+// Says what is wrong with an instance that has failed a custom keyword. An empty text leaves it to assay.
+using KeywordMessage = std::function<std::string(Value keyword_value, Value instance)>;
+using KeywordMessages = std::map<std::string, KeywordMessage, std::less<>>;
+
 class RegexBackend;  // see assay/regex.h
 
 struct Options {
@@ -135,6 +139,7 @@ struct Options {
   // Your own formats, checked wherever formats are asserted, and your own keywords.
   std::map<std::string, FormatCheck, std::less<>> custom_formats;
   std::map<std::string, KeywordCompiler, std::less<>> custom_keywords;
+  KeywordMessages custom_messages;
   // Switches on v1's proposed keyword `propertyDependencies`.
   bool property_dependencies = false;
 

@@ -33,16 +33,18 @@ struct Annotation {
 enum class OutputFormat : std::uint8_t { flag, basic, detailed, verbose, list, hierarchical };
 
 struct ExplainOptions {
-  // Collect the annotations of a valid document. Without them, a valid document costs what `check` does.
-  bool annotations = true;
+  // Collect the annotations of a valid document, which takes many times as long as `check`.
+  bool annotations = false;
   // Report the errors of every branch of a failed `anyOf` or `oneOf`, not only of the one the author meant,
   // and `unevaluated*` errors that merely follow from another error.
   bool all_errors = false;
-  // Also fill `Report::output`.
+  // Also fill `Report::output`, which always has the annotations.
   std::optional<OutputFormat> output = std::nullopt;
   // Use the plain walk alone, which follows the specification step by step. It is slower,
   // and is there to test the fast path against.
   bool plain_walk = false;
+  // Keep every value of the document out of the report, and not only its secrets.
+  bool hide_values = false;
 };
 
 struct Report {
@@ -56,6 +58,8 @@ struct Report {
   std::string cause;                    // if malformed, `message` without its line and column
   bool incomplete = false;              // if malformed: the text only stops short, and more could mend it
   std::string limit;  // the member of `Limits`, such as "work", that stopped the work or cut the report short
+  // Unless it is valid: the document holds a secret, or may, so its text should be neither shown nor logged.
+  bool holds_secrets = false;
 };
 
 }  // namespace assay

@@ -94,7 +94,8 @@ TEST(ExplainGrowth, TenTimesTheInputTakesAboutTenTimesTheSteps) {
     const auto steps = [&](int size, bool plain_walk) {
       const Texts texts = growth.make(size);
       Validator validator{compile(texts.schema)};
-      const Report report = validator.explain(texts.document, {.plain_walk = plain_walk});
+      const Report report =
+          validator.explain(texts.document, {.annotations = true, .plain_walk = plain_walk});
       EXPECT_EQ(report.outcome, growth.errors == 0 ? Outcome::valid : Outcome::invalid) << report.message;
       EXPECT_EQ(report.errors.size(), growth.errors);
       return validator.steps();
@@ -131,7 +132,7 @@ TEST(ExplainGrowth, ADeepErrorIsNotSoughtAgainFromEachLevel) {
 TEST(ExplainGrowth, AnnotationsDoNotDoubleWithEachLevel) {
   for (const Texts& texts :
        {Texts{definitions(30, doubling, R"({"title": "t"})"), "1"}, {overlapping, nested_arrays(30, "")}}) {
-    const Report report = Validator{compile(texts.schema)}.explain(texts.document);
+    const Report report = Validator{compile(texts.schema)}.explain(texts.document, {.annotations = true});
     EXPECT_FALSE(report.truncated);
     EXPECT_GT(report.annotations.size(), 0U);
     EXPECT_LT(report.annotations.size(), 1000U);

@@ -44,7 +44,8 @@ TEST(Annotations, ComeFromWhatPasses) {
   };
   for (const auto& row : cases) {
     std::vector<std::string> found;
-    for (const Annotation& annotation : Validator{compile(row.schema)}.explain(row.document).annotations) {
+    for (const Annotation& annotation :
+         Validator{compile(row.schema)}.explain(row.document, {.annotations = true}).annotations) {
       found.push_back(annotation.instanceLocation + " " + annotation.keywordLocation + " " +
                       annotation.value);
     }

@@ -1,0 +1,78 @@
+// Fills in the defaults that a document lacks.
+//
+// It works in rounds. An observer of the walk notes what is lacking, the additions are spliced into the text,
+// and the text is read again, until nothing is lacking. So defaults nest. A round adds only the defaults that
+// lie under the fewest conditions, so that `if` and the unions judge an object that has its plain defaults
+// already.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "assay/defaults.h"
+#include "json/parser.h"
+#include "report/advice.h"
+
+namespace assay::report {
+
+class Filler final : public walk::Observer {
+ public:
+  Filler(walk::Walk& walk, Advisor& advisor);
+
+  // Takes a document and its text, and sets `filled.text` and `filled.patch`. The result is the filled
+  // document, and is valid until the next call.
+  Value fill(Value document, std::string text, Filled& filled);
+
+  // Whether the last call has added the value at this pointer, or one around it.
+  bool has_added(std::string_view pointer) const;
+
+  bool subschema(Frame& frame) override;
+  bool keyword(Frame& frame) override;
+
+ private:
+  // A property or a position that has a default.
+  struct Slot {
+    const Keyword* keyword;
+    std::string_view name;
+    std::size_t index = 0;
+    std::string json;
+    bool is_container = false;
+    bool leads_on = false;  // its subschema has further defaults
+  };
+  struct Addition {
+    const void* end;  // the closing bracket of its container, on the tape
+    const Slot* slot;
+    std::string pointer;
+  };
+
+  const std::vector<Slot>& slots_of(const Keyword& keyword);
+  std::optional<Value> default_of(NodeId node);
+  void note_lacking(const Frame& frame);
+  bool add(const Frame& frame, const Slot& slot);
+  bool would_recur(const Slot& slot, std::string_view pointer) const;
+  void follow_branches(Frame& frame);
+  std::string splice(Value document, std::string_view text) const;
+
+  const schema::Graph& graph_;
+  Advisor& advisor_;
+  schema::Analysis analysis_;
+  json::Comparer comparer_;
+  json::Parser parser_;
+  std::vector<bool> leads_to_defaults_;  // by node
+  Table<const Keyword*, std::unique_ptr<std::vector<Slot>>> slots_;
+
+  bool has_repeats_ = false;
+  Table<std::string, const Slot*, TextHash> supplied_;  // by the pointer of what it has added
+
+  // Of one round.
+  std::size_t conditions_ = 0;         // around the subschema that is being walked
+  std::size_t fewest_conditions_ = 0;  // around the additions
+  bool met_condition_ = false;
+  std::vector<Addition> additions_;
+  Table<std::string, bool, TextHash> added_;  // their pointers
+};
+
+}  // namespace assay::report

@@ -1,0 +1,169 @@
+#include "report/secrets.h"
+
+#include <algorithm>
+#include <functional>
+#include <optional>
+
+#include "report/reach.h"
+#include "report/spelling.h"
+
+namespace assay::report {
+namespace {
+
+using json::Kind;
+using json::TapeView;
+using schema::Keyword;
+using schema::NodeId;
+using schema::Op;
+using walk::Step;
+
+// It reads the subschemas as they were written, since what a dialect ignores was still meant.
+std::vector<bool> secret_nodes(const schema::Graph& graph) {
+  std::vector<bool> flags(graph.nodes.size());
+  for (std::size_t node = 0; node < flags.size(); ++node) {
+    const Value subschema = graph.nodes[node].value;
+    const Value write_only = subschema.find("writeOnly").value_or(Value());
+    const Value format = subschema.find("format").value_or(Value());
+    flags[node] = (write_only.type() == Type::boolean && write_only.boolean()) ||
+                  (format.type() == Type::string && format.string() == "password");
+  }
+  return leading_to(graph, std::move(flags), schema::is_in_place);
+}
+
+}  // namespace
+
+bool has_secrets(const schema::Graph& graph) {
+  return leading_to(graph, secret_nodes(graph), any_keyword)[graph.entry];
+}
+
+Secrets::Secrets(walk::Walk& walk)
+    : walk_(walk),
+      graph_(walk.graph()),
+      is_secret_(secret_nodes(graph_)),
+      leads_to_secret_(leading_to(graph_, is_secret_, any_keyword)),
+      in_schema_(leads_to_secret_[graph_.entry]) {
+  if (!in_schema_) return;
+  for (const schema::Node& node : graph_.nodes) {
+    for (const Keyword& keyword : node.keywords) {
+      if (keyword.op != Op::properties) continue;
+      for (const schema::Edge& edge : keyword.edges) {
+        bool& is_plain = is_plain_somewhere_[edge.name];
+        // `"password": true` beside an `allOf` only repeats the name.
+        is_plain = is_plain || (!is_secret_[edge.node] && !graph_.nodes[edge.node].keywords.empty());
+        if (is_secret_[edge.node]) secret_names_.push_back(edge.name);
+      }
+    }
+  }
+  std::sort(secret_names_.begin(), secret_names_.end());
+  secret_names_.erase(std::unique(secret_names_.begin(), secret_names_.end()), secret_names_.end());
+}
+
+void Secrets::find(Value document, bool hide_all) {
+  found_.clear();
+  const TapeView root(document);
+  if (hide_all) {
+    found_.emplace_back(root.address(), root.past_end());
+  } else if (in_schema_) {
+    search(root, {graph_.entry});
+  }
+}
+
+bool Secrets::touch(Value value) const {
+  const std::less<const void*> before;
+  const auto next = std::partition_point(found_.begin(), found_.end(), [&](const auto& secret) {
+    return !before(value.address(), secret.second);
+  });
+  return next != found_.end() && before(next->first, TapeView(value).past_end());
+}
+
+// The nodes are those that could apply to the value and that lead to a secret.
+void Secrets::search(TapeView value, const Nodes& nodes) {
+  walk_.budget().spend(2);
+  if (std::any_of(nodes.begin(), nodes.end(), [&](NodeId node) { return is_secret_[node]; })) {
+    found_.emplace_back(value.address(), value.past_end());
+    return;
+  }
+  if (value.kind() != Kind::array && value.kind() != Kind::object) return;
+  const std::vector<Applicator> applicators = applicators_of(nodes);
+  std::size_t index = 0;
+  if (value.kind() == Kind::array) {
+    for (auto item = value.items(); item.more(); item.next()) {
+      search(item.value(), for_child(applicators, {Step::To::item, index++}));
+    }
+    return;
+  }
+  for (auto member = value.members(); member.more(); member.next()) {
+    if (is_secret_name(member.name())) {
+      found_.emplace_back(member.value().address(), member.value().past_end());
+    } else {
+      search(member.value(), for_child(applicators, {Step::To::member, index++, member.name()}));
+    }
+  }
+}
+
+// The keywords that apply subschemas to children, in these nodes and in all that they could apply in place.
+std::vector<Secrets::Applicator> Secrets::applicators_of(const Nodes& nodes) {
+  std::vector<Applicator> applicators;
+  Nodes open = nodes;
+  seen_.forget();
+  for (std::size_t i = 0; i < open.size(); ++i) {
+    const NodeId node = open[i];
+    if (node == schema::no_node || !leads_to_secret_[node] || !seen_.set(node)) continue;
+    for (const Keyword& keyword : graph_.nodes[node].keywords) {
+      walk_.budget().spend();
+      if (!schema::is_in_place(keyword.op)) {
+        if (!keyword.edges.empty() && keyword.edges[0].node != schema::no_node)
+          applicators.emplace_back(node, &keyword);
+        continue;
+      }
+      walk_.budget().spend(keyword.edges.size());
+      for (const schema::Edge& edge : keyword.edges) open.push_back(edge.node);
+      if (keyword.op != Op::dynamic_ref) continue;
+      walk_.budget().spend(graph_.resources.size());
+      for (const schema::Resource& resource : graph_.resources) {
+        for (const schema::DynamicAnchor offered : resource.dynamic_anchors) {
+          if (offered.anchor == keyword.anchor) open.push_back(offered.node);
+        }
+      }
+    }
+  }
+  return applicators;
+}
+
+Secrets::Nodes Secrets::for_child(const std::vector<Applicator>& applicators, const Step& step) {
+  Nodes nodes;
+  const auto add = [&](NodeId node) {
+    if (leads_to_secret_[node]) nodes.push_back(node);
+  };
+  for (const auto& [node, keyword] : applicators) {
+    walk_.budget().spend();
+    const Op op = keyword->op;
+    const std::span<const schema::Edge> edges = keyword->edges;
+    if (step.to == Step::To::item) {
+      if (op == Op::prefix_items && step.index < edges.size()) add(edges[step.index].node);
+      if (op == Op::items && step.index >= keyword->count) add(edges[0].node);
+      if (op == Op::contains || op == Op::unevaluated_items) add(edges[0].node);
+    } else if (op == Op::properties) {
+      if (const schema::Edge* edge = walk_.find_property(node, *keyword, step.name)) add(edge->node);
+    } else if (op == Op::pattern_properties) {
+      for (const schema::Edge& edge : edges) {
+        if (leads_to_secret_[edge.node] && edge.pattern->matches(step.name, walk_.budget())) add(edge.node);
+      }
+    } else if (op == Op::additional_properties || op == Op::unevaluated_properties) {
+      if (leads_to_secret_[edges[0].node] && walk_.is_additional(node, step.name)) add(edges[0].node);
+    }
+  }
+  return nodes;
+}
+
+// A name that is secret in one place and plain in another is judged by its place alone.
+bool Secrets::is_secret_name(std::string_view name) {
+  if (const bool* is_plain = is_plain_somewhere_.find(name)) {
+    return !*is_plain && std::binary_search(secret_names_.begin(), secret_names_.end(), name);
+  }
+  Speller speller(name, walk_.budget());
+  for (const std::string_view secret : secret_names_) speller.consider(secret);
+  return speller.nearest().has_value();
+}
+
+}  // namespace assay::report
