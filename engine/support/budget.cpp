@@ -20,16 +20,10 @@ constexpr std::uint64_t free_bytes = 10'000;
 // By default this leaves four steps for a byte that nobody wrote, which ordinary work does not need.
 constexpr std::uint64_t expanded_bytes_per_byte = 256;
 
-std::string limit_message(std::string_view what, std::string_view field) {
-  std::string flag(field);
-  std::replace(flag.begin(), flag.end(), '_', '-');
-  return fmt::format("{}; raise it with limits.{} (--max-{})", what, field, flag);
-}
-
 }  // namespace
 
 LimitReached::LimitReached(std::string_view what, std::string_view field)
-    : std::runtime_error(limit_message(what, field)), limit(field) {}
+    : std::runtime_error(fmt::format("{}; raise it with limits.{}", what, field)), limit(field) {}
 
 Budget::Budget(Measure measure) : limits_(&default_limits), measure_(measure) {}
 
@@ -96,8 +90,7 @@ void Budget::run_on_large_stack(const std::function<void()>& work) {
     });
     if (error) {
       throw LimitReached(fmt::format(
-          "the work nests deeply and the system gave no thread with a stack of {} bytes; lower limits.stack "
-          "(--max-stack)",
+          "the work nests deeply and the system gave no thread with a stack of {} bytes; lower limits.stack",
           large_stack_));
     }
   } catch (...) {

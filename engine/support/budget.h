@@ -21,7 +21,7 @@ namespace assay {
 class LimitReached : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
-  // "<what>; raise it with limits.<field> (--max-<field>)", with dashes in the flag.
+  // "<what>; raise it with limits.<field>".
   LimitReached(std::string_view what, std::string_view field);
 
   std::string_view limit;  // that field of `Limits`, whose name must be a literal; empty if none would help

@@ -57,7 +57,7 @@ bool is_jsonc_at(std::string_view text, std::size_t offset) {
 // Why a document is malformed or undecided.
 Finding place_cause(const Document& document, const Report& report) {
   Finding finding{{document.file}, {}};
-  std::string& message = finding.error.message = report.message;
+  std::string& message = finding.error.message = report.message + limit_advice(report.limit);
   if (report.position.line == 0) {
     if (document.line() > 1 || document.row > 0) finding.location.position.line = document.line();
     return finding;
@@ -118,6 +118,8 @@ Result Document::describe(Report report) const {
   if (report.outcome == Outcome::malformed || report.outcome == Outcome::undecided) {
     result.findings = {place_cause(*this, report)};
   } else if (!report.errors.empty()) {
+    Error& first = report.errors.front();
+    if (first.reason == Reason::unknown) first.message += limit_advice(report.limit);
     result.findings = place_errors(*this, std::move(report));
   }
   return result;

@@ -3,11 +3,21 @@
 #include <fmt/format.h>
 
 #include "assay/assay.h"
-#include "assay/json.h"
 #include "cli/inputs/formats.h"
 #include "support/text.h"
 
 namespace assay::cli {
+namespace {
+
+// The option that does what the problem's message advises, in brackets after a space.
+std::string flag_for(const Problem& problem) {
+  if (!problem.missing_document.empty()) return " (--ref)";
+  if (problem.suggested_dialect)
+    return fmt::format(" (or use --dialect {})", to_string(*problem.suggested_dialect));
+  return limit_advice(problem.limit);
+}
+
+}  // namespace
 
 OpenSchema::OpenSchema(const SchemaFile& file, const std::string& fragment, const References& references,
                        SchemaStore& store)
@@ -20,6 +30,11 @@ OpenSchema::OpenSchema(const SchemaFile& file, const std::string& fragment, cons
   options_.name = file.name;
   options_.fragment = fragment;
   options_.resolver = [this](const Reference& reference) { return resolve(reference); };
+  // Users know their files by path.
+  options_.display_name = [&store](std::string_view uri) {
+    const SchemaFile* known = uri.starts_with("file:") ? store.find(std::string(uri)) : nullptr;
+    return known != nullptr ? known->shown : std::string(uri);
+  };
 }
 
 std::optional<ResolvedDocument> OpenSchema::resolve(const Reference& reference) {
@@ -47,15 +62,7 @@ Finding OpenSchema::place(const Problem& problem) const {
                   {}};
   finding.error.instanceLocation = problem.pointer;
   finding.error.keyword = problem.keyword;
-  std::string& message = finding.error.message = problem.message;
-  if (!problem.missing_document.empty()) message += " (--ref)";
-  if (problem.suggested_dialect)
-    message.append(" (or use --dialect ").append(to_string(*problem.suggested_dialect)).append(")");
-  // Users know their files by path.
-  for (const SchemaFile* known : reached_) {
-    const std::size_t at = known->name.starts_with("file:") ? message.find(quote(known->name)) : message.npos;
-    if (at != message.npos) message.replace(at, quote(known->name).size(), quote(known->shown));
-  }
+  finding.error.message = problem.message + flag_for(problem);
   return finding;
 }
 

@@ -179,11 +179,12 @@ TEST(Limits, ALimitIsNamedAndNeverAVerdict) {
     std::string named;
   } cases[] = {
       {R"({"type":"string"})", "[1,2,3]", [](Limits& limits) { limits.document_size = 6; },
-       "--max-document-size"},
+       "limits.document_size"},
       {R"({"type":"string"})", "[[[]]]", [](Limits& limits) { limits.document_depth = 2; },
-       "--max-document-depth"},
-      {quadratic, list("[", "{}", "]")(3000), [](Limits& limits) { limits.work = 10; }, "--max-work"},
-      {R"({"pattern":"^(?=a)(a+)+\\1$"})", near_miss, [](Limits& limits) { limits.work = 10; }, "--max-work"},
+       "limits.document_depth"},
+      {quadratic, list("[", "{}", "]")(3000), [](Limits& limits) { limits.work = 10; }, "limits.work"},
+      {R"({"pattern":"^(?=a)(a+)+\\1$"})", near_miss, [](Limits& limits) { limits.work = 10; },
+       "limits.work"},
       {R"({"anyOf":[{"type":"string"},{"$ref":"#"}]})", "1", [](Limits&) {}, "cycle"},
       {R"({"if":{"type":"number"},"then":{"$ref":"#"}})", "1", [](Limits&) {}, "cycle"},
   };

@@ -119,7 +119,7 @@ TEST(Input, TheDepthLimitIsTheSameForEveryForm) {
               [&](const Input& input) { EXPECT_EQ(validator.check(input), Outcome::valid); });
     each_form("[1,[]," + nested_arrays(5, innermost) + "]", [&](const Input& input) {
       EXPECT_EQ(validator.check(input), Outcome::undecided);
-      EXPECT_THAT(validator.explain(input).message, testing::HasSubstr("--max-document-depth"));
+      EXPECT_THAT(validator.explain(input).message, testing::HasSubstr("limits.document_depth"));
     });
   }
 }
