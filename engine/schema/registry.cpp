@@ -133,11 +133,11 @@ Lookup Registry::find(const std::string& uri, std::string_view written, Source& 
     source.built_in = true;
     return whole(source);
   }
-  Candidates candidates = by_identifier(uri, assumed);
-  if (candidates.empty()) candidates = by_identifier(written, assumed);
+  const Reference reference{uri, std::string(written), from.name};
+  Candidates candidates = by_identifier(reference, assumed);
   if (candidates.empty() && options_.match_basename) candidates = by_basename(last_segment(uri));
   if (!candidates.empty()) return choose(candidates, uri);
-  return ask_resolver({uri, std::string(written), from.name});
+  return ask_resolver(reference);
 }
 
 Value Registry::declare(const std::string& uri, const Found& resource) {
@@ -156,22 +156,28 @@ std::optional<Found> Registry::declared_in(const Source& source, const std::stri
   return std::nullopt;
 }
 
-Source* Registry::by_key(std::string_view key) {
-  if (key.empty()) return nullptr;
-  // The schema's name is a key too, but one that the caller registered on purpose wins.
+std::optional<LazyRegistry::Entry> Registry::entry_with_key(std::string_view key) {
   auto held = options_.registry.find(key);
   if (held == options_.registry.end()) {
     if (keys_by_uri_.empty()) {
       for (const auto& [name, text] : options_.registry) keys_by_uri_.emplace(normalize_uri(name), name);
     }
     const auto spelling = keys_by_uri_.find(key);
-    if (spelling == keys_by_uri_.end()) return key == entry_->uri ? entry_ : nullptr;
-    held = options_.registry.find(spelling->second);
+    if (spelling != keys_by_uri_.end()) held = options_.registry.find(spelling->second);
   }
-  return held->second == entry_->text && key == entry_->uri ? entry_ : &open(held->first, held->second);
+  if (held != options_.registry.end()) return {{held->first, held->second}};
+  return options_.lazy_registry.with_key ? options_.lazy_registry.with_key(key) : std::nullopt;
 }
 
-Registry::Candidates Registry::by_identifier(std::string_view uri, const Grammar& assumed) {
+Source* Registry::by_key(std::string_view key) {
+  if (key.empty()) return nullptr;
+  const std::optional<LazyRegistry::Entry> held = entry_with_key(key);
+  // The schema's name is a key too, but one that the caller registered on purpose wins.
+  if (key == entry_->uri && (!held || held->text == entry_->text)) return entry_;
+  return held ? &open(held->key, held->text) : nullptr;
+}
+
+Registry::Candidates Registry::by_identifier(const Reference& reference, const Grammar& assumed) {
   const auto search_once = [&](Source& source) {
     if (!std::exchange(source.searched, true)) search(source, source.root, source.uri, assumed);
   };
@@ -179,7 +185,12 @@ Registry::Candidates Registry::by_identifier(std::string_view uri, const Grammar
     search_once(*entry_);
     for (const auto& [name, text] : options_.registry) search_once(open(name, text));
   }
-  const auto declared = identifiers_.find(uri);
+  const auto& may_declare = options_.lazy_registry.may_declare;
+  if (may_declare && searched_for_.insert(reference.uri).second) {
+    for (const auto& [name, text] : may_declare(reference)) search_once(open(name, text));
+  }
+  auto declared = identifiers_.find(reference.uri);
+  if (declared == identifiers_.end()) declared = identifiers_.find(reference.written);
   return declared == identifiers_.end() ? Candidates{} : declared->second;
 }
 

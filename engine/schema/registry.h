@@ -9,6 +9,7 @@
 #include <forward_list>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -88,8 +89,9 @@ class Registry {
   std::optional<Problem> parse(Source& source, std::string_view text);
   Source& open(std::string_view name, std::string_view text);
   std::optional<Found> declared_in(const Source& source, const std::string& uri) const;
+  std::optional<LazyRegistry::Entry> entry_with_key(std::string_view key);
   Source* by_key(std::string_view key);
-  Candidates by_identifier(std::string_view uri, const Grammar& assumed);
+  Candidates by_identifier(const Reference& reference, const Grammar& assumed);
   Candidates by_basename(std::string_view basename);
   Lookup choose(const Candidates& candidates, std::string_view uri);
   Lookup ask_resolver(const Reference& reference);
@@ -115,6 +117,7 @@ class Registry {
 
   // Each of these is worked out when a lookup first needs it.
   bool searched_all_ = false;
+  std::set<std::string> searched_for_;  // in the lazy registry
   std::map<std::string, std::string_view, std::less<>> keys_by_uri_;
   std::multimap<std::string, Found, std::less<>> keys_by_basename_;
 };

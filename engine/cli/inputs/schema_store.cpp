@@ -34,12 +34,15 @@ std::string SchemaFile::describe_refusal() const {
 
 const SchemaFile& SchemaStore::load(const std::string& name, const std::string& path) {
   std::unique_lock lock(mutex_);
-  SchemaFile& file = files_[name];
-  lock.unlock();
-  std::call_once(file.read_, [&] {
+  const auto [entry, is_new] = files_.try_emplace(name);
+  SchemaFile& file = entry->second;
+  if (is_new) {
     file.name = name;
     file.path = named_path(path);
     file.shown = display_name(path);
+  }
+  lock.unlock();
+  std::call_once(file.read_, [&] {
     try {
       read(file, path);
     } catch (const Refusal& refusal) {

@@ -41,7 +41,7 @@ class SchemaStore {
 
   // The file that has this name. If there is none yet, it is read from the path.
   const SchemaFile& load(const std::string& name, const std::string& path);
-  // Only for a name that `load` has given out, or that no file has; then it is null.
+  // Null if no file has the name. Unless `load` has given it to this thread, only its names may be read.
   const SchemaFile* find(const std::string& name);
 
  private:

@@ -79,6 +79,17 @@ struct ResolvedDocument {
 // Returns nothing if it has no such document. The text of an exception becomes part of the problem.
 using Resolver = std::function<std::optional<ResolvedDocument>(const Reference&)>;
 
+// The rest of a registry that is too large to read ahead. Either function may be empty.
+struct LazyRegistry {
+  struct Entry {
+    std::string_view key;
+    std::string_view text;  // both must outlive the compilation
+  };
+  std::function<std::optional<Entry>(std::string_view key)> with_key;
+  // The documents that may hold the reference's URI as an `$id`.
+  std::function<std::vector<Entry>(const Reference&)> may_declare;
+};
+
 // Says whether a string has a format. Called from every thread that validates.
 using FormatCheck = std::function<bool(std::string_view)>;
 
@@ -122,6 +133,7 @@ struct Options {
   void add_document(const std::string& key, const Input& document) {
     registry[key] = document.text() ? std::string(*document.text()) : to_json(document);
   }
+  LazyRegistry lazy_registry;
   Resolver resolver;
   // If set, gives the name by which a problem's message calls a document, such as the path for a `file:` URI.
   std::function<std::string(std::string_view uri)> display_name;

@@ -112,6 +112,26 @@ TEST(Resolver, IsAskedOnceForWhatTheRegistryLacks) {
   EXPECT_THAT(bundle(schema, options), Not(HasSubstr("file:")));
 }
 
+TEST(LazyRegistry, IsAskedForKeysFirstAndForEachIdentifierOnce) {
+  using Entry = LazyRegistry::Entry;
+  std::vector<std::string> searched;
+  Options options;
+  options.lazy_registry.with_key = [](std::string_view key) -> std::optional<Entry> {
+    if (key != "urn:low") return std::nullopt;
+    return Entry{"urn:low", R"({"minimum": 1})"};
+  };
+  options.lazy_registry.may_declare = [&](const Reference& reference) -> std::vector<Entry> {
+    searched.push_back(reference.uri);
+    return {{"a.json", R"({"$defs": {"x": {"$id": "urn:high", "maximum": 2}, "y": {"$id": "urn:low"}}})"}};
+  };
+  const std::string schema =
+      R"({"allOf": [{"$ref": "urn:high"}, {"$ref": "urn:high"}, {"$ref": "urn:low"}]})";
+  EXPECT_EQ(outcome_of(schema, options, "1"), Outcome::valid);
+  EXPECT_THAT(searched, ElementsAre("urn:high"));
+  EXPECT_EQ(outcome_of(schema, options, "0"), Outcome::invalid);
+  EXPECT_EQ(outcome_of(schema, options, "3"), Outcome::invalid);
+}
+
 TEST(Resolver, ItsExceptionBecomesAProblem) {
   Options options;
   options.resolver = [](const Reference&) -> std::optional<ResolvedDocument> {
