@@ -7,7 +7,11 @@ option(ASSAY_BENCH "Build assay-bench and assay-regex" ${PROJECT_IS_TOP_LEVEL})
 option(ASSAY_FUZZERS "Build the libFuzzer programs; see scripts/fuzz" OFF)
 option(ASSAY_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(ASSAY_WERROR "Treat compiler warnings as errors" OFF)
-set(ASSAY_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
+set(outside_data "${PROJECT_SOURCE_DIR}/.cache/data") # where scripts/fetch-data puts it
+if(EXISTS "${PROJECT_SOURCE_DIR}/../shared")
+  set(outside_data "${PROJECT_SOURCE_DIR}/../shared")
+endif()
+set(ASSAY_SHARED_DATA "${outside_data}" CACHE PATH
     "Outside test data (corpora, MCP and A2UI schemas); tests that need it are skipped without it")
 
 if(PROJECT_IS_TOP_LEVEL)

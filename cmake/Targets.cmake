@@ -24,5 +24,6 @@ function(assay_tests folder)
   target_link_libraries(test-${name} PRIVATE
     assay-kit assay-test-paths fmt::fmt GTest::gtest_main GTest::gmock ${ARGN})
   set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-  gtest_discover_tests(test-${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+  gtest_discover_tests(test-${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+    PROPERTIES LABELS unit)
 endfunction()

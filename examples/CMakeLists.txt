@@ -26,3 +26,5 @@ endforeach()
 add_test(NAME example.orders COMMAND assay-cli validate schema.json orders.jsonl
          WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/orders")
 set_tests_properties(example.orders PROPERTIES PASS_REGULAR_EXPRESSION "orders.jsonl:3:.*2 valid, 1 invalid")
+
+set_property(DIRECTORY PROPERTY LABELS unit)

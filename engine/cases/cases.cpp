@@ -224,6 +224,20 @@ std::string folder_name(Dialect dialect) {
   return fmt::format("{}{}", dialect == Dialect::v1 ? "" : "draft", to_string(dialect));
 }
 
+std::vector<Dialect> chosen_dialects(const std::vector<std::string>& names) {
+  if (names.empty()) return {std::begin(all_dialects), std::end(all_dialects)};
+  std::vector<Dialect> dialects;
+  for (const std::string& name : names) {
+    const auto dialect = find_dialect(name.starts_with("draft") ? name.substr(5) : name);
+    if (!dialect || std::ranges::count(all_dialects, *dialect) == 0) {
+      throw std::invalid_argument(
+          fmt::format("{} is not a dialect; they are 3, 4, 6, 7, 2019-09, 2020-12 and v1", quote(name)));
+    }
+    if (std::ranges::count(dialects, *dialect) == 0) dialects.push_back(*dialect);
+  }
+  return dialects;
+}
+
 std::string_view to_string(Group group) {
   constexpr std::string_view names[] = {"required",  "optional",    "format",
                                         "proposals", "annotations", "output"};

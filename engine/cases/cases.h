@@ -21,6 +21,10 @@ inline constexpr Dialect all_dialects[] = {Dialect::draft3, Dialect::draft4,    
 // The official suite's name for a dialect: "draft7", "draft2020-12", "v1".
 std::string folder_name(Dialect dialect);
 
+// The dialects with those names, with or without "draft", in the order given; all if there is no name.
+// Throws std::invalid_argument for any other name.
+std::vector<Dialect> chosen_dialects(const std::vector<std::string>& names);
+
 enum class Group { required, optional, format, proposals, annotations, output };
 
 std::string_view to_string(Group group);

@@ -14,7 +14,7 @@
 
 namespace assay::suite {
 
-enum class Status { passed, failed, skipped };
+enum class Status { passed, failed, skipped, known };  // `known` is a failure that the user has accepted
 
 struct Result {
   Status status = Status::passed;

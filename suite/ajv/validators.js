@@ -70,3 +70,15 @@ export function compile(uri, { schema, registry = {} }, assertFormats) {
   for (const [key, document] of Object.entries(registry)) ajv.addSchema(document, key);
   return ajv.compile(schema);
 }
+
+/**
+ * ajv as people run it, with its code optimised and none of the corrections above.
+ * @param {string} uri the dialect's meta-schema, without "#"
+ * @param {object} schema
+ * @param {import("ajv").Options} chosen
+ * @returns {(instance: unknown) => boolean}
+ */
+export function compileForSpeed(uri, schema, chosen) {
+  const ajv = new dialects[uri].Validator({ strict: false, validateSchema: false, logger: false, ...chosen });
+  return formats.default(ajv).compile(schema);
+}

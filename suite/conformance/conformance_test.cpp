@@ -50,8 +50,8 @@ std::vector<Selection> whole_dialects() {
 }
 
 // Returns how many tests passed.
-std::size_t expect_no_failure(const std::filesystem::path& folder, const Selection& selection) {
-  Conformance conformance{folder, load_suite(folder).cases, {{"assay", {}}}};
+std::size_t expect_no_failure(Suite suite, const Selection& selection) {
+  Conformance conformance{"the tests", std::move(suite.cases), {{"assay", {}}}};
   std::erase_if(conformance.cases, [&](const Case& test_case) {
     return test_case.dialect != selection.dialect || (selection.group && test_case.group != selection.group);
   });
@@ -67,18 +67,19 @@ class OwnCases : public testing::TestWithParam<Selection> {};
 
 TEST_P(OfficialTests, Pass) {
   const std::optional<OfficialSuite> official = find_official_suite();
-  if (!official || (!official->pinned && GetParam().group != Group::required)) {
-    GTEST_SKIP() << "the pinned suite is missing: run scripts/fetch-suite";
+  const bool in_older_copy = GetParam().group == Group::required && GetParam().dialect != Dialect::v1;
+  if (!official || (!official->pinned && !in_older_copy)) {
+    GTEST_SKIP() << "needs the pinned official suite: run scripts/fetch-suite";
   }
-  const std::size_t passed = expect_no_failure(official->folder, GetParam());
+  const std::size_t passed = expect_no_failure(official->load(), GetParam());
   if (official->pinned) {
     EXPECT_EQ(passed, GetParam().tests);
-  } else if (!HasFailure()) {
-    GTEST_SKIP() << passed << " tests passed, from " << official->description;
+  } else {
+    EXPECT_GT(passed, GetParam().tests * 3 / 4);
   }
 }
 
-TEST_P(OwnCases, Pass) { EXPECT_GT(expect_no_failure(own_cases_folder(), GetParam()), 0); }
+TEST_P(OwnCases, Pass) { EXPECT_GT(expect_no_failure(load_suite(own_cases_folder()), GetParam()), 0); }
 
 INSTANTIATE_TEST_SUITE_P(Conformance, OfficialTests, testing::ValuesIn(official_selections()));
 INSTANTIATE_TEST_SUITE_P(Conformance, OwnCases, testing::ValuesIn(whole_dialects()));

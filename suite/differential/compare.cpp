@@ -151,8 +151,13 @@ Comparison compare_with_itself(const Walks::Judgement& judgement, const Test& te
 Comparison compare_with_other(const Report& report, const Test& test, const Testimony& testimony) {
   if (testimony.verdict == Testimony::Verdict::skipped) return {Kind::skipped, report.outcome};
   if (to_string(report.outcome) != to_string(testimony.verdict)) {
-    return {Kind::verdicts_differ, report.outcome,
-            fmt::format("assay: {}; the other: {}", to_string(report.outcome), to_string(testimony.verdict))};
+    const std::string detail =
+        fmt::format("assay: {}; the other: {}", to_string(report.outcome), to_string(testimony.verdict));
+    if (testimony.verdict < Testimony::Verdict::refused)
+      return {Kind::verdicts_differ, report.outcome, detail};
+    const std::string& why = testimony.error.empty() ? testimony.breakage : testimony.error;
+    return {Kind::no_answer, report.outcome, why.empty() ? detail : fmt::format("{}: {}", detail, why),
+            testimony.error};
   }
   if (testimony.failures.empty() || report.truncated) return {Kind::agreement, report.outcome};
   std::string unmatched = find_unmatched_failure(report.errors, testimony.failures, test.data);

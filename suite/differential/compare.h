@@ -24,11 +24,13 @@ struct Comparison {
     walks_differ,  // or assay does not give the test's expected result
     no_verdict,    // assay finds the schema unusable or the document undecided
     verdicts_differ,
+    no_answer,  // the other refuses the schema, or fails on the document
     errors_differ,
   };
   Kind kind = Kind::agreement;
   std::optional<Outcome> outcome = std::nullopt;  // the plain walk's; empty if the schema is unusable
   std::string detail = {};                        // the name of the divergence, or what is unexplained
+  std::string their_error = {};                   // in the other validator's own words, if it gave any
   bool lacks_plan = false;
 
   bool unexplained() const { return kind > Kind::known_divergence; }

@@ -274,6 +274,48 @@ bool unchecked_content(const Evidence& e) {
          e.applied({"contentEncoding", "contentMediaType"}, [](const Step& step) { return !step.valid; });
 }
 
+bool old_dependencies(const Evidence& e) {
+  if (!has_annotations(e)) return false;
+  return e.applied({"dependencies"}, [](const Step& step) {
+    return std::ranges::any_of(step.argument().names,
+                               [&](const std::string& name) { return step.instance->has(name); });
+  });
+}
+
+bool early_formats(const Evidence& e) {
+  return answered(e) && !has_annotations(e) &&
+         e.applied({"format", "contentEncoding", "contentMediaType"},
+                   [](const Step& step) { return step.on(Type::string); });
+}
+
+// Regex libraries differ on what a line end or a character is, and need not have lookaround.
+bool regex_dialect(const Evidence& e) {
+  const auto is_odd = [](const std::string& text) {
+    return std::ranges::any_of(
+        text, [](unsigned char byte) { return byte == '\n' || byte == '\r' || byte > 0x7F; });
+  };
+  const auto looks_around = [](const std::string& text) { return text.find("(?") != std::string::npos; };
+  if (!answered(e) && e.schema.any([&](const Tree& schema) {
+        return looks_around(schema.at("pattern").text) ||
+               std::ranges::any_of(schema.at("patternProperties").names, looks_around);
+      })) {
+    return true;
+  }
+  return e.applied({"pattern"},
+                   [&](const Step& step) { return step.on(Type::string) && is_odd(step.instance->text); }) ||
+         e.applied({"patternProperties"},
+                   [&](const Step& step) { return std::ranges::any_of(step.instance->names, is_odd); });
+}
+
+bool proposed_keyword(const Evidence& e) {
+  return e.schema.any([](const Tree& schema) { return schema.has("propertyDependencies"); });
+}
+
+// A case from the official suite's optional folder, or one that switches formats on.
+bool optional_test(const Evidence& e) {
+  return e.test_case.formats.has_value() || e.test_case.file.find("optional/") != std::string::npos;
+}
+
 constexpr Dialect latest = Dialect::draft2020_12;
 
 const Divergence divergences[] = {
@@ -323,6 +365,26 @@ const Divergence divergences[] = {
     {"unchecked-content", "draft 7 validation 8.2", Dialect::draft7, R"({"contentEncoding":"base64"})",
      R"("%")", false, unchecked_content, Formats::assert},
 };
+
+std::vector<Divergence> list_optional_behaviours() {
+  std::vector<Divergence> list = {
+      {"old-dependencies", "validation appendix A", latest, R"({"dependencies":{"a":["b"]}})", R"({"a":1})",
+       false, old_dependencies},
+      {"early-formats", "draft 7 validation 7.2", Dialect::draft7, R"({"format":"date"})", R"("a")", true,
+       early_formats},
+      {"regex-dialect", "core 6.4", latest, R"({"pattern":"a$"})", R"("a\n")", false, regex_dialect},
+      {"proposed-keyword", "core 6.5", Dialect::v1, R"({"propertyDependencies":{"a":{"b":true}}})", "{}",
+       true, proposed_keyword},
+      {"optional-test", "validation 7.2", latest, R"({"format":"date"})", R"("a")", false, optional_test,
+       Formats::assert},
+  };
+  for (const Divergence& shared : divergences) {
+    const std::set<std::string_view> optional = {"numbers-as-doubles", "integer-spelling",
+                                                 "id-in-unknown-keyword", "one-dialect", "lenient-patterns"};
+    if (optional.contains(shared.name)) list.push_back(shared);
+  }
+  return list;
+}
 
 }  // namespace
 
@@ -382,6 +444,13 @@ bool Evidence::applied_beside(const Step& step, Keywords keywords, const StepTes
 
 std::span<const Divergence> ajv_divergences() { return divergences; }
 
+bool is_ajv(std::string_view implementation) { return implementation.starts_with("ajv "); }
+
+std::span<const Divergence> divergences_of(std::string_view implementation) {
+  static const std::vector<Divergence> optional_behaviours = list_optional_behaviours();
+  return is_ajv(implementation) ? ajv_divergences() : optional_behaviours;
+}
+
 Case example_of(const Divergence& divergence) {
   Case example;
   example.file = "divergences";
@@ -389,6 +458,7 @@ Case example_of(const Divergence& divergence) {
   example.schema = divergence.schema;
   example.dialect = divergence.dialect;
   example.formats = divergence.formats;
+  if (example.dialect == Dialect::v1) example.group = Group::proposals;
   example.tests = {{std::string(divergence.section), std::string(divergence.data), divergence.valid}};
   return example;
 }

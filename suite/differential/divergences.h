@@ -1,4 +1,5 @@
-// The known ways in which ajv departs from the specification. docs/differential.md describes each.
+// What may explain a disagreement: the ways in which ajv departs from the specification, and for any other
+// validator the behaviour that the specification leaves open. docs/differential.md describes each.
 #pragma once
 
 #include <functional>
@@ -63,19 +64,23 @@ struct Divergence {
   std::string_view name;
   std::string_view section;  // of the specification that decides it
 
-  // A minimal example. It is recorded, and this entry must be the one that explains it.
+  // A minimal example. This entry must be the one that explains it.
   Dialect dialect;
   std::string_view schema;
   std::string_view data;
   bool valid;
 
-  // Asked only where ajv has disagreed with assay.
+  // Asked only where the other validator has disagreed with assay.
   bool (*covers)(const Evidence&);
 
   std::optional<Formats> formats = std::nullopt;  // for the example
 };
 
 std::span<const Divergence> ajv_divergences();
+
+// Those of ajv for a validator that calls itself so, and the optional behaviours for any other.
+std::span<const Divergence> divergences_of(std::string_view implementation);
+bool is_ajv(std::string_view implementation);
 
 Case example_of(const Divergence& divergence);
 

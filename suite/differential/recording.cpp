@@ -97,6 +97,7 @@ Case read_heading(const std::string& line, std::shared_ptr<const Registry>& last
   const std::optional<Dialect> dialect = find_dialect(string_member(heading, "dialect"));
   if (!dialect) throw std::runtime_error("a case has an unknown dialect");
   read.dialect = *dialect;
+  if (read.dialect == Dialect::v1 && read.file == "generated") read.group = Group::proposals;
   if (heading.find("formats")) read.formats = parse_formats(string_member(heading, "formats"));
   const std::optional<Value> texts = heading.find("registry");
   if (texts && texts->type() == Type::object) {

@@ -48,10 +48,12 @@ Testimony testimony_of(const Reply& reply, std::string_view document) {
     case Reply::Kind::skipped: return {Verdict::skipped};
     case Reply::Kind::errored:
       // Only an error for the whole case carries the case's number.
-      return {json::Document(reply.raw).root().find("seq") ? Verdict::refused : Verdict::crashed};
+      return {json::Document(reply.raw).root().find("seq") ? Verdict::refused : Verdict::crashed,
+              {},
+              reply.message};
     case Reply::Kind::broken: break;
   }
-  return {Verdict::crashed};
+  return {Verdict::crashed, {}, "", reply.message};
 }
 
 // A crash or a hang takes the whole case with it. Asking test by test puts the blame on one document; the

@@ -31,6 +31,9 @@ struct Testimony {
   };
   Verdict verdict = Verdict::skipped;
   std::set<Failure> failures = {};  // empty if it does not say why
+  // Why it refused or crashed: what it said itself, or else what became of it. Recordings keep neither.
+  std::string error = {};
+  std::string breakage = {};
 };
 
 std::string_view to_string(Testimony::Verdict verdict);

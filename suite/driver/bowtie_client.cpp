@@ -71,11 +71,12 @@ json::Document ask(Process& process, const Fields& request, std::chrono::millise
 // The suite keeps each dialect's remotes in a folder. A program may refuse those of other dialects, so they
 // are sent only with a schema that names their folder.
 bool is_foreign_remote(std::string_view uri, const Case& test_case) {
-  return std::ranges::any_of(all_dialects, [&](Dialect dialect) {
-    if (dialect == test_case.dialect) return false;
-    const std::string folder = fmt::format("http://localhost:1234/{}/", folder_name(dialect));
-    return uri.starts_with(folder) && test_case.schema.find(folder) == std::string::npos;
-  });
+  constexpr std::string_view host = "http://localhost:1234/";
+  const std::size_t slash = uri.find('/', host.size());
+  if (!uri.starts_with(host) || slash == uri.npos) return false;
+  const std::string_view folder = uri.substr(host.size(), slash - host.size());
+  return (folder.starts_with("draft") || folder == "v1") && folder != folder_name(test_case.dialect) &&
+         test_case.schema.find(uri.substr(0, slash + 1)) == std::string::npos;
 }
 
 // The expected results stay with us.
@@ -199,8 +200,9 @@ std::string Process::receive(std::chrono::milliseconds timeout) {
   throw std::runtime_error(fmt::format("the answer is longer than {} MiB", longest_reply >> 20));
 }
 
-BowtieClient::BowtieClient(std::string command, std::chrono::milliseconds timeout)
-    : command_(std::move(command)), timeout_(timeout) {
+BowtieClient::BowtieClient(std::string command, double timeout_seconds)
+    : command_(std::move(command)),
+      timeout_(std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(timeout_seconds))) {
   try {
     connect(std::nullopt);
   } catch (const std::exception& error) {

@@ -56,8 +56,9 @@ struct Reply {
 
 class BowtieClient {
  public:
-  // `command` is for /bin/sh, and `timeout` is for each case. Throws std::runtime_error if it does not start.
-  explicit BowtieClient(std::string command, std::chrono::milliseconds timeout = std::chrono::seconds(10));
+  // `command` is for /bin/sh, and the timeout is for each case. Throws std::runtime_error if it does not
+  // start.
+  explicit BowtieClient(std::string command, double timeout_seconds = 10);
   ~BowtieClient();
 
   const std::string& name() const { return name_; }  // with its version
@@ -67,6 +68,8 @@ class BowtieClient {
 
   // One reply for each test. A program that breaks is started again for the next case.
   std::vector<Reply> run(const Case& test_case);
+  // The next case goes to a new copy of the program.
+  void restart() { connections_.clear(); }
 
  private:
   struct Connection {

@@ -3,6 +3,8 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include <fmt/format.h>
+
 namespace assay::suite {
 
 std::optional<OfficialSuite> find_official_suite() {
@@ -17,19 +19,33 @@ std::optional<OfficialSuite> find_official_suite() {
     throw std::runtime_error(
         "ASSAY_REQUIRE_SUITE is set and the pinned suite is missing: run scripts/fetch-suite");
   }
-  const std::filesystem::path debian = "/usr/share/json-schema-test-suite";
+  const std::filesystem::path debian = "/usr/share/perl5/auto/share/dist/Test-JSON-Schema-Acceptance";
   if (!is_directory(debian / "tests")) return std::nullopt;
   return OfficialSuite{
-      debian,
-      "the required tests of Debian's older json-schema-test-suite package; the pinned suite was skipped",
+      debian, "the required tests of Debian's older copy of the official suite; the pinned suite was skipped",
       false};
 }
 
-std::filesystem::path data_folder() {
+Suite OfficialSuite::load() const {
+  Suite suite = load_suite(folder);
+  if (pinned) return suite;
+  // It also has tests for a draft that was never published.
+  std::erase_if(suite.cases, [](const Case& each) {
+    return each.group != Group::required ||
+           !each.file.starts_with(fmt::format("tests/{}/", folder_name(each.dialect)));
+  });
+  suite.ignored.clear();
+  return suite;
+}
+
+std::filesystem::path program_folder() {
   std::error_code unknown;
-  const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", unknown);
-  const std::filesystem::path installed = program.parent_path().parent_path() / "share" / "assay";
-  return !unknown && is_directory(installed / "cases") ? installed : ASSAY_SOURCE_DIR "/suite";
+  return std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path();
+}
+
+std::filesystem::path data_folder() {
+  const std::filesystem::path installed = program_folder().parent_path() / "share" / "assay";
+  return installed.is_absolute() && is_directory(installed / "cases") ? installed : ASSAY_SOURCE_DIR "/suite";
 }
 
 std::filesystem::path own_cases_folder() { return data_folder() / "cases"; }

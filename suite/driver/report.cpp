@@ -43,6 +43,7 @@ std::map<RowKey, Cell> cells_of(const Conformance& conformance, const Run& run) 
 table::Cell tally_cell(const Tally& tally) {
   std::string text = std::to_string(tally.passed);
   if (tally.failed != 0) text += fmt::format(", {} failed", tally.failed);
+  if (tally.known != 0) text += fmt::format(", {} known", tally.known);
   if (tally.skipped != 0) text += fmt::format(", {} skipped", tally.skipped);
   return table::Figure{text};
 }
@@ -99,25 +100,25 @@ std::string write_junit_test(const Entry& entry) {
   const std::string start = fmt::format(R"(    <testcase classname="{}" name="{}: {}")", xml(test_case.file),
                                         xml(test_case.description), xml(test.description));
   if (result.status == Status::passed) return start + "/>\n";
-  return fmt::format("{0}><{1} message=\"{2}\">schema: {3}\ndata: {4}</{1}></testcase>\n", start,
-                     result.errored                    ? "error"
-                     : result.status == Status::failed ? "failure"
-                                                       : "skipped",
-                     xml(result.message), xml(test_case.schema), xml(test.data));
+  return fmt::format(
+      "{0}><{1} message=\"{2}\">schema: {3}\ndata: {4}</{1}></testcase>\n", start,
+      result.errored                    ? "error"
+      : result.status == Status::failed ? "failure"
+                                        : "skipped",
+      xml(result.status == Status::known ? fmt::format("known failure: {}", result.message) : result.message),
+      xml(test_case.schema), xml(test.data));
 }
 
 std::string write_json_cell(const Run& run, RowKey key, const Cell& cell) {
-  std::vector<std::string> failures;
-  std::vector<std::string> skips;
+  std::map<Status, std::vector<std::string>> listed;
   for (const auto& [test_case, test, result] : cell.entries) {
     if (result.status == Status::passed) continue;
-    (result.status == Status::failed ? failures : skips)
-        .push_back(json_object({{"file", quote(printable(test_case.file))},
-                                {"case", quote(test_case.description)},
-                                {"test", quote(test.description)},
-                                {"schema", test_case.schema},
-                                {"data", test.data},
-                                {"message", quote(result.message)}}));
+    listed[result.status].push_back(json_object({{"file", quote(printable(test_case.file))},
+                                                 {"case", quote(test_case.description)},
+                                                 {"test", quote(test.description)},
+                                                 {"schema", test_case.schema},
+                                                 {"data", test.data},
+                                                 {"message", quote(result.message)}}));
   }
   return json_object({{"implementation", quote(run.implementation)},
                       {"dialect", quote(folder_name(key.first))},
@@ -125,9 +126,11 @@ std::string write_json_cell(const Run& run, RowKey key, const Cell& cell) {
                       {"passed", std::to_string(cell.tally.passed)},
                       {"failed", std::to_string(cell.tally.failed)},
                       {"skipped", std::to_string(cell.tally.skipped)},
+                      {"known", std::to_string(cell.tally.known)},
                       {"excused", std::to_string(cell.tally.excused)},
-                      {"failures", json_array(failures)},
-                      {"skips", json_array(skips)}});
+                      {"failures", json_array(listed[Status::failed])},
+                      {"skips", json_array(listed[Status::skipped])},
+                      {"knownFailures", json_array(listed[Status::known])}});
 }
 
 }  // namespace
@@ -136,6 +139,7 @@ void Tally::add(const Result& result) {
   if (result.status == Status::passed) ++passed;
   if (result.status == Status::failed) ++failed;
   if (result.status == Status::skipped) ++skipped;
+  if (result.status == Status::known) ++known;
   if (result.excused) ++excused;
   if (result.errored) ++errored;
 }
@@ -153,8 +157,13 @@ std::string write_text(const Conformance& conformance) {
       fmt::format("{}Ran {}.\n\n{}{}\n", list_failures(conformance, ""), printable(conformance.suite),
                   table::write(table_of(conformance)), note_excuses(conformance));
   for (const Run& run : conformance.runs) {
-    out += fmt::format("{} passed {} of {} tests.\n", printable(run.implementation), run.total().passed,
-                       run.total().tests());
+    const Tally total = run.total();
+    out += fmt::format("{} passed {} of {} tests", printable(run.implementation), total.passed,
+                       total.tests() - total.skipped);
+    if (total.skipped > 0) out += fmt::format(", and skipped {} more", total.skipped);
+    out += total.known == 0
+               ? ".\n"
+               : fmt::format(". Known failures: {}. New failures: {}.\n", total.known, total.failed);
   }
   return out;
 }
@@ -185,7 +194,7 @@ std::string write_junit(const Conformance& conformance) {
       out += fmt::format(
           "  <testsuite name=\"{}/{}/{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n",
           xml(run.implementation), folder_name(key.first), to_string(key.second), cell.entries.size(),
-          cell.tally.failed - cell.tally.errored, cell.tally.errored, cell.tally.skipped);
+          cell.tally.failed - cell.tally.errored, cell.tally.errored, cell.tally.skipped + cell.tally.known);
       for (const Entry& entry : cell.entries) out += write_junit_test(entry);
       out += "  </testsuite>\n";
     }

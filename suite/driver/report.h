@@ -13,11 +13,12 @@ struct Tally {
   std::size_t passed = 0;
   std::size_t failed = 0;
   std::size_t skipped = 0;
+  std::size_t known = 0;    // failures that are accepted
   std::size_t excused = 0;  // of those that passed
   std::size_t errored = 0;  // of those that failed
 
   void add(const Result& result);
-  std::size_t tests() const { return passed + failed + skipped; }
+  std::size_t tests() const { return passed + failed + skipped + known; }
 };
 
 // What one implementation made of the cases.

@@ -34,6 +34,11 @@ void rename_keyword(Tree& schema, std::string_view from, const char* to) {
   schema.names[schema.find(from) - schema.children.data()] = to;
 }
 
+// Its dynamic reference is an anchor's bare name.
+void to_v1(Tree& schema) {
+  if (Tree* reference = schema.find("$dynamicRef")) reference->text.erase(0, reference->text.find('#') + 1);
+}
+
 void to_2019_09(Tree& schema) {
   if (schema.has("prefixItems")) {
     rename_keyword(schema, "items", "additionalItems");
@@ -110,6 +115,7 @@ void translate(Tree& schema, Dialect dialect) {
     if (!holds_schemas.contains(keyword)) continue;
     for (Tree& child : value.children) translate(child, dialect);
   }
+  if (dialect == Dialect::v1) to_v1(schema);
   if (dialect <= Dialect::draft2019_09) to_2019_09(schema);
   if (dialect <= Dialect::draft7) to_draft7(schema);
   if (dialect <= Dialect::draft4) to_draft4(schema);
@@ -133,6 +139,29 @@ Generated generate(std::uint64_t seed, Dialect dialect, Reach reach, std::size_t
     generated.documents.push_back(std::move(document));
   }
   return generated;
+}
+
+std::vector<Tree*> subschemas_of(Tree& schema) {
+  static const std::set<std::string_view> in_older_dialects = {"additionalItems", "extends", "disallow",
+                                                               "type"};
+  std::vector<Tree*> found = {&schema};
+  const auto add = [&](Tree& value) {
+    if (value.type == Type::object || value.type == Type::boolean) found.push_back(&value);
+  };
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    Tree& parent = *found[next];
+    for (std::size_t i = 0; i < parent.names.size(); ++i) {
+      const std::string& keyword = parent.names[i];
+      Tree& value = parent.children[i];
+      const bool holds_one = holds_a_schema.contains(keyword) || in_older_dialects.contains(keyword);
+      if (holds_one) add(value);
+      if (holds_schemas.contains(keyword) || keyword == "definitions" ||
+          (holds_one && value.type == Type::array)) {
+        for (Tree& child : value.children) add(child);
+      }
+    }
+  }
+  return found;
 }
 
 Case generated_case(std::uint64_t seed, Dialect dialect, Reach reach, std::size_t documents) {

@@ -22,7 +22,10 @@ struct Generated {
 
 Generated generate(std::uint64_t seed, Dialect dialect, Reach reach, std::size_t documents);
 
-// The same as a test case, whose tests have no expected result.
+// A schema of any dialect and all its subschemas, parents first.
+std::vector<Tree*> subschemas_of(Tree& schema);
+
+// What `generate` makes, as a test case, whose tests have no expected result.
 Case generated_case(std::uint64_t seed, Dialect dialect, Reach reach, std::size_t documents);
 
 // A real schema with real documents.

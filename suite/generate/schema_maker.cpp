@@ -164,7 +164,7 @@ void SchemaMaker::add_object_keywords(Tree& schema, Site site) {
 }
 
 void SchemaMaker::add_dependencies(Tree& schema, Site site) {
-  const bool old_spelling = random_.percent(20);
+  const bool old_spelling = random_.percent(20) && dialect_ != Dialect::v1;  // whose meta-schema refuses it
   for (const Tree& name : name_list(1, 3).children) {
     if (fuel_ > 0 && random_.percent(45)) {
       schema[old_spelling ? "dependencies" : "dependentSchemas"][name.text] = this->schema(site);

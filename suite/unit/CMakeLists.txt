@@ -20,3 +20,5 @@ target_include_directories(test-other-layout PRIVATE .)
 target_compile_options(test-other-layout PRIVATE -O0)
 target_link_libraries(test-other-layout PRIVATE assay::assay)
 target_link_libraries(test-library PRIVATE test-other-layout)
+
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_SOURCE_DIR}/../labels.cmake")

@@ -1,13 +1,17 @@
 // The generator, and the plan against the plain walk on what it makes.
+#include <unistd.h>
+
 #include <set>
 #include <sstream>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "assay/assay.h"
 #include "assay/json.h"
 #include "authoring/shrink.h"
 #include "differential/compare.h"
+#include "differential/findings.h"
 #include "differential/fuzz.h"
 #include "generate/generate.h"
 #include "paths.h"
@@ -88,6 +92,15 @@ TEST(Generator, ReachesEveryShapeOfRule) {
     EXPECT_NE(plans.find(" " + std::string(shape) + "\n"), std::string::npos) << shape;
 }
 
+TEST(Generator, MakesSchemasThatAreValidAgainstTheirMetaSchema) {
+  for (const Dialect dialect : all_dialects) {
+    for (std::uint64_t seed = 0; seed < 500; ++seed) {
+      const Case made = generated_case(seed, dialect, seed % 2 == 0 ? Reach::portable : Reach::everything, 0);
+      ASSERT_TRUE(satisfies_meta_schema(made)) << to_string(dialect) << ' ' << made.schema;
+    }
+  }
+}
+
 TEST(Generator, KeepsRepeatedNamesAndLongNumbersOutOfPortableCases) {
   const auto is_long = [](const Tree& node) { return node.type == Type::number && node.text.size() > 17; };
   for (const Reach reach : {Reach::portable, Reach::everything}) {
@@ -137,13 +150,13 @@ struct Fuzzed {
   std::string summary;
 };
 
-// Against assay's own Bowtie server, with its replies passed through a filter.
-Fuzzed fuzz_against(const std::string& filter) {
-  FuzzRequest request;
-  request.pairs = 500;
-  request.dialect = "2020-12";
-  request.findings = 1;
-  request.implementation = "'" + test::program_path("assay-suite").string() + "' bowtie | " + filter;
+// Against assay's own Bowtie server, with its replies and its requests passed through filters.
+Fuzzed fuzz_against(const std::string& replies, const std::string& requests = "cat",
+                    FuzzRequest request = {}) {
+  if (request.pairs == 0) request.pairs = 500;
+  if (request.dialects.empty()) request.dialects = {"2020-12"};
+  request.implementation =
+      fmt::format("{} | '{}' bowtie | {}", requests, test::program_path("assay-suite").string(), replies);
   std::ostringstream out;
   std::ostringstream err;
   const int status = fuzz_command(request, out, err);
@@ -166,6 +179,51 @@ TEST(Fuzz, WritesAMinimalCaseAgainstAValidatorThatAcceptsEverything) {
   EXPECT_LE(found.at("schema").to_json().size(), 120U) << fuzzed.cases;
   Validator validator(compile(found.at("schema").to_json()));
   EXPECT_EQ(validator.check(test.at("data").to_json()), Outcome::invalid);
+}
+
+// A validator that does not know the keyword.
+std::string ignoring(std::string_view keyword) {
+  return fmt::format(R"(sed -u 's/"{0}":/"no-{0}":/g')", keyword);
+}
+
+TEST(Fuzz, GroupsByCauseAndIsGreenUntilANewCauseShows) {
+  const std::filesystem::path list = testing::TempDir() + fmt::format("assay-known-{}", getpid());
+  FuzzRequest request;
+  request.pairs = 1'000;
+  request.known_failures.write = list;
+  const Fuzzed first = fuzz_against("cat", ignoring("required"), request);
+  EXPECT_EQ(first.status, 0);
+  EXPECT_EQ(Tree::parse(first.cases).children.size(), 1U) << first.cases;
+  EXPECT_THAT(first.summary, testing::ContainsRegex("[2-9]  wrong verdict: required\n"));
+
+  request.known_failures = {.read = list, .write = ""};
+  request.seed = 2;
+  request.findings = 1;
+  EXPECT_EQ(fuzz_against("cat", ignoring("required"), request).status, 0);
+  EXPECT_EQ(fuzz_against("cat", ignoring("type"), request).status, 1);
+  EXPECT_THAT(fuzz_against("cat", "cat", request).summary, HasSubstr("required (it may be mended)"));
+  remove(list);
+}
+
+TEST(Fuzz, LeavesExcludedKeywordsOut) {
+  FuzzRequest request;
+  request.excluded_keywords = {"required", "requried"};
+  const Fuzzed fuzzed = fuzz_against("cat", ignoring("required"), request);
+  EXPECT_EQ(fuzzed.status, 0) << fuzzed.cases;
+  EXPECT_THAT(fuzzed.summary, HasSubstr("no schema had the excluded keyword requried"));
+}
+
+TEST(Fuzz, KeepsTheOtherValidatorsErrorText) {
+  const Fuzzed fuzzed = fuzz_against("cat", R"(sed -u 's/"required":/"required":1,"was":/')");
+  EXPECT_THAT(fuzzed.cases, testing::ContainsRegex("the other: refused: .*required"));
+  EXPECT_EQ(Tree::parse(fuzzed.cases).children.size(), 1U) << fuzzed.cases;
+}
+
+TEST(Fuzz, DoesNotReportWhatDoesNotHappenAgainAlone) {
+  // A new copy of the program answers its first case rightly.
+  const Fuzzed fuzzed = fuzz_against(R"(sed -u '1,3!s/"valid":false/"valid":true/g')");
+  EXPECT_EQ(fuzzed.cases, "[]\n");
+  EXPECT_THAT(fuzzed.summary, HasSubstr("did not happen again alone"));
 }
 
 TEST(Testimony, BlamesTheOneDocumentThatBreaksAProgram) {

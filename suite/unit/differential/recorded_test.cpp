@@ -29,7 +29,7 @@ class RecordedAnswers : public testing::TestWithParam<Dialect> {};
 
 TEST_P(RecordedAnswers, LeaveNothingUnexplained) {
   std::ostringstream report;
-  EXPECT_EQ(diff_command({{}, std::string(to_string(GetParam())), false}, report), 0) << report.str();
+  EXPECT_EQ(diff_command({{}, {std::string(to_string(GetParam()))}}, report), 0) << report.str();
 }
 
 INSTANTIATE_TEST_SUITE_P(Dialects, RecordedAnswers, testing::ValuesIn(recorded_dialects),
@@ -82,7 +82,7 @@ class RecordingFolder : public testing::Test {
 
   std::string diff(const char* dialect, int expected_status) const {
     std::ostringstream report;
-    EXPECT_EQ(diff_command({folder, dialect}, report), expected_status) << report.str();
+    EXPECT_EQ(diff_command({folder, {dialect}}, report), expected_status) << report.str();
     return report.str();
   }
 
@@ -113,6 +113,21 @@ TEST_F(RecordingFolder, ReplaysCasesThatOnlyItHolds) {
   EXPECT_THAT(diff("4", 1), HasSubstr("not a whole bzip2 file"));
 }
 
+TEST_F(RecordingFolder, TakesAnyImplementationAndItsKnownFailures) {
+  const std::string server = "'" + test::program_path("assay-suite").string() + "' bowtie";
+  std::ostringstream out;
+  EXPECT_THROW(record_command({}, server, out), std::invalid_argument);
+  ReplayRequest request{folder / "new", {"3"}};
+  record_command(request, server + R"( | sed -u '/"seq":1[0-9],/s/"valid":false/"valid":true/')", out);
+  request.dialects = {};
+  EXPECT_EQ(diff_command(request, out), 1);
+  request.known_failures.write = folder / "known.txt";
+  EXPECT_EQ(diff_command(request, out), 0);
+  request.known_failures = {.read = folder / "known.txt", .write = ""};
+  EXPECT_EQ(diff_command(request, out), 0);
+  EXPECT_THAT(out.str(), HasSubstr("recorded from assay"));
+}
+
 TEST_F(RecordingFolder, FailsIfMissingIncompleteOrContradicting) {
   Recording recording = Recording::parse(version_1);
   recording.sources.at("own")["0000000000000000"] = {};
@@ -121,7 +136,10 @@ TEST_F(RecordingFolder, FailsIfMissingIncompleteOrContradicting) {
   write_file(folder / "draft4.json", recording.to_json());
   EXPECT_THAT(diff("4", 1),
               testing::AllOf(HasSubstr("1 own cases cannot be found"), HasSubstr("the other: crashed")));
-  EXPECT_THAT(diff("7", 1), testing::AllOf(HasSubstr("cannot read"), HasSubstr("matches nothing")));
+  EXPECT_THAT(diff("7", 1), HasSubstr("cannot read"));
+  recording.sources = {{"own", {}}};
+  write_file(folder / "draft4.json", recording.to_json());
+  EXPECT_THAT(diff("4", 1), HasSubstr("integer-spelling matches nothing"));
 }
 
 // Version 1 names its cases by hash and stores none, so these files are all that is left of them.
@@ -152,6 +170,19 @@ TEST(Divergences, EachExplainsItsOwnExampleAndIsDocumented) {
   }
 }
 
+TEST(Divergences, OptionalBehaviourIsNotBlamedAndIsDocumented) {
+  const std::string manual = read_file(test::source_path("docs/differential.md"));
+  for (const Divergence& optional : divergences_of("another 1.0")) {
+    const Testimony opposite{optional.name == "lenient-patterns" || optional.name == "id-in-unknown-keyword"
+                                 ? Verdict::refused
+                             : optional.valid ? Verdict::invalid
+                                              : Verdict::valid};
+    EXPECT_EQ(compare(example_of(optional), {&opposite, 1}, divergences_of("another 1.0"))[0].detail,
+              optional.name);
+    EXPECT_NE(manual.find(optional.name), std::string::npos) << optional.name;
+  }
+}
+
 TEST(Comparison, SortsOutWhatTheOtherValidatorSays) {
   using Kind = Comparison::Kind;
   const char* closed = R"({"properties": {"a": {"type": "string"}}, "additionalProperties": false})";
@@ -163,7 +194,7 @@ TEST(Comparison, SortsOutWhatTheOtherValidatorSays) {
   } rows[] = {
       {closed, "{}", {Verdict::valid}, Kind::agreement},
       {closed, "{}", {Verdict::invalid}, Kind::verdicts_differ},
-      {closed, "{}", {Verdict::refused}, Kind::verdicts_differ},
+      {closed, "{}", {Verdict::refused}, Kind::no_answer},
       {closed, "{}", {Verdict::skipped}, Kind::skipped},
       {closed, R"({"a":1,"b":1})", {Verdict::invalid}, Kind::agreement},
       {closed,

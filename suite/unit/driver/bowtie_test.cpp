@@ -44,7 +44,7 @@ constexpr Exchange session[] = {
 std::string serve(std::string_view requests) {
   std::istringstream in{std::string(requests)};
   std::ostringstream out;
-  serve_bowtie(in, out, std::nullopt);
+  serve_bowtie(in, out, {});
   return out.str();
 }
 
@@ -70,6 +70,42 @@ TEST(Bowtie, GoesOnAfterRubbishAndEndsAtStop) {
       serve("oops\n{\"cmd\":\"dialect\",\"dialect\":\"7\"}\n{\"cmd\":\"stop\"}\noops\n");
   EXPECT_THAT(responses, testing::StartsWith(R"({"seq":null,"errored":true)"));
   EXPECT_THAT(responses, testing::EndsWith("\n{\"ok\":true}\n"));
+}
+
+TEST(Bowtie, OffersV1OnlyOnRequest) {
+  const std::string start = R"({"cmd":"start","version":1})";
+  const std::string v1(meta_schema_uri(Dialect::v1));
+  EXPECT_THAT(serve(start), testing::Not(testing::HasSubstr(v1)));
+  std::istringstream in(start);
+  std::ostringstream out;
+  serve_bowtie(in, out, {.offers_v1 = true});
+  EXPECT_THAT(out.str(), testing::HasSubstr(v1));
+}
+
+// The manual's exchange, in which a time may be any number.
+TEST(Bowtie, AnswersAsTheManualShows) {
+  std::string requests;
+  std::vector<std::string> shown;
+  for (const std::string& line : read_lines(test::source_path("docs/protocol.md"))) {
+    if (line.starts_with("> ")) requests.append(line.substr(2)).append("\n");
+    if (line.starts_with("< ")) shown.push_back(line.substr(2));
+  }
+  ASSERT_GE(shown.size(), 5U);
+  std::istringstream replies(serve(requests));
+  for (const std::string& expected : shown) {
+    std::string reply;
+    std::getline(replies, reply);
+    if (expected.find("implementation") != std::string::npos)
+      continue;  // the greeting is another validator's
+    const auto from_count = [](const std::string& text) {
+      return text.substr(text.find("nanoseconds") == std::string::npos ? 0 : text.rfind(','));
+    };
+    if (expected.find("errored") == std::string::npos) {
+      EXPECT_EQ(from_count(reply), from_count(expected));
+    } else {
+      EXPECT_EQ(reply.substr(0, 24), expected.substr(0, 24));
+    }
+  }
 }
 
 TEST(Bowtie, SatisfiesTheSchemasOfTheProtocol) {

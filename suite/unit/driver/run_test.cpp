@@ -9,7 +9,9 @@
 
 #include "assay/json.h"
 #include "cases/fields.h"
+#include "driver/league.h"
 #include "driver/run_command.h"
+#include "kit/files.h"
 #include "paths.h"
 
 namespace assay::suite {
@@ -142,9 +144,12 @@ TEST_F(RunCommand, TakesDialectsGroupsAndRemotesFromTheLayout) {
   EXPECT_EQ(tallies(0), all);
   request.implementations = {assay_bowtie};
   EXPECT_EQ(tallies(0), all);
-  request.dialect = "7";
+  request.dialects = {"7"};
   EXPECT_EQ(tallies(0), "draft7 format 1/0/0;");
-  request.dialect = "";
+  request.dialects = {"draft4", "7"};
+  request.groups = {"required", "format"};
+  EXPECT_EQ(tallies(0), all);
+  request.dialects = request.groups = {};
   request.folder = folder / "tests/draft4/a.json";
   request.filter = "far";
   EXPECT_EQ(tallies(0), "draft4 required 1/0/0;");
@@ -203,6 +208,57 @@ TEST_F(RunCommand, ChargesABrokenImplementationOnlyTheCaseThatBrokeIt) {
   request.implementations = {fmt::format("sh '{}'", (folder / "mock.sh").string())};
   request.timeout_seconds = 2;
   EXPECT_EQ(tallies(1), "draft7 required 0/0/1;draft2020-12 required 7/6/1;");
+}
+
+TEST_F(RunCommand, IsGreenUntilSomethingNewFails) {
+  const std::string wrong = one_case(R"(b\n# x )", "false", "1", true);
+  const std::string right = one_case("a", "true", "1", true);
+  const std::filesystem::path list = folder / "known.txt";
+  write_cases("a.json", {wrong, right});
+  request.known_failures = {.read = "", .write = list};
+  run(0);
+  EXPECT_EQ(read_lines(list).back(), R"(draft2020-12 | a.json | b\u000a# x  | it)");
+
+  request.known_failures = {.read = list, .write = ""};
+  write("known.txt",
+        fmt::format("\xEF\xBB\xBFversion 1\r\n\r\n# accepted\r\n{} \r\n", read_lines(list).back()));
+  EXPECT_THAT(run(0), HasSubstr("Known failures: 1. New failures: 0."));
+  write_cases("a.json", {wrong, wrong, one_case("a", "false", "1", true)});
+  EXPECT_THAT(run(1), HasSubstr("Known failures: 1. New failures: 2."));
+  write_cases("a.json", {one_case(R"(b\n# x )", "true", "1", true), right});
+  EXPECT_THAT(run(0), HasSubstr("passes now: draft2020-12 | a.json | b"));
+}
+
+TEST_F(RunCommand, UpdatesKnownFailuresAndKeepsThoseThatDidNotRun) {
+  write_cases("a.json", {one_case("new", "false", "1", true), one_case("mended", "true", "1", true)});
+  write("known.txt", "version 1\ndraft7 | elsewhere\ndraft2020-12 | a.json | mended | it\n");
+  request.known_failures = {folder / "known.txt", folder / "known.txt"};
+  run(0);
+  EXPECT_THAT(read_file(folder / "known.txt"),
+              testing::EndsWith("version 1\ndraft2020-12 | a.json | new | it\ndraft7 | elsewhere\n"));
+}
+
+TEST_F(RunCommand, RefusesKnownFailuresThatItCannotUse) {
+  write_cases("a.json", {one_case("a", "true", "1", true)});
+  request.known_failures.read = folder / "known.txt";
+  expect_refusal("cannot read");
+  write("known.txt", "version 2\n");
+  expect_refusal("it has version 2");
+  write("known.txt", "");
+  expect_refusal("starts with \"version 1\"");
+  request.implementations = {assay_bowtie, assay_bowtie};
+  expect_refusal("one implementation");
+}
+
+TEST_F(RunCommand, MakesALeagueTableByDialectAndKeyword) {
+  write_cases("draft4/type.json",
+              {one_case("a", R"({"type":"null"})", "1", false), one_case("b", "{}", "1", true)});
+  request.implementations = {assay_bowtie + R"( | sed -u 's/"valid":false/"valid":true/; s/"assay"/"lax"/')"};
+  request.output = "markdown";
+  std::ostringstream out;
+  league_command(request, out, out);
+  EXPECT_THAT(out.str(), AllOf(testing::ContainsRegex(R"(\| 4 \| 2 \| 2 \|( 2 \|)* 1 \|)"),
+                               testing::ContainsRegex(R"(\| type \| 100 \|( 100 \|)* 50 \|)")));
 }
 
 TEST_F(RunCommand, RefusesAnImplementationThatDoesNotStart) {

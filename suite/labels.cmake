@@ -1,0 +1,12 @@
+# ctest reads this once GoogleTest has listed the tests, and so can label them by their names.
+foreach(kind IN ITEMS conformance differential)
+  foreach(test IN LISTS test-${kind}_TESTS)
+    set(labels ${kind})
+    if(test MATCHES "/(draft[0-9]+|v1)([-. ]|$)")
+      string(REPLACE 2019 2019-09 dialect "${CMAKE_MATCH_1}")
+      string(REPLACE 2020 2020-12 dialect "${dialect}")
+      list(APPEND labels ${dialect})
+    endif()
+    set_tests_properties("${test}" PROPERTIES LABELS "${labels}")
+  endforeach()
+endforeach()
