@@ -26,6 +26,7 @@ target_compile_definitions(assay-bench PRIVATE
   "ASSAY_SECONDS=\"$<$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>:s>\"")
 
 if(ASSAY_SUITE)
+  set_property(DIRECTORY PROPERTY LABELS bench)
   add_test(NAME bench.answers COMMAND assay-bench --check)
   add_test(NAME bench.wrong-answer
     COMMAND assay-bench --check --filter ^corpus/ "${CMAKE_CURRENT_SOURCE_DIR}/test/corpora")
@@ -33,9 +34,9 @@ if(ASSAY_SUITE)
     PASS_REGULAR_EXPRESSION "corpus/mislabelled/text: expected valid, got invalid")
 
   # The tests of the Node tools are skipped until `npm ci` has installed their packages.
-  foreach(name against commands dashboard history-branch regressions summary)
+  foreach(name adapters against commands dashboard history-branch regressions summary)
     add_test(NAME bench.${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" COMMAND sh -c
-      "command -v node && test -d node_modules/esbuild || exit 77; node bench/test/${name}.test.js")
+      "command -v node && test -d node_modules/esbuild || { echo Skipped; echo needs Node and its packages: run npm ci; exit 77; }; node bench/test/${name}.test.js")
     set_tests_properties(bench.${name} PROPERTIES
       SKIP_RETURN_CODE 77 ENVIRONMENT "ASSAY_BIN=$<TARGET_FILE_DIR:assay-bench>")
   endforeach()

@@ -31,7 +31,7 @@ jobs:
           scripts/fetch-suite
           scripts/fetch-corpora
       - name: Measure and judge
-        run: scripts/nightly .cache/corpora
+        run: scripts/nightly --implementation 'node suite/ajv/adapter.js' .cache/corpora
       - name: Keep the run, a regression too
         if: ${{ !cancelled() && hashFiles('results/dashboard/index.html') != '' }}
         run: |

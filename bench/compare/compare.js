@@ -1,9 +1,9 @@
-// Times assay, ajv and Blaze on the same workloads in one run.
+// Times assay and other validators on the same workloads in one run.
 import { join } from "node:path";
 
 import { figure, geometricMean, rounded, tableText, targetRow } from "../tools/figures.js";
-import { inTemporaryFolder, runBench } from "../tools/programs.js";
-import { peerVersions, timeAjv, timeBlaze } from "./peers.js";
+import { inTemporaryFolder, root, runBench } from "../tools/programs.js";
+import { modes, timeImplementation } from "./implementations.js";
 import { compareProcesses } from "./whole-process.js";
 
 /**
@@ -12,14 +12,20 @@ import { compareProcesses } from "./whole-process.js";
  * @typedef {{versions: string, ratios: Ratio[], targets: Target[], notes: string[]}} Comparison
  */
 
-/** The modes are those of assay-bench; the groups are the first part of a workload's name. */
-const contests = [
-  { contest: "ajv, text", peer: timeAjv, mode: "text", groups: ["dispatch", "sample", "corpus"] },
-  { contest: "ajv, parsed", peer: timeAjv, mode: "simdjson", groups: ["format", "sample", "corpus"] },
-  { contest: "ajv, errors", peer: timeAjv, mode: "explain", groups: ["sample", "corpus"] },
-  { contest: "Blaze, text", peer: timeBlaze, mode: "text", groups: ["dispatch", "sample", "corpus"] },
-  { contest: "Blaze, parsed", peer: timeBlaze, mode: "simdjson", groups: ["sample", "corpus"] },
-];
+/** For each mode of assay-bench, the groups of workloads that are compared in it. */
+const contested = Object.entries({
+  text: ["dispatch", "sample", "corpus"],
+  simdjson: ["format", "sample", "corpus"],
+  explain: ["sample", "corpus"],
+  compile: ["sample", "corpus"],
+})
+  .map(([mode, groups]) => `^(${groups.join("|")})/.*/${mode}$`)
+  .join("|");
+
+/** The peers that the project's targets name. */
+const usualPeers = ["suite/ajv/adapter.js", "bench/compare/blaze-adapter.js"].map((script) =>
+  [process.execPath, join(root, script)].map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" "),
+);
 
 /** @param {string} workload */
 export const groupOf = (workload) => workload.split("/")[0];
@@ -48,40 +54,54 @@ function judgeTargets(ratios) {
 
 /**
  * A peer that refuses a schema or gives a wrong answer gets a note in place of a ratio.
- * @param {Record<string, number>} nanoseconds assay's, by benchmark
+ * @param {string[]} commands
+ * @param {Record<string, number>} ours nanoseconds, by benchmark
  * @param {string} folder
  */
-function timePeers(nanoseconds, folder) {
+async function timePeers(commands, ours, folder) {
   /** @type {Pick<Comparison, "ratios" | "notes">} */
   const found = { ratios: [], notes: [] };
-  for (const { contest, peer, mode, groups } of contests) {
-    for (const [name, ours] of Object.entries(nanoseconds)) {
-      if (!groups.includes(groupOf(name)) || !name.endsWith(`/${mode}`)) continue;
-      const workload = name.slice(0, name.lastIndexOf("/"));
-      try {
-        const theirs = peer(join(folder, workload), mode, groupOf(name) === "format");
-        found.ratios.push({ workload, contest, speed: rounded(theirs / ours) });
-      } catch (error) {
-        found.notes.push(`${workload} (${contest}): ${/** @type {Error} */ (error).message.split("\n")[0]}`);
+  /** @type {string[]} */
+  const versions = [];
+  /** @type {string[]} */
+  const names = [];
+  for (const command of commands) {
+    const { name, version, nanoseconds, notes } = await timeImplementation(command, folder, Object.keys(ours));
+    const peer = names.includes(name) ? `${name} (${names.length + 1})` : name;
+    names.push(peer);
+    versions.push(`${peer} ${version}`.trim());
+    const place = (/** @type {string} */ benchmark) => {
+      const cut = benchmark.lastIndexOf("/");
+      if (cut < 0) return { workload: benchmark, contest: peer };
+      return { workload: benchmark.slice(0, cut), contest: `${peer}, ${modes[benchmark.slice(cut + 1)]}` };
+    };
+    for (const mode of Object.keys(modes)) {
+      for (const [benchmark, theirs] of Object.entries(nanoseconds).filter(([key]) => key.endsWith(`/${mode}`))) {
+        found.ratios.push({ ...place(benchmark), speed: rounded(theirs / ours[benchmark]) });
       }
     }
+    for (const { benchmark, message } of notes) {
+      const { workload, contest } = place(benchmark);
+      found.notes.push(`${workload} (${contest}): ${message}`);
+    }
   }
-  return found;
+  return { ...found, versions: [...versions, `Node ${process.versions.node}`].join(", ") };
 }
 
 /**
  * @param {string[]} selection arguments for assay-bench
+ * @param {string[]} [implementations] shell commands; by default ajv and Blaze, and then also the whole commands
  * @returns {Promise<Comparison & {complaints: string[]}>}
  */
-export function compare(selection) {
+export function compare(selection, implementations) {
   return inTemporaryFolder(async (folder) => {
-    const contested = contests.map(({ mode, groups }) => `^(${groups.join("|")})/.*/${mode}$`).join("|");
     const { nanoseconds, complaints } = await runBench(["--write", folder, "--filter", contested, ...selection]);
-    const { ratios, notes } = timePeers(nanoseconds, folder);
+    const { ratios, notes, versions } = await timePeers(implementations ?? usualPeers, nanoseconds, folder);
+    if (implementations) return { versions, ratios, targets: [], notes, complaints };
     const targets = judgeTargets(ratios);
     if ("sample/orders/text" in nanoseconds) targets.push(...(await compareProcesses(join(folder, "sample/orders"))));
     for (const target of targets) target.measured = rounded(target.measured);
-    return { versions: peerVersions(), ratios, targets, notes, complaints };
+    return { versions, ratios, targets, notes, complaints };
   });
 }
 
@@ -107,6 +127,6 @@ export function comparisonText({ versions, ratios, targets, notes }) {
     `How many times as fast as each peer assay is (${versions}).\n`,
     ...groups.map((group) => groupText(ratios, group)),
     ...(notes.length > 0 ? [tableText([["Left out"], ...notes.map((note) => [`  ${note}`])])] : []),
-    tableText([["Targets", "measured", "target", ""], ...targets.map(targetRow)]),
+    ...(targets.length > 0 ? [tableText([["Targets", "measured", "target", ""], ...targets.map(targetRow)])] : []),
   ].join("\n");
 }

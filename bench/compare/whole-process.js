@@ -7,8 +7,8 @@ import { pipeline } from "node:stream/promises";
 
 import { bestTime } from "../tools/figures.js";
 import { program, run } from "../tools/programs.js";
-import { readLines, writeRepeated } from "./corpus.js";
-import { runBlaze } from "./peers.js";
+import { runBlaze, writeRepeated } from "./blaze.js";
+import { readLines } from "./implementations.js";
 
 /**
  * The most memory that assay has held, in MB, when 2 GB have gone into its standard input. Needs Linux.
@@ -16,7 +16,7 @@ import { runBlaze } from "./peers.js";
  * @param {Buffer} lines
  */
 async function streamMemory(schema, lines) {
-  const args = ["validate", "--formats", "annotate", "--input-format", "jsonl", schema, "-"];
+  const args = ["validate", "--input-format", "jsonl", schema, "-"];
   const child = spawn(program("assay"), args, { stdio: ["pipe", "ignore", "ignore"] });
   const exit = once(child, "exit");
   await pipeline(Array(Math.ceil(2e9 / lines.length)).fill(lines), child.stdin, { end: false });
@@ -46,7 +46,7 @@ export async function compareProcesses(folder) {
 
   /** @type {(file: string, passes: number, status?: number) => number} */
   const assay = (file, passes, status = 0) =>
-    bestTime(() => run(program("assay"), ["validate", "--formats", "annotate", schema, file], [status], status ? "ignore" : "pipe"), { passes });
+    bestTime(() => run(program("assay"), ["validate", schema, file], [status], status ? "ignore" : "pipe"), { passes });
   /** @type {(file: string, passes: number) => number} */
   const blaze = (file, passes) => bestTime(() => runBlaze(schema, file), { passes });
 

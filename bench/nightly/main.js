@@ -4,10 +4,11 @@ import { parseArgs } from "node:util";
 
 import { compare } from "../compare/compare.js";
 import { writeDashboard } from "../dashboard/write.js";
-import { tableText } from "../tools/figures.js";
+import { plainText, tableText } from "../tools/figures.js";
 import { main, root, selection, selectionOptions } from "../tools/programs.js";
 import { bencherMetrics, githubActionBenchmark } from "./exports.js";
 import { appendRun, readHistory, version, writeWhole } from "./history.js";
+import { measureImplementation } from "./implementations.js";
 import {
   addConformance,
   addDifferential,
@@ -29,6 +30,8 @@ Adds the run to the history, judges it against recent runs, and writes the dashb
   --machine NAME      runs are compared only with those of the same name (the processor and system)
   --rounds N          how many times assay-bench runs (5)
   --benchmarks-only   leave out the tests, the regex backends and the peers
+  --implementation 'COMMAND'
+                      also test and time this validator, with a history and alarms of its own; may be repeated
   --redraw            measure nothing; write the dashboard and the exports from the history
   --filter REGEX, --exclude REGEX, --mcp FOLDER, --a2ui FOLDER    as for assay-bench
 
@@ -40,6 +43,7 @@ const options = /** @type {const} */ ({
   machine: { type: "string", default: describeMachine() },
   rounds: { type: "string", default: "5" },
   "benchmarks-only": { type: "boolean" },
+  implementation: { type: "string", multiple: true },
   redraw: { type: "boolean" },
   help: { type: "boolean", short: "h" },
 });
@@ -82,6 +86,28 @@ async function addTestsAndPeers(night, benchmarks) {
   }
 }
 
+/**
+ * A validator that cannot be run is a fault of the night, since it has given no name to file a run under.
+ * @type {(commands: string[], night: Run, history: Run[], work: import("./implementations.js").Work) => Promise<Run[]>}
+ */
+async function measureOthers(commands, night, history, work) {
+  /** @type {Run[]} */
+  const others = [];
+  for (const command of commands) {
+    console.error(`nightly: ${command}`);
+    try {
+      const own = await measureImplementation(command, night, history, work);
+      if (others.some(({ implementation }) => implementation === own.implementation)) {
+        throw new Error(`another implementation is called ${own.implementation} too`);
+      }
+      others.push(own);
+    } catch (error) {
+      night.faults.push(`${command}: ${/** @type {Error} */ (error).message}`);
+    }
+  }
+  return others;
+}
+
 /** @type {(history: Run[], results: string) => void} */
 function publish(history, results) {
   const latest = history.findLast(({ implementation }) => !implementation);
@@ -91,8 +117,11 @@ function publish(history, results) {
   console.log(`The dashboard is ${writeDashboard(history, join(results, "dashboard"))}`);
 }
 
-/** @type {(night: Run, judged: number) => void} */
-function printVerdict({ regressions, faults }, judged) {
+/** @type {(run: Run, history: Run[]) => void} */
+function printVerdict(run, history) {
+  const { implementation, regressions, faults } = run;
+  const { judged } = judge(run, history);
+  if (implementation) console.log(`\n${plainText(implementation)}:`);
   if (regressions.length > 0) console.log(tableText(regressionRows(regressions)));
   if (faults.length > 0) console.log(tableText([["Faults"], ...faults.map((fault) => [`  ${fault}`])]));
   if (judged === 0) console.log("There is no earlier run on this machine to judge these benchmarks against.");
@@ -117,12 +146,16 @@ await main("nightly", async () => {
   const benchmarks = selection(values, positionals);
   const setting = { version, time: new Date().toISOString(), commit: describeCommit(), machine: values.machine };
   const measured = { ...setting, ...(await measureBenchmarks(benchmarks, Number(values.rounds))) };
-  const { judged, regressions } = judge(measured, history);
+  const { regressions } = judge(measured, history);
   const night = { ...measured, regressions, scope: scopeOf(values, positionals) };
   if (!values["benchmarks-only"]) await addTestsAndPeers(night, benchmarks);
+  const work = { selection: benchmarks, rounds: Number(values.rounds) };
+  const runs = [night, ...(await measureOthers(values.implementation ?? [], night, history, work))];
 
-  appendRun(folder, night);
-  printVerdict(night, judged);
-  publish([...history, night], values.results);
-  return regressions.length + night.faults.length > 0 ? 1 : 0;
+  for (const run of runs) {
+    appendRun(folder, run);
+    printVerdict(run, history);
+  }
+  publish([...history, ...runs], values.results);
+  return runs.some((run) => run.regressions.length + run.faults.length > 0) ? 1 : 0;
 });

@@ -39,6 +39,28 @@ test("a regression sets the exit status, and the run is kept", (context) => {
   assert.equal(readHistory(join(results, "history"))[1].regressions[0].name, benchmark);
 });
 
+test("another validator has its own history and its own alarm", (context) => {
+  const results = temporaryFolder(context);
+  const folder = join(results, "history");
+  appendRun(folder, runOf(1, { [benchmark]: 1e9 }));
+  appendRun(folder, runOf(1, { [benchmark]: 0.001 }, { implementation: "ajv" }));
+  const ajv = `node '${join(import.meta.dirname, "../../suite/ajv/adapter.js")}'`;
+  const { status, stdout } = nightly(results, "--filter", benchmark, "--implementation", ajv);
+  assert.equal(status, 1);
+  assert.match(stdout, /^0 of 1 benchmarks[^]*\najv:\n[^]*1 of 1 benchmarks are slower/);
+  const [ours, theirs] = readHistory(folder, assert.fail).slice(2);
+  assert.deepEqual([ours.implementation, theirs.implementation], [undefined, "ajv"]);
+  assert.equal(readJson(join(results, "bencher.json"))[benchmark].latency.value, ours.benchmarks[benchmark].median);
+});
+
+test("a validator that does not start is a fault, and assay's run is kept", (context) => {
+  const results = temporaryFolder(context);
+  assert.equal(nightly(results, "--filter", benchmark, "--implementation", "false").status, 1);
+  const [run, ...others] = readHistory(join(results, "history"), assert.fail);
+  assert.match(run.faults.join(), /^false: /);
+  assert.deepEqual([Object.keys(run.benchmarks), others], [[benchmark], []]);
+});
+
 test("a wrong answer sets the exit status", (context) => {
   const corpora = join(import.meta.dirname, "corpora");
   const { status, stdout } = nightly(temporaryFolder(context), "--filter", "^corpus/.*/text", corpora);
@@ -84,7 +106,7 @@ test("a peer's wrong answer gets a note and no ratio", (context) => {
   const { status, stdout } = tool("compare", "--json", "--filter", "^corpus/.*/simdjson|^format/date/", corpus);
   assert.equal(status, 0);
   const { ratios, notes } = JSON.parse(stdout);
-  assert.deepEqual(notes, ["corpus/prices (ajv, parsed): ajv: wrong answer for document 1"]);
+  assert.deepEqual(notes, ["corpus/prices (ajv, parsed): it rejects 1 of 1 valid documents"]);
   assert.deepEqual(
     ratios.map(({ workload, contest }) => `${workload}: ${contest}`),
     ["format/date: ajv, parsed", "corpus/prices: Blaze, parsed"],

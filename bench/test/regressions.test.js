@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { judge } from "../nightly/regressions.js";
+import { judge, newFailures } from "../nightly/regressions.js";
+import { conformance } from "./histories.js";
 import { runOf } from "./runs.js";
 
 const steady = [100, 102, 99, 101, 100];
@@ -42,4 +43,33 @@ test("a busy second core raises no alarm", () => {
 test("runs on another machine do not count", () => {
   const history = [runOf(1, { "w/text": 10 }, { machine: "b" })];
   assert.deepEqual(judge(runOf(2, { "w/text": 100 }), history), { judged: 0, regressions: [] });
+});
+
+test("another implementation's runs do not count", () => {
+  const history = [runOf(1, { "w/text": 10 })];
+  assert.equal(judge(runOf(2, { "w/text": 100 }, { implementation: "x" }), history).judged, 0);
+});
+
+// The tests that another validator failed on earlier nights, those that it fails now, and those that raise an alarm.
+const failures = [
+  ["a first night", [], ["a"], []],
+  ["a usual failure and a new one", [["a"], ["a"]], ["a", "b"], ["b"]],
+  ["one failure in place of another", [["a"]], ["b"], ["b"]],
+  ["a new failure on its second night", [[], [], ["a"]], ["a"], ["a"]],
+  ["a failure that has stayed", [[], ["a"], ["a"]], ["a"], []],
+];
+
+for (const [name, before, now, alarms] of failures) {
+  test(name, () => {
+    const runWith = (tests, day) => runOf(day, {}, { implementation: "x", conformance: conformance(tests) });
+    const expected = alarms.map((one) => `newly fails draft7, ref.json: refs: ${one}`);
+    assert.deepEqual(newFailures(runWith(now, 9), before.map(runWith)), expected);
+  });
+}
+
+test("a workload raises an alarm if the validator used to run it", () => {
+  const untimed = (...names) => names.map((benchmark) => ({ benchmark, kind: "wrong", message: "why" }));
+  const history = [runOf(1, { "a/text": 1 }, { implementation: "x", untimed: untimed("b/text") })];
+  const run = runOf(2, {}, { implementation: "x", untimed: untimed("a/text", "b/text", "new/text") });
+  assert.deepEqual(newFailures(run, history), ["newly fails a/text: why"]);
 });
