@@ -72,7 +72,8 @@ void define_options(CLI::App& app, Request& request) {
 void apply_presets(Request& request) {
   if (request.summary) request.filters.emplace_back("^(sample|corpus)/.*/(parse|text)$");
   if (request.quick) {
-    request.exclusions.emplace_back("^(regex|format|growth)/|/(unpadded|invalid|invalid-parse|explain)$");
+    request.exclusions.emplace_back(
+        "^(regex|format|growth)/|/(unpadded|schema|invalid|invalid-parse|explain)$");
     request.exclusions.emplace_back(
         "^dispatch/[^/]*/[^/]*$|^dispatch/.*/simdjson$|^(dispatch|unevaluated)/.*/parse$");
   }

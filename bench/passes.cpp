@@ -8,13 +8,14 @@
 #include <chrono>
 #include <deque>
 #include <future>
-#include <nlohmann/json.hpp>
+#include <map>
 #include <stdexcept>
 #include <utility>
 
 #include "assay/assay.h"
 #include "assay/json.h"
 #include "kit/display.h"
+#include "kit/values/values.h"
 
 namespace assay::bench {
 
@@ -37,7 +38,8 @@ struct Fixture {
     // The valid documents, parsed; filled when a mode needs them.
     std::deque<simdjson::dom::document> tapes;
     std::vector<simdjson::dom::element> elements;
-    std::vector<nlohmann::json> values;
+    std::vector<ParsedValue> owned_values;
+    std::map<std::string_view, std::vector<Input>> values;  // by library
   };
 
   // The old ones are kept, or the new would take their place in memory.
@@ -77,6 +79,13 @@ void check_all(Validator& validator, const Documents& documents, const Texts& te
 void check_unpadded(Entry& entry) {
   for (const std::string_view text : entry.valid) {
     const Outcome outcome = entry.validator.check(text);
+    if (outcome != Outcome::valid) wrong_answer(Outcome::valid, outcome, text);
+  }
+}
+
+void check_from_schema(const Entry& entry) {
+  for (const simdjson::padded_string& text : entry.valid) {
+    const Outcome outcome = entry.schema.check(text);
     if (outcome != Outcome::valid) wrong_answer(Outcome::valid, outcome, text);
   }
 }
@@ -143,12 +152,15 @@ Pass from_simdjson(const std::shared_ptr<Fixture>& fixture) {
   });
 }
 
-Pass from_nlohmann(const std::shared_ptr<Fixture>& fixture) {
+Pass from_values(const std::shared_ptr<Fixture>& fixture, const ValueLibrary& library) {
   for (Entry& entry : fixture->entries) {
-    for (const std::string_view text : entry.valid) entry.values.push_back(nlohmann::json::parse(text));
+    for (const std::string_view text : entry.valid) {
+      entry.values[library.name].push_back(
+          entry.owned_values.emplace_back(library.parse(text).value()).input);
+    }
   }
-  return pass_over(fixture, &Entry::valid, [](Entry& entry) {
-    check_all(entry.validator, entry.values, entry.valid, Outcome::valid);
+  return pass_over(fixture, &Entry::valid, [name = library.name](Entry& entry) {
+    check_all(entry.validator, entry.values[name], entry.valid, Outcome::valid);
   });
 }
 
@@ -224,7 +236,10 @@ Pass make_pass(const std::shared_ptr<Fixture>& fixture, std::string_view mode) {
   if (mode == "text") return from_text(fixture, &Entry::valid, Outcome::valid);
   if (mode == "unpadded") return pass_over(fixture, &Entry::valid, check_unpadded);
   if (mode == "simdjson") return from_simdjson(fixture);
-  if (mode == "nlohmann") return from_nlohmann(fixture);
+  if (mode == "schema") return pass_over(fixture, &Entry::valid, check_from_schema);
+  for (const ValueLibrary& library : value_libraries()) {
+    if (mode == library.name) return from_values(fixture, library);
+  }
   if (mode == "invalid-parse") return bare_parse(fixture, &Entry::invalid);
   if (mode == "invalid") return from_text(fixture, &Entry::invalid, Outcome::invalid);
   if (mode == "explain") return pass_over(fixture, &Entry::invalid, explain_all);

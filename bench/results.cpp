@@ -8,6 +8,7 @@
 
 #include "assay/json.h"
 #include "kit/table.h"
+#include "workloads/workload.h"
 
 namespace assay::bench {
 namespace {
@@ -63,11 +64,14 @@ std::vector<Summary> all_summaries() {
                                       ratio_column("text", "text", "parse"),
                                       ratio_column("unpadded", "unpadded", "parse"),
                                       ratio_column("parsed", "simdjson", "parse"),
-                                      ratio_column("nlohmann", "nlohmann", "parse"),
                                       ratio_column("invalid", "invalid", "invalid-parse"),
                                       ratio_column("explain", "explain", "invalid-parse"),
                                       ratio_column("compile", "compile", "schema-parse"),
                                       time_column("compile us", "compile", 1000)};
+  std::vector<Column> values;
+  for (const std::string_view mode : value_modes()) {
+    values.push_back(ratio_column(std::string(mode), std::string(mode), "parse"));
+  }
   const auto per_part = [](double parts) -> std::vector<Column> {
     return {time_column("text ns", "text", parts), time_column("parsed ns", "simdjson", parts),
             ratio_column("text", "text", "parse"), ratio_column("parsed", "simdjson", "parse")};
@@ -87,6 +91,7 @@ std::vector<Summary> all_summaries() {
       {"Two threads / one", "^sample/", {ratio_column("speed", "threads-1", "threads-2")}},
       {"Samples", "^sample/", corpus},
       {"MCP and A2UI", "^(mcp|a2ui)/", corpus},
+      {"Values of each library / bare parse", "^(sample|corpus)/", values},
       {"Corpora", "^corpus/", corpus},
   };
 }
@@ -160,7 +165,10 @@ class Judge {
     add(label + "text / bare parse", geometric_mean(ratios(corpora, "text", "parse")), 1.5);
     add(label + "text / bare parse, worst", worst(ratios(corpora, "text", "parse")), 2.5);
     add(label + "parsed / bare parse", geometric_mean(ratios(corpora, "simdjson", "parse")), 0.5);
-    add(label + "nlohmann / parsed", geometric_mean(ratios(corpora, "nlohmann", "simdjson")), 3);
+    for (const std::string_view mode : value_modes()) {
+      add(fmt::format("{}{} / parsed", label, mode), geometric_mean(ratios(corpora, mode, "simdjson")), 3);
+    }
+    add(label + "Schema::check / Validator::check", geometric_mean(ratios(corpora, "schema", "text")), 1.1);
     add(label + "compile / bare parse", geometric_mean(ratios(corpora, "compile", "schema-parse")), 100);
   }
 

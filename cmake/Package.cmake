@@ -7,7 +7,8 @@ foreach(program IN ITEMS assay-cli assay-suite assay-bench assay-regex)
     install(TARGETS ${program})
   endif()
 endforeach()
-install(TARGETS assay EXPORT assay-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+get_target_property(library assay::assay ALIASED_TARGET)
+install(TARGETS ${library} EXPORT assay-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY engine/include/assay engine/backends/include/assay TYPE INCLUDE)
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}" RENAME copyright)
 
@@ -25,6 +26,15 @@ install(FILES "${PROJECT_BINARY_DIR}/assay-config.cmake"
 file(RELATIVE_PATH lib_to_include "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 configure_file(cmake/assay.pc.in assay.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/assay.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+# The C library is a package of its own, since its users need none of the C++ libraries' files.
+if(ASSAY_C)
+  install(TARGETS assay-c EXPORT assay-c-config INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  install(EXPORT assay-c-config NAMESPACE assay:: DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/assay-c")
+  install(DIRECTORY engine/bindings/c/include/assay TYPE INCLUDE)
+  configure_file(cmake/assay-c.pc.in assay-c.pc @ONLY)
+  install(FILES "${PROJECT_BINARY_DIR}/assay-c.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)

@@ -1,17 +1,38 @@
 # What all of assay's targets have in common.
 
-# assay_sources(TARGET FOLDER...) adds each folder's .cpp files and sets the project's warnings.
-function(assay_sources target)
-  foreach(folder IN LISTS ARGN)
-    file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp")
-    target_sources(${target} PRIVATE ${sources})
-  endforeach()
-  target_compile_features(${target} PUBLIC cxx_std_20)
+# assay_settings(TARGET) sets the project's language standard, warnings and include path.
+function(assay_settings target)
+  target_compile_features(${target} PRIVATE cxx_std_20)
   target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${ASSAY_WERROR}>:-Werror>)
   # g++ 12 sees an overlap that is not there in `"text" + std::string`.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/engine")
 endfunction()
+
+# assay_sources(TARGET FOLDER...) does that, and adds each folder's .cpp files.
+function(assay_sources target)
+  assay_settings(${target})
+  foreach(folder IN LISTS ARGN)
+    file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp")
+    target_sources(${target} PRIVATE ${sources})
+  endforeach()
+endfunction()
+
+# assay_exports(TARGET PATTERN...) has a shared library export only the visible symbols whose linker names
+# match. Without that it would also export the standard library's templates that it instantiates.
+function(assay_exports target)
+  if(APPLE)
+    list(TRANSFORM ARGN PREPEND "LINKER:-exported_symbol,_" OUTPUT_VARIABLE flags)
+    target_link_options(${target} PRIVATE ${flags})
+  else()
+    set(script "${CMAKE_CURRENT_BINARY_DIR}/${target}.map")
+    file(CONFIGURE OUTPUT "${script}" CONTENT "{ global: ${ARGN}; local: *; };\n")
+    target_link_options(${target} PRIVATE "LINKER:--version-script=${script}")
+  endif()
+endfunction()
+
+# Until 1.0, any minor version may change the binary interface.
+set(assay_library_version VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 # assay_tests(FOLDER LIBRARY...) builds the GoogleTest files of a folder as the program test-<folder>.
 function(assay_tests folder)

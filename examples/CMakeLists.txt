@@ -13,14 +13,14 @@ foreach(name IN ITEMS mcp a2ui extending)
 endforeach()
 
 # So is the C++ block of each of these pages.
-foreach(page IN ITEMS README.md docs/library.md)
+foreach(page IN ITEMS README.md docs/library.md docs/extending.md)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${page}")
   file(READ "${PROJECT_SOURCE_DIR}/${page}" text)
   string(REGEX MATCH "```cpp\r?\n([^`]*)```" block "${text}")
   set(program "${CMAKE_MATCH_1}")
   cmake_path(GET page STEM name)
   file(CONFIGURE OUTPUT ${name}.cpp CONTENT "@program@" @ONLY)
-  assay_example(${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
+  assay_example(page-${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
 endforeach()
 
 add_test(NAME example.orders COMMAND assay-cli validate schema.json orders.jsonl

@@ -1,4 +1,4 @@
-// An MCP client checks the schemas of a server it does not trust, then the arguments of each call.
+// An MCP gateway checks the schemas of a server it does not trust, then the arguments of each call.
 #include <assay/assay.h>
 
 #include <iostream>
@@ -14,26 +14,31 @@ int main() {
   };
 
   // A tool with an unusable schema is left out; the others stay available.
-  const assay::Options options = assay::Options::mcp();
-  std::map<std::string, assay::Validator> tools;
+  std::map<std::string, assay::Schema> tools;
   for (const auto& [name, input_schema] : listed) {
-    try {
-      tools.emplace(name, assay::Validator{assay::compile(input_schema, options)});
-    } catch (const assay::UnusableSchema& unusable) {
-      for (const assay::Problem& problem : unusable.problems()) {
-        std::cout << name << " is unusable at " << problem.pointer << ": " << problem.message << '\n';
-      }
+    const assay::CompileResult compiled = assay::try_compile(input_schema, assay::Options::mcp());
+    if (compiled.schema) tools.emplace(name, *compiled.schema);
+    for (const assay::Problem& problem : compiled.problems) {
+      std::cout << name << " is unusable at " << problem.pointer << ": " << problem.message << '\n';
     }
   }
 
-  // Only `valid` lets a call through: `undecided` and `malformed` are not verdicts.
-  assay::Validator& forecast = tools.at("forecast");
-  const bool accepted = forecast.check(R"({"city": "Oslo", "days": 3})") == assay::Outcome::valid;
+  // The arguments are checked within the very bytes that will be forwarded. A call may leave them out.
+  const auto may_forward = [&](const std::string& request) {
+    const assay::Report report =
+        tools.at("forecast").explain(assay::Input(request).at("/params/arguments", "{}"));
+    for (const assay::Error& error : report.errors) {
+      std::cout << error.instanceLocation << ": " << error.message << '\n';
+    }
+    return report.outcome == assay::Outcome::valid;  // `undecided` and `malformed` are not verdicts
+  };
 
-  const assay::Report report = forecast.explain(R"({"city": "Oslo", "days": 30})");
-  for (const assay::Error& error : report.errors) {
-    std::cout << error.instanceLocation << ": " << error.message << '\n';
-  }
-
-  return tools.size() == 1 && accepted && report.outcome == assay::Outcome::invalid ? 0 : 1;
+  const bool all_right =
+      may_forward(R"({"params": {"name": "forecast", "arguments": {"city": "Oslo", "days": 3}}})") &&
+      !may_forward(R"({"params": {"name": "forecast", "arguments": {"city": "Oslo", "days": 30}}})") &&
+      !may_forward(R"({"params": {"name": "forecast"}})") &&
+      // The server may read either of the two.
+      !may_forward(
+          R"({"params": {"name": "forecast", "arguments": {"city": 1}, "arguments": {"city": "Oslo"}}})");
+  return tools.size() == 1 && all_right ? 0 : 1;
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "assay/options.h"
+#include "kit/values/values.h"
 
 namespace assay::bench {
 
@@ -29,11 +30,17 @@ inline Modes join(std::initializer_list<Modes> lists) {
   return all;
 }
 
+inline Modes value_modes() {
+  Modes names;
+  for (const ValueLibrary& library : value_libraries()) names.push_back(library.name);
+  return names;
+}
+
 inline const Modes check_modes = {"parse", "text", "simdjson"};
 inline const Modes compile_modes = {"schema-parse", "compile"};
 inline const Modes thread_modes = {"threads-1", "threads-2"};
 inline const Modes document_modes =
-    join({check_modes, {"unpadded", "nlohmann", "invalid-parse", "invalid", "explain"}});
+    join({check_modes, value_modes(), {"unpadded", "schema", "invalid-parse", "invalid", "explain"}});
 inline const Modes corpus_modes = join({document_modes, compile_modes});
 
 struct Workload {

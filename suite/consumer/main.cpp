@@ -1,4 +1,6 @@
 #include <assay/assay.h>
+#include <assay/json.h>
+#include <assay/regex.h>
 
 // The schema needs every library that assay links: patterns, Unicode, references and formats.
 int main() {

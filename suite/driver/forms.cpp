@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 #include <simdjson.h>
-#include <nlohmann/json.hpp>
 
 #include "assay/json.h"
+#include "kit/values/values.h"
 
 namespace assay::suite {
 namespace {
@@ -58,10 +58,12 @@ void for_each_form(const std::string& text, const std::function<void(const Form&
   const Input from_simdjson(element);
   visit({"simdjson", parsed ? &from_simdjson : nullptr, fits});
 
-  const auto value = nlohmann::json::parse(text, nullptr, false);
-  const Input from_nlohmann(value);
-  visit({"nlohmann", value.is_discarded() ? nullptr : &from_nlohmann,
-         fits && !json::repeats_a_name(exact.root())});
+  const bool repeats_a_name = json::repeats_a_name(exact.root());
+  for (const ValueLibrary& library : value_libraries()) {
+    const std::optional<ParsedValue> value = library.parse(text);
+    visit({library.name, value ? &value->input : nullptr,
+           fits && (library.keeps_repeated_names || !repeats_a_name)});
+  }
 }
 
 }  // namespace assay::suite

@@ -23,6 +23,7 @@
 #include "assay/report.h"
 #include "assay/value.h"
 
+#pragma GCC visibility push(default)
 namespace assay {
 
 std::string_view version();
@@ -122,3 +123,4 @@ class Validator {
 };
 
 }  // namespace assay
+#pragma GCC visibility pop

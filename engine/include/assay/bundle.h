@@ -7,6 +7,7 @@
 
 #include "assay/options.h"
 
+#pragma GCC visibility push(default)
 namespace assay {
 
 struct BundleOptions {
@@ -32,3 +33,4 @@ struct SchemaPart {
 std::vector<SchemaPart> split_by_meta_schema(std::string_view schema_text, const Options& options = {});
 
 }  // namespace assay
+#pragma GCC visibility pop

@@ -11,6 +11,7 @@
 
 #include "assay/value.h"
 
+#pragma GCC visibility push(default)
 namespace assay {
 
 namespace json {
@@ -81,3 +82,4 @@ std::string to_json(const Error& error);
 void write_facts(const Error& error, json::Writer& out);
 
 }  // namespace assay
+#pragma GCC visibility pop

@@ -22,6 +22,7 @@ class element;
 }
 }  // namespace simdjson
 
+#pragma GCC visibility push(default)
 namespace assay {
 
 namespace json {
@@ -104,3 +105,4 @@ class Input {
 std::string to_json(const Input& input, std::size_t max_depth = 1024);
 
 }  // namespace assay
+#pragma GCC visibility pop

@@ -16,6 +16,7 @@
 #include "assay/position.h"
 #include "assay/value.h"
 
+#pragma GCC visibility push(default)
 namespace assay {
 
 // A JSON string literal for UTF-8 text. Control characters, C1 and DEL included, are escaped.
@@ -98,3 +99,4 @@ class Writer {
 
 }  // namespace json
 }  // namespace assay
+#pragma GCC visibility pop

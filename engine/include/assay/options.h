@@ -15,6 +15,7 @@
 #include "assay/input.h"
 #include "assay/value.h"
 
+#pragma GCC visibility push(default)
 namespace assay {
 
 enum class Dialect : std::uint8_t {
@@ -168,3 +169,4 @@ struct Options {
 };
 
 }  // namespace assay
+#pragma GCC visibility pop

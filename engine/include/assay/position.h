@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace assay {
 
 struct Position {
@@ -32,3 +33,4 @@ std::vector<Place> locate(std::string_view json_text, const Strings& pointers) {
 Position position_at(std::string_view text, std::size_t offset);
 
 }  // namespace assay
+#pragma GCC visibility pop

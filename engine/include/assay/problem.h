@@ -9,6 +9,7 @@
 #include "assay/options.h"
 #include "assay/position.h"
 
+#pragma GCC visibility push(default)
 namespace assay {
 
 struct Problem {
@@ -35,3 +36,4 @@ class UnusableSchema : public std::runtime_error {
 };
 
 }  // namespace assay
+#pragma GCC visibility pop

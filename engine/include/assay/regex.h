@@ -13,6 +13,7 @@
 
 #include "assay/options.h"
 
+#pragma GCC visibility push(default)
 namespace assay {
 
 struct CodePointRange {
@@ -166,3 +167,4 @@ class Regex {
 };
 
 }  // namespace assay
+#pragma GCC visibility pop

@@ -10,6 +10,7 @@
 #include "assay/error.h"
 #include "assay/position.h"
 
+#pragma GCC visibility push(default)
 namespace assay {
 
 enum class Outcome : std::uint8_t {
@@ -63,3 +64,4 @@ struct Report {
 };
 
 }  // namespace assay
+#pragma GCC visibility pop

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#pragma GCC visibility push(default)
 namespace assay {
 
 namespace json {
@@ -99,3 +100,4 @@ class Value::Range {
 };
 
 }  // namespace assay
+#pragma GCC visibility pop

@@ -88,6 +88,8 @@ class ViewReader {
     space_.refuse(what);
     stop();
   }
+  // How many containers hold the value that is being visited.
+  std::size_t depth() const { return depth_; }
 
  private:
   friend class Input;

@@ -10,6 +10,7 @@
 
 #include "assay/regex.h"
 
+#pragma GCC visibility push(default)
 namespace assay {
 
 // The library cannot match a pattern exactly as ECMA-262 does. The text says why: "it has no lookbehind".
@@ -52,3 +53,4 @@ class LibraryBackend : public RegexBackend {
 };
 
 }  // namespace assay
+#pragma GCC visibility pop

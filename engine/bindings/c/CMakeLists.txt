@@ -1,0 +1,8 @@
+add_library(assay-c SHARED)
+add_library(assay::c ALIAS assay-c)
+target_sources(assay-c PRIVATE c_api.cpp)
+assay_settings(assay-c)
+assay_exports(assay-c "assay_*")
+set_target_properties(assay-c PROPERTIES EXPORT_NAME c ${assay_library_version})
+target_include_directories(assay-c PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+target_link_libraries(assay-c PRIVATE assay-bindings)
