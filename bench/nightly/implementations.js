@@ -2,7 +2,7 @@
 import { timeImplementation } from "../compare/implementations.js";
 import { inTemporaryFolder, program, run } from "../tools/programs.js";
 import { measureConformance, timingsOf } from "./measure.js";
-import { isYardstick, judge, newFailures } from "./regressions.js";
+import { isYardstick, judgeTwice, newFailures } from "./regressions.js";
 
 /**
  * @typedef {import("./history.js").Run} Run
@@ -12,11 +12,11 @@ import { isYardstick, judge, newFailures } from "./regressions.js";
 /** The workloads that need none of assay's options, in the modes that any validator has. */
 const isShared = (/** @type {string} */ name) => /^(dispatch|sample|corpus)\/.*\/(text|simdjson|compile)$/.test(name);
 
-/** @type {(command: string, night: Run, work: Work) => Promise<Awaited<ReturnType<typeof timeImplementation>>[]>} */
-function timeRounds(command, night, { selection, rounds }) {
+/** @type {(command: string, names: string[], work: Work) => Promise<Awaited<ReturnType<typeof timeImplementation>>[]>} */
+function timeRounds(command, names, { selection, rounds }) {
   return inTemporaryFolder(async (folder) => {
     run(program("assay-bench"), ["--check", "--write", folder, ...selection], [0, 1]);
-    const reports = [await timeImplementation(command, folder, Object.keys(night.benchmarks).filter(isShared))];
+    const reports = [await timeImplementation(command, folder, names)];
     // What failed once is not tried again: it may have failed by running out of time.
     const timed = Object.keys(reports[0].nanoseconds);
     while (reports.length < rounds) reports.push(await timeImplementation(command, folder, timed));
@@ -33,7 +33,7 @@ function timeRounds(command, night, { selection, rounds }) {
  * @returns {Promise<Run>}
  */
 export async function measureImplementation(command, night, history, work) {
-  const reports = await timeRounds(command, night, work);
+  const reports = await timeRounds(command, Object.keys(night.benchmarks).filter(isShared), work);
   const [{ name, version }] = reports;
   const untimed = [...new Map(reports.flatMap(({ notes }) => notes).map((note) => [note.benchmark, note])).values()];
   const timings = Object.entries(timingsOf(reports)).filter(([one]) => !untimed.some((note) => note.benchmark === one));
@@ -60,7 +60,11 @@ export async function measureImplementation(command, night, history, work) {
   } catch (error) {
     own.faults.push(`conformance: ${/** @type {Error} */ (error).message}`);
   }
-  own.regressions = judge(own, history).regressions;
+  const measureAgain = async (/** @type {string[]} */ suspects) => ({
+    ...timingsOf(await timeRounds(command, suspects, work)),
+    ...Object.fromEntries(yardsticks),
+  });
+  Object.assign(own, await judgeTwice(own, history, measureAgain));
   own.faults.push(...newFailures(own, history));
   return own;
 }

@@ -5,7 +5,7 @@ import { parseArgs } from "node:util";
 import { compare } from "../compare/compare.js";
 import { writeDashboard } from "../dashboard/write.js";
 import { plainText, tableText } from "../tools/figures.js";
-import { main, root, selection, selectionOptions } from "../tools/programs.js";
+import { main, onlyThese, root, selection, selectionOptions } from "../tools/programs.js";
 import { bencherMetrics, githubActionBenchmark } from "./exports.js";
 import { appendRun, readHistory, version, writeWhole } from "./history.js";
 import { measureImplementation } from "./implementations.js";
@@ -17,7 +17,7 @@ import {
   describeMachine,
   measureBenchmarks,
 } from "./measure.js";
-import { judge, regressionRows } from "./regressions.js";
+import { isYardstick, judge, judgeTwice, regressionRows } from "./regressions.js";
 
 /** @typedef {import("./history.js").Run} Run */
 
@@ -86,6 +86,16 @@ async function addTestsAndPeers(night, benchmarks) {
   }
 }
 
+/** @type {(night: Run, history: Run[], work: import("./implementations.js").Work) => Promise<void>} */
+async function addRegressions(night, history, work) {
+  const measureAgain = async (/** @type {string[]} */ suspects) => {
+    console.error("nightly: measuring again what looks slower");
+    const names = [...suspects, ...Object.keys(night.benchmarks).filter(isYardstick)];
+    return (await measureBenchmarks([onlyThese(names), ...work.selection], work.rounds)).benchmarks;
+  };
+  Object.assign(night, await judgeTwice(night, history, measureAgain));
+}
+
 /**
  * A validator that cannot be run is a fault of the night, since it has given no name to file a run under.
  * @type {(commands: string[], night: Run, history: Run[], work: import("./implementations.js").Work) => Promise<Run[]>}
@@ -145,11 +155,13 @@ await main("nightly", async () => {
   console.error("nightly: benchmarks");
   const benchmarks = selection(values, positionals);
   const setting = { version, time: new Date().toISOString(), commit: describeCommit(), machine: values.machine };
-  const measured = { ...setting, ...(await measureBenchmarks(benchmarks, Number(values.rounds))) };
-  const { regressions } = judge(measured, history);
-  const night = { ...measured, regressions, scope: scopeOf(values, positionals) };
-  if (!values["benchmarks-only"]) await addTestsAndPeers(night, benchmarks);
   const work = { selection: benchmarks, rounds: Number(values.rounds) };
+  const measured = await measureBenchmarks(benchmarks, work.rounds);
+  /** @type {Run} */
+  const night = { ...setting, ...measured, regressions: [], scope: scopeOf(values, positionals) };
+  if (!values["benchmarks-only"]) await addTestsAndPeers(night, benchmarks);
+  // After the other steps, so that whatever disturbed the first rounds has had time to pass.
+  await addRegressions(night, history, work);
   const runs = [night, ...(await measureOthers(values.implementation ?? [], night, history, work))];
 
   for (const run of runs) {

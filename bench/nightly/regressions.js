@@ -65,6 +65,26 @@ export function judge(run, history) {
   return { judged: judged.length, regressions: regressions.sort((left, right) => right.slowdown - left.slowdown) };
 }
 
+/**
+ * Other load can slow a few benchmarks and no bare parse. So what looks slower is measured again, and is a regression
+ * only if it is slower both times. A benchmark that is cleared keeps its second timing.
+ * @param {Pick<Run, "machine" | "implementation" | "benchmarks">} run
+ * @param {Run[]} history oldest first, without `run`
+ * @param {(suspects: string[]) => Promise<Run["benchmarks"]>} measureAgain gives those and the bare parses
+ * @returns {Promise<Pick<Run, "benchmarks" | "regressions">>}
+ */
+export async function judgeTwice(run, history, measureAgain) {
+  const suspects = judge(run, history).regressions;
+  if (suspects.length === 0) return { benchmarks: run.benchmarks, regressions: [] };
+  const fresh = await measureAgain(suspects.map(({ name }) => name));
+  const stillSlower = judge({ ...run, benchmarks: fresh }, history).regressions.map(({ name }) => name);
+  const cleared = suspects.filter(({ name }) => name in fresh && !stillSlower.includes(name));
+  return {
+    benchmarks: { ...run.benchmarks, ...Object.fromEntries(cleared.map(({ name }) => [name, fresh[name]])) },
+    regressions: suspects.filter((suspect) => !cleared.includes(suspect)),
+  };
+}
+
 /** @param {import("./history.js").Failure} failure */
 const testName = ({ dialect, file, case: group, test }) => `${dialect}, ${file}: ${group}: ${test}`;
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { judge, newFailures } from "../nightly/regressions.js";
+import { judge, judgeTwice, newFailures } from "../nightly/regressions.js";
 import { conformance } from "./histories.js";
 import { runOf } from "./runs.js";
 
@@ -31,6 +31,25 @@ for (const [name, before, now, parse, slower] of cases) {
       regressions.map((regression) => regression.name),
       slower ? ["w/text"] : [],
     );
+  });
+}
+
+// A benchmark that took 100 now takes 130. Its second measurement, the time that is kept, and the verdict.
+const secondLooks = [
+  ["a passing disturbance", { "w/text": 101, "w/parse": 50 }, 101, false],
+  ["slower both times", { "w/text": 128, "w/parse": 50 }, 130, true],
+  ["no second figure", { "w/parse": 50 }, 130, true],
+];
+
+for (const [name, again, kept, slower] of secondLooks) {
+  test(`a second look: ${name}`, async () => {
+    const history = [runOf(1, { "w/text": 100, "w/compile": 9, "w/parse": 50 })];
+    const run = runOf(2, { "w/text": 130, "w/compile": 9, "w/parse": 50 });
+    const { benchmarks, regressions } = await judgeTwice(run, history, async (suspects) => {
+      assert.deepEqual(suspects, ["w/text"]);
+      return runOf(2, again).benchmarks;
+    });
+    assert.deepEqual([benchmarks["w/text"].median, regressions.length > 0], [kept, slower]);
   });
 }
 
