@@ -46,6 +46,12 @@ void CommandLine::text(const std::string& names, const std::string& shown, std::
   command_->add_option(names, into, help)->type_name(shown);
 }
 
+void CommandLine::text(const std::string& names, const std::string& shown, std::optional<std::string>& into,
+                       const std::string& help) {
+  const auto take = [&into](const std::string& given) { into = given; };
+  command_->add_option_function<std::string>(names, take, help)->type_name(shown);
+}
+
 void CommandLine::repeated(const std::string& names, const std::string& shown, std::vector<std::string>& into,
                            const std::string& help) {
   command_->add_option(names, into, help)->type_name(shown)->allow_extra_args(false);

@@ -14,6 +14,7 @@
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -40,6 +41,8 @@ class CommandLine {
   // Options. `names` is like "-o,--output", and `shown` stands for the value in the help.
   void flag(const std::string& names, bool& into, const std::string& help);
   void text(const std::string& names, const std::string& shown, std::string& into, const std::string& help);
+  void text(const std::string& names, const std::string& shown, std::optional<std::string>& into,
+            const std::string& help);
   void repeated(const std::string& names, const std::string& shown, std::vector<std::string>& into,
                 const std::string& help);
   // A whole number. `take` may throw std::invalid_argument.

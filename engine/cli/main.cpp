@@ -23,6 +23,7 @@ ASSAY_COMMANDS(ASSAY_DECLARE)
 int main(int argc, char** argv) {
   using namespace assay::cli;
   std::signal(SIGPIPE, SIG_IGN);  // `write_output` deals with a closed pipe
+  std::signal(SIGXFSZ, SIG_IGN);  // and a file that may not grow is a failed write
   reserve_standard_descriptors();
   try {
 #define ASSAY_LIST(name) name##_command,

@@ -106,6 +106,11 @@ void add_output_options(CommandLine& line, OutputOptions& options, Subject subje
   if (subject == Subject::documents) {
     line.flag("--all-errors", options.explain.all_errors, "Shows every branch of a failed union");
     line.flag("--hide-values", options.explain.hide_values, "Keeps the documents' values out of the results");
+    line.flag("--only-failures", options.only_failures, "Leaves valid documents out of the results");
+    line.flag("--fail-fast", options.fail_fast, "Stops at the first document that is not valid");
+    line.flag("--summary", options.summary,
+              "Groups the errors by their place in the schema, as text or json");
+    line.exclude("--summary", {"--quiet", "--fail-fast"});
   }
 }
 
@@ -117,6 +122,7 @@ void add_input_format_option(CommandLine& line, std::optional<InputFormat>& form
        {"json5", InputFormat::json5},
        {"jsonl", InputFormat::jsonl},
        {"ndjson", InputFormat::jsonl},
+       {"concatenated", InputFormat::concatenated},
        {"yaml", InputFormat::yaml},
        {"toml", InputFormat::toml}},
       [&format](InputFormat chosen) { format = chosen; }, "Overrides the file extension");

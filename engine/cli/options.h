@@ -32,6 +32,9 @@ enum class Subject : std::uint8_t { documents, schemas };
 struct OutputOptions {
   Style style = Style::text;
   bool quiet = false;
+  bool summary = false;
+  bool fail_fast = false;
+  bool only_failures = false;
   ExplainOptions explain;  // `output` is set if the style is `standard`
 };
 

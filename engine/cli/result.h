@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -45,8 +46,12 @@ struct Result {
   Status status = Status::valid;
   std::vector<Finding> findings = {};  // empty only if it is valid or no reasons were asked for
   bool truncated = false;
-  std::string standard_output = {};  // in the specification's format, if one was asked for
-  bool hides_source = false;         // the text may hold a secret, so no excerpt of it is shown
+  std::string standard_output = {};      // in the specification's format, if one was asked for
+  bool hides_source = false;             // the text may hold a secret, so no excerpt of it is shown
+  std::size_t column = 0;                // where it starts, if it may share its line
+  std::optional<std::size_t> item = {};  // its index, under --each
+  std::string_view row = {};             // as it was written, if --valid-to can copy it
+  bool is_about_file = false;            // or the rest of one, rather than one document
 };
 
 // For a document that may hold a secret. A cause of `malformed` also loses what it quotes.
@@ -74,6 +79,7 @@ class Totals {
  public:
   void add(Status status) { ++counts_[static_cast<std::size_t>(status)]; }
   void add(const Totals& other);
+  void forget(Status status) { counts_[static_cast<std::size_t>(status)] = 0; }
   std::uint64_t count(Status status) const { return counts_[static_cast<std::size_t>(status)]; }
   std::uint64_t all() const;
   Status worst() const;

@@ -1,86 +1,116 @@
-// Cuts the inputs into pieces of work: a whole file, or a block of whole rows of JSON Lines.
+// Cuts the inputs into pieces of work: a whole file, or a block of whole documents from a stream.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "cli/inputs/cutters.h"
 #include "cli/inputs/document.h"
 #include "cli/inputs/files.h"
 #include "cli/options.h"
 #include "cli/result.h"
-#include "support/text.h"
 
 namespace assay::cli {
 
+struct InputOptions {
+  std::optional<InputFormat> format;     // overrides the files' names
+  std::optional<std::string> each = {};  // a JSON Pointer to the array whose items are the documents
+  bool allows_comments = false;          // in what only its name makes JSON
+  bool keeps_unchecked = false;          // whether `Batch::unchecked` must miss no byte
+
+  InputFormat format_for(std::string_view path) const;
+  // Whether the file's documents are JSON as it was written, and so can be copied one by one.
+  bool has_rows(std::string_view path) const;
+};
+
 // A worker reuses one, and with it the buffer.
 struct Batch {
+  // For `file`, the worker reads it.
+  enum class Kind : std::uint8_t { nothing, file, lines, values, yaml };
+
   std::size_t number = 0;
   const std::string* path = nullptr;
-  std::optional<InputFormat> format;  // none if neither an option nor the extension tells
-  bool more = false;                  // whether other batches may follow
-  std::optional<Refusal> refusal;     // instead of documents
+  Kind kind = Kind::nothing;
+  bool more = false;  // whether other batches may follow
 
-  // Only for JSON Lines; the worker reads any other file itself.
-  std::string_view rows;  // in the buffer, followed by `text_padding` bytes
-  std::size_t first_row = 1;
+  std::string_view text;  // in the buffer, followed by `text_padding` bytes
+  Position start;         // of the text in its file; the offset is zero
+  Cut cut;
+  std::size_t first_value = 0;  // how many of the file's came before those in `cut`
+
+  // These come after the documents.
+  std::optional<Refusal> refusal;
+  std::string_view unchecked;   // what this refusal or an earlier one was about
+  bool ends_unchecked = false;  // no more of that follows
+
   std::string buffer;
 };
 
 class Batches {
  public:
-  // `format` overrides the files' names. A row may have `max_row_bytes`.
-  Batches(std::vector<ListedFile> files, std::optional<InputFormat> format, std::uint64_t max_row_bytes);
+  // The options must outlive it.
+  Batches(std::vector<ListedFile> files, const InputOptions& input, const Limits& limits)
+      : files_(std::move(files)), input_(input), limits_(limits) {}
 
   // Fills the batch, or returns false at the end. Several threads may call it.
   bool next(Batch& batch);
 
  private:
-  void read_rows(Batch& batch);
+  enum class Stage : std::uint8_t { cutting, skipping_document, skipping_rest };
+  struct Stream {
+    explicit Stream(const std::string& path) : file(path) {}
+    File file;
+    bool has_ended = false;
+    Batch::Kind kind = Batch::Kind::nothing;
+    std::unique_ptr<Cutter> cutter;
+    Stage stage = Stage::cutting;
+    std::string left;  // by the last batch
+    Position position{1, 1, 0};
+    bool is_fresh = true;
+    std::size_t values = 0;
+  };
+
+  void open(Batch& batch);
+  void read_block(Batch& batch);
+  void read_more(std::string& buffer, std::size_t& size);
+  void check_encoding(std::string& buffer, std::size_t& size);
+  void cut_block(Batch& batch, std::size_t& size);
+  std::size_t skip_block(Batch& batch, std::size_t& size);
+  void give_up(Batch& batch, const Refusal& refusal, std::string_view text);
 
   std::vector<ListedFile> files_;
-  std::optional<InputFormat> format_;
-  std::uint64_t max_row_bytes_;
+  const InputOptions& input_;
+  const Limits& limits_;
 
   std::mutex mutex_;
   std::size_t count_ = 0;
-  std::size_t current_ = 0;     // in `files_`
-  std::optional<File> stream_;  // while JSON Lines are being read
-  std::string partial_row_;     // that the last block ended with
-  std::size_t next_row_ = 1;
-  bool has_rows_ = false;  // whether any so far is not blank
+  std::size_t current_ = 0;  // in `files_`
+  std::optional<Stream> stream_;
 };
 
-// Visits each row of a batch of JSON Lines that is not blank, or gives `refuse` the result of one that is too
-// large.
-template <class Visit, class RefuseRow>
-void for_each_row(const Batch& batch, std::uint64_t max_row_bytes, Visit visit, RefuseRow refuse) {
-  const auto is_space = [](char c) { return c == ' ' || c == '\t' || c == '\r'; };
-  std::string_view rows = batch.rows;
-  for (Document document{.file = display_name(*batch.path), .json = {}, .row = batch.first_row};
-       !rows.empty(); ++document.row) {
-    std::string_view row = rows.substr(0, rows.find('\n'));
-    rows.remove_prefix(std::min(row.size() + 1, rows.size()));
-    // A row past the size limit has lost bytes, so not even its size is known.
-    if (row.size() > max_row_bytes) {
-      refuse(Refusal::too_large(max_row_bytes, {.line = document.row}).result(document.file));
-      continue;
-    }
-    if (row.ends_with('\r')) row.remove_suffix(1);
-    if (std::ranges::all_of(without_byte_order_mark(row), is_space)) continue;
-    document.json = row;
-    visit(document);
-  }
-}
+// Is told of each document of a batch, in order.
+struct Visitor {
+  std::function<void(const Document&)> visit;
+  // Gets the result of a document that cannot be visited, or of a file.
+  std::function<void(const Result&)> refuse;
+  // If there is a sieve, rows come with its `Document::outcome`, which costs less for many at once. If there
+  // is also `pass`, the valid ones go there instead, and no Document is made for them.
+  const Schema* sieve = nullptr;
+  std::function<void(std::string_view row)> pass = {};
+};
 
-// Visits the documents of one file in any format, on this thread. `refuse` gets the result of each document
-// that cannot be visited, or of the whole file.
+void read_batch(const Batch& batch, const InputOptions& input, const SchemaOptions& options,
+                const Visitor& visitor);
+
+// Visits the documents of one file in any format, on this thread.
 void read_documents(const std::string& path, InputFormat format, const SchemaOptions& options,
                     const std::function<void(const Document&)>& visit,
                     const std::function<void(const Result&)>& refuse);

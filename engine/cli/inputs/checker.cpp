@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "cli/inputs/padding.h"
 #include "cli/outputs/console.h"
 
 namespace assay::cli {
@@ -22,26 +23,41 @@ std::string list_some(std::span<const std::string> names) {
 Checker::Checker(const LoadedSchema& schema, const SchemaOptions& options, const OutputOptions& output)
     : schema_(schema),
       explain_(output.quiet ? nullptr : &output.explain),
-      has_deadline_(options.library.limits.deadline.count() > 0),
-      validator_(schema.schema) {}
+      has_deadline_(options.library.limits.deadline.count() > 0) {}
 
 // The work that is allowed follows what people wrote, and not what aliases made of it.
 std::size_t written_bytes(const LoadedSchema& schema, const Document& document) {
   const Conversion* conversion = document.conversion;
-  if (!schema.is_expanded && (conversion == nullptr || !conversion->is_expanded()))
-    return document.written_bytes;
+  if (!schema.is_expanded && (conversion == nullptr || !conversion->is_expanded())) return SIZE_MAX;
   return schema.written_bytes + (conversion != nullptr ? conversion->size : document.json.size());
 }
 
-Result Checker::check(Document document) {
-  document.written_bytes = written_bytes(schema_, document);
-  return document.validate(validator_, explain_, has_deadline_);
+// A deadline holds for one call of the library, so with one the verdict is not asked for on its own first.
+Report Checker::judge(const Document& document) {
+  const simdjson::padded_string_view padded = with_padding(document.json);
+  const Input text = Input(padded).written_in(written_bytes(schema_, document));
+  Report report;
+  if (explain_ == nullptr || !(explain_->output || has_deadline_)) {
+    report.outcome = document.outcome ? *document.outcome : schema_.schema.check(text);
+    if (report.outcome == Outcome::valid || explain_ == nullptr) return report;
+  }
+  report = schema_.schema.explain(text, *explain_);
+  if (document.conversion != nullptr && document.conversion->shares_source && has_secrets()) {
+    report.holds_secrets = true;  // an excerpt could show a neighbour's
+  }
+  if (explain_->output) report.errors.clear();
+  report.truncated = report.truncated && explain_->output != OutputFormat::flag;
+  return report;
 }
 
 Result Checker::refuse(const Result& refused) {
   if (explain_ == nullptr) return refused;
+  return has_secrets() || explain_->hide_values ? without_source(refused) : refused;
+}
+
+bool Checker::has_secrets() {
   if (!has_secrets_) has_secrets_ = schema_.schema.has_secrets();
-  return *has_secrets_ || explain_->hide_values ? without_source(refused) : refused;
+  return *has_secrets_;
 }
 
 // Such a schema is nearly always a mistake: a forgotten argument, swapped ones, or a file of definitions.

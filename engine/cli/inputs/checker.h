@@ -22,24 +22,29 @@ struct LoadedSchema {
   bool is_expanded = false;  // by YAML's aliases
 };
 
-// For `Document::written_bytes`.
+// For `Input::written_in`: if aliases have made either much larger, the bytes that were written for both.
 std::size_t written_bytes(const LoadedSchema& schema, const Document& document);
 
-// It holds scratch memory, so each thread needs its own. The arguments must outlive it.
+// Each thread needs its own. The arguments must outlive it.
 class Checker {
  public:
   Checker(const LoadedSchema& schema, const SchemaOptions& options, const OutputOptions& output);
 
-  Result check(Document document);
+  // With quiet output, the report has only its outcome.
+  Report judge(const Document& document);
+  Result check(const Document& document) { return document.describe(judge(document)); }
+  // For `Visitor::sieve`; null if a document must have one call of the library to itself.
+  const Schema* sieve() const { return has_deadline_ || schema_.is_expanded ? nullptr : &schema_.schema; }
   // Takes the result of a document that could not be read, and hides its text if that may hold a secret.
   Result refuse(const Result& refused);
 
  private:
+  bool has_secrets();
+
   const LoadedSchema& schema_;
   const ExplainOptions* explain_;  // null if no reasons are wanted
   bool has_deadline_;
   std::optional<bool> has_secrets_;  // asked only when it matters
-  Validator validator_;
 };
 
 // For a schema that `checks_nothing`. It suggests entry points in `name`, which is FILE[#FRAGMENT], or else

@@ -12,12 +12,6 @@
 
 namespace assay::cli {
 
-Position advance_to(std::string_view text, Position from, std::size_t offset) {
-  const Position moved = position_at(text.substr(from.offset), offset - from.offset);
-  const std::size_t column = moved.line > 1 ? moved.column : from.column + moved.column - 1;
-  return {from.line + moved.line - 1, column, from.offset + moved.offset};
-}
-
 // A quote closes the string unless an odd number of backslashes stands before it.
 std::size_t end_of_json_string(std::string_view text, std::size_t open) {
   for (std::size_t at = text.find('"', open + 1); at != std::string_view::npos; at = text.find('"', at + 1)) {
@@ -49,6 +43,18 @@ void Conversion::repeat(const Conversion& from, std::size_t begin, std::size_t e
     marks.push_back({static_cast<std::uint32_t>(json.size() + mark.json - begin), mark.source});
   }
   json.append(from.json, begin, end - begin);
+}
+
+void Conversion::take_part(const Conversion& whole, std::string_view value) {
+  const auto begin = static_cast<std::size_t>(value.data() - whole.json.data());
+  source = whole.source;
+  start = position_of(whole.source_offset(begin));
+  line = start.line;
+  size = whole.size * value.size() / whole.json.size();
+  shares_source = true;
+  json.clear();
+  marks.clear();
+  repeat(whole, begin, begin + value.size());
 }
 
 std::size_t Conversion::source_offset(std::size_t json_offset) const {

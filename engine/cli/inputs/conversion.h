@@ -16,12 +16,10 @@
 #include <vector>
 
 #include "assay/position.h"
+#include "cli/inputs/positions.h"
 #include "cli/result.h"
 
 namespace assay::cli {
-
-// Moves a position of the text forward to an offset.
-Position advance_to(std::string_view text, Position from, std::size_t offset);
 
 // The offset past the closing quote of the string that opens there, or the text's size if there is none.
 std::size_t end_of_json_string(std::string_view text, std::size_t open);
@@ -51,6 +49,9 @@ struct Conversion {
   // Writes a part of some JSON again, with its marks. `from` may be this conversion.
   void repeat(const Conversion& from, std::size_t begin, std::size_t end);
 
+  // Becomes a value that lies within the other's JSON, but for the notes. It is quick for values in order.
+  void take_part(const Conversion& whole, std::string_view value);
+
   // Whether aliases have made the JSON much larger than the text.
   bool is_expanded() const { return json.size() > 4 * size + 1024; }
 
@@ -61,10 +62,11 @@ struct Conversion {
   // What to add to the message of an error on the value there; mostly nothing.
   std::string remark_at(std::size_t source_offset) const;
 
-  std::string_view source;  // without a byte-order mark; it may hold other documents too
-  Position start;           // of the document's text in the source
-  std::size_t line = 1;     // where its value starts
-  std::size_t size = 0;     // of the document's text
+  std::string_view source;     // without a byte-order mark; it may hold other documents too
+  Position start;              // of the document's text in the source
+  std::size_t line = 1;        // where its value starts
+  std::size_t size = 0;        // of the document's text
+  bool shares_source = false;  // with other documents, even within a line
   std::string json;
   std::vector<Mark> marks;  // in the order of `json`
   std::vector<Note> notes;  // in the order of `source`
@@ -93,8 +95,8 @@ Conversion read_json5(std::string_view text);
 Conversion read_toml(std::string_view text, const ReadOptions& options);
 
 // Visits or refuses each document of a stream as it is read. Empty ones are left out, but a text with no
-// other is one document, null.
-void read_yaml(std::string_view text, const ReadOptions& options,
+// other is one document, null, unless it is a later part of its file.
+void read_yaml(std::string_view text, std::size_t first_line, const ReadOptions& options,
                const std::function<void(Conversion&)>& visit, const Refuse& refuse);
 
 }  // namespace assay::cli

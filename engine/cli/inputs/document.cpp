@@ -1,16 +1,15 @@
 #include "cli/inputs/document.h"
 
-#include <simdjson.h>
-
 #include <algorithm>
 
+#include "assay/json.h"
+#include "cli/inputs/archives.h"
 #include "cli/inputs/files.h"
+#include "support/characters.h"
 #include "support/text.h"
 
 namespace assay::cli {
 namespace {
-
-static_assert(text_padding >= simdjson::SIMDJSON_PADDING);
 
 Status status_of(Outcome outcome) {
   switch (outcome) {
@@ -54,12 +53,17 @@ bool is_jsonc_at(std::string_view text, std::size_t offset) {
   return rest.starts_with(',') && next < rest.size() && (rest[next] == ']' || rest[next] == '}');
 }
 
+bool is_second_value_at(std::string_view text, std::size_t offset) {
+  constexpr CharacterSet value_starts = digits.with("{[\"-tfn\xEF");
+  return offset < text.size() && value_starts.has(text[offset]) && json::is_json(text.substr(0, offset));
+}
+
 // Why a document is malformed or undecided.
 Finding place_cause(const Document& document, const Report& report) {
   Finding finding{{document.file}, {}};
   std::string& message = finding.error.message = report.message + limit_advice(report.limit);
   if (report.position.line == 0) {
-    if (document.line() > 1 || document.row > 0) finding.location.position.line = document.line();
+    if (document.line() > 1 || !document.as_written.empty()) finding.location.position.line = document.line();
     return finding;
   }
   finding.location = document.location_of_json(report.position);
@@ -67,16 +71,19 @@ Finding place_cause(const Document& document, const Report& report) {
   message = report.cause;
   if (document.row > 0 && report.position.line > 1)
     message += " (rows must end with LF or CRLF, not CR alone)";
-  if (document.row == 0 && document.conversion == nullptr &&
-      is_jsonc_at(document.json, report.position.offset))
+  if (!document.as_written.empty() || document.conversion != nullptr) return finding;
+  if (is_jsonc_at(document.json, report.position.offset)) {
     message += " (--input-format jsonc, or a name that ends in .jsonc, allows it)";
+  } else if (is_second_value_at(document.json, report.position.offset)) {
+    message += " (for several documents, give --input-format jsonl, or concatenated if they span lines)";
+  }
   return finding;
 }
 
 }  // namespace
 
 std::size_t Document::line() const {
-  return conversion != nullptr ? conversion->line : std::max<std::size_t>(row, 1);
+  return conversion != nullptr ? conversion->line : std::max<std::size_t>({row, start.line, 1});
 }
 
 std::vector<Place> Document::locate(std::span<const std::string> pointers) const {
@@ -87,6 +94,9 @@ Location Document::location(Position position) const {
   if (row > 0) {
     if (position.line > 1) position.column = count_code_points(json.substr(0, position.offset)) + 1;
     position.line = row;
+  } else if (conversion == nullptr && start.line > 0) {
+    if (position.line == 1) position.column += start.column - 1;
+    position.line += start.line - 1;
   }
   return {file, conversion != nullptr ? conversion->source : json, position};
 }
@@ -96,22 +106,11 @@ Location Document::location_of_json(Position position) const {
   return location(conversion->position_of(conversion->source_offset(position.offset)));
 }
 
-Result Document::validate(Validator& validator, const ExplainOptions* explain, bool has_deadline) const {
-  const simdjson::padded_string_view padded(json.data(), json.size(), json.size() + text_padding);
-  const Input text = Input(padded).written_in(written_bytes);
-  Result result{.file = file, .line = line(), .ordinal = row};
-  if (explain == nullptr || !(explain->output || has_deadline)) {
-    result.status = status_of(validator.check(text));
-    if (result.status == Status::valid || explain == nullptr) return result;
-  }
-  Report report = validator.explain(text, *explain);
-  if (explain->output) report.errors.clear();
-  report.truncated = report.truncated && explain->output != OutputFormat::flag;
-  return describe(std::move(report));
-}
-
 Result Document::describe(Report report) const {
-  Result result{.file = file, .line = line(), .ordinal = row, .status = status_of(report.outcome)};
+  Result result{.file = file, .line = line(), .ordinal = ordinal, .status = status_of(report.outcome)};
+  result.column = start.column;
+  result.item = item;
+  result.row = as_written;
   result.truncated = report.truncated;
   result.hides_source = report.holds_secrets;
   result.standard_output = std::move(report.output);
@@ -125,18 +124,21 @@ Result Document::describe(Report report) const {
   return result;
 }
 
+Document converted_document(std::string_view file, Conversion& conversion) {
+  conversion.json.reserve(conversion.json.size() + text_padding);
+  return {.file = file, .json = conversion.json, .conversion = &conversion};
+}
+
 void for_each_document(std::string_view file, std::string& text, InputFormat format,
                        const ReadOptions& options, const std::function<void(const Document&)>& visit,
                        const Refuse& refuse) {
+  refuse_archive(text);
   format == InputFormat::toml ? refuse_utf16(text) : decode_utf16(text);
   text.reserve(text.size() + text_padding);
   const std::string_view source = without_byte_order_mark(text);
-  const auto visit_converted = [&](Conversion& conversion) {
-    conversion.json.reserve(conversion.json.size() + text_padding);
-    visit({.file = file, .json = conversion.json, .conversion = &conversion});
-  };
+  const auto visit_converted = [&](Conversion& conversion) { visit(converted_document(file, conversion)); };
   if (format == InputFormat::json) return visit({file, text});
-  if (format == InputFormat::yaml) return read_yaml(source, options, visit_converted, refuse);
+  if (format == InputFormat::yaml) return read_yaml(source, 1, options, visit_converted, refuse);
   Conversion conversion = format == InputFormat::toml    ? read_toml(source, options)
                           : format == InputFormat::json5 ? read_json5(source)
                                                          : read_jsonc(source);

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,8 +22,11 @@ struct Document {
   std::string_view json;                   // followed by `text_padding` readable bytes
   std::size_t row = 0;                     // its line, if it is a row of JSON Lines
   const Conversion* conversion = nullptr;  // if it was written in another format
-  // If aliases have made it or its schema much larger: the bytes that were written for both.
-  std::size_t written_bytes = SIZE_MAX;
+  std::size_t ordinal = 0;                 // tells the documents of one file apart
+  Position start = {};                     // if it was cut from a stream of JSON values
+  std::optional<std::size_t> item = {};    // its index, under --each
+  std::string_view as_written = {};        // if it is a row or such a value, without a final "\n"
+  std::optional<Outcome> outcome = {};     // if that is known already
 
   std::size_t line() const;
   std::vector<Place> locate(std::span<const std::string> pointers) const;
@@ -31,15 +35,15 @@ struct Document {
   // Takes a position in `json`.
   Location location_of_json(Position position) const;
 
-  // Validates it. With no `explain` options, the result has no reasons. A deadline holds for one call of the
-  // library, so with one the verdict is not asked for on its own first.
-  Result validate(Validator& validator, const ExplainOptions* explain, bool has_deadline) const;
   // Gives the findings of a report about it their places.
   Result describe(Report report) const;
 };
 
-// Visits the documents of a file in any format but JSON Lines. Its text is padded, and is made UTF-8. Throws
-// Refusal, whose position is in `without_byte_order_mark(text)`.
+// The conversion's JSON gets its padding.
+Document converted_document(std::string_view file, Conversion& conversion);
+
+// Visits the documents of a file in any format but JSON Lines and concatenated JSON. Its text is padded, and
+// is made UTF-8. Throws Refusal, whose position is in `without_byte_order_mark(text)`.
 void for_each_document(std::string_view file, std::string& text, InputFormat format,
                        const ReadOptions& options, const std::function<void(const Document&)>& visit,
                        const Refuse& refuse);

@@ -66,13 +66,31 @@ std::vector<ListedFile> list_files(const std::string& path, const FileFilter& fi
 std::string_view display_name(std::string_view path) { return path == standard_input ? "<stdin>" : path; }
 
 File::File(const std::string& path)
-    : descriptor_(path == standard_input ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY)) {
+    : decompressor_(decompressor_for(path)),
+      descriptor_(path == standard_input ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY)) {
   if (descriptor_ < 0) throw cannot_read();
+  struct stat about {};
+  if (!decompressor_ && fstat(descriptor_, &about) == 0 && S_ISREG(about.st_mode))
+    expected_size_ = about.st_size;
 }
 
 File::~File() { close(descriptor_); }
 
-std::size_t File::read(char* into, std::size_t size) const {
+// Whatever comes before a fault in an archive is given out first.
+std::size_t File::read(char* into, std::size_t size) {
+  if (!decompressor_) return read_bytes(into, size);
+  while (decompressor_->fault() == nullptr) {
+    if (const std::size_t count = decompressor_->decompress(unread_, {into, size})) return count;
+    if (!unread_.empty() || decompressor_->fault() != nullptr) continue;
+    compressed_.resize(std::size_t{128} << 10);
+    unread_ = std::string_view(compressed_).substr(0, read_bytes(compressed_.data(), compressed_.size()));
+    if (unread_.empty() && decompressor_->may_end()) return 0;
+    if (unread_.empty()) throw Refusal(Status::unreadable, "the archive is cut short");
+  }
+  throw Refusal(Status::unreadable, fmt::format("cannot decompress it: {}", decompressor_->fault()));
+}
+
+std::size_t File::read_bytes(char* into, std::size_t size) const {
   while (true) {
     const ssize_t count = ::read(descriptor_, into, size);
     if (count >= 0) return count;
@@ -82,20 +100,21 @@ std::size_t File::read(char* into, std::size_t size) const {
   }
 }
 
-std::string File::read_all(std::uint64_t max_size) const {
-  const auto check_size = [max_size](std::uint64_t size) {
-    if (size > max_size) throw Refusal::too_large(max_size);
-  };
-  struct stat about {};
-  const std::size_t expected = fstat(descriptor_, &about) == 0 && S_ISREG(about.st_mode) ? about.st_size : 0;
-  check_size(expected);
-
-  std::string text(expected + 1 + text_padding, '\0');
+std::string File::read_all(std::uint64_t max_size, const std::function<bool(std::string_view)>& is_enough) {
+  if (expected_size_ > max_size && !is_enough) throw Refusal::too_large(max_size);
+  // Room that is only reserved costs no memory, so the text is cleared a step at a time.
+  constexpr std::size_t step = std::size_t{256} << 10;
+  std::string text;
+  text.reserve((expected_size_ > max_size ? step : expected_size_) + 1 + text_padding);
   std::size_t size = 0;
-  while (const std::size_t count = read(&text[size], text.size() - text_padding - size)) {
+  while (true) {
+    const std::size_t wanted = size <= expected_size_ ? std::min(expected_size_ - size + 1, step) : step;
+    text.resize(size + wanted + text_padding);
+    const std::size_t count = read(&text[size], wanted);
     size += count;
-    check_size(size);
-    if (size + text_padding == text.size()) text.resize(2 * text.size());
+    if (size > max_size) throw Refusal::too_large(max_size);
+    if (count == 0 || (is_enough && is_enough(std::string_view(text).substr(0, size)))) break;
+    if (expected_size_ > max_size) throw Refusal::too_large(max_size);
   }
   text.resize(size);
   return text;

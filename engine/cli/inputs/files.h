@@ -4,11 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "cli/inputs/archives.h"
 #include "cli/inputs/formats.h"
 #include "cli/result.h"
 
@@ -38,7 +40,7 @@ std::vector<ListedFile> list_files(const std::string& path, const FileFilter& fi
 // How a path is shown in results.
 std::string_view display_name(std::string_view path);
 
-// A file, or standard input. Its functions throw Refusal.
+// A file, or standard input. One whose name ends in .gz or .zst is decompressed. Its functions throw Refusal.
 class File {
  public:
   explicit File(const std::string& path);
@@ -46,13 +48,22 @@ class File {
   File& operator=(const File&) = delete;
   ~File();
 
+  // Zero if it is not known.
+  std::size_t expected_size() const { return expected_size_; }
   // Reads what there is, up to `size` bytes. Zero means the end.
-  std::size_t read(char* into, std::size_t size) const;
-  // The text has `text_padding` bytes of spare capacity.
-  std::string read_all(std::uint64_t max_size) const;
+  std::size_t read(char* into, std::size_t size);
+  // The text has `text_padding` bytes of spare capacity. The reading stops early once `is_enough` holds for
+  // the text so far, which is padded too.
+  std::string read_all(std::uint64_t max_size, const std::function<bool(std::string_view)>& is_enough = {});
 
  private:
+  std::size_t read_bytes(char* into, std::size_t size) const;
+
+  std::unique_ptr<Decompressor> decompressor_;
   int descriptor_;
+  std::size_t expected_size_ = 0;
+  std::string compressed_;
+  std::string_view unread_;  // of `compressed_`
 };
 
 }  // namespace assay::cli

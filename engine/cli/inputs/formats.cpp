@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "assay/json.h"
+#include "cli/inputs/archives.h"
 #include "cli/result.h"
 #include "support/characters.h"
 
@@ -28,8 +29,6 @@ constexpr std::array<std::pair<std::string_view, InputFormat>, 8> extensions = {
     {".toml", InputFormat::toml},
 }};
 
-bool is_utf16(std::string_view text) { return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"); }
-
 bool is_known_to_hold_comments(const std::filesystem::path& path) {
   const std::string name = path.filename();
   for (const char* pattern :
@@ -46,6 +45,7 @@ bool is_known_to_hold_comments(const std::filesystem::path& path) {
 }  // namespace
 
 std::optional<InputFormat> format_of(std::string_view path) {
+  path = without_archive_extension(path);
   const std::string_view written = path.substr(std::min(path.rfind('.'), path.size()));
   for (const auto& [extension, format] : extensions) {
     if (!equals_ignoring_case(written, extension)) continue;
@@ -63,6 +63,8 @@ bool allows_comments(std::string_view schema_json) {
   };
   return is_set("allowComments") || is_set("allowTrailingCommas");
 }
+
+bool is_utf16(std::string_view text) { return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"); }
 
 void refuse_utf16(std::string_view text) {
   if (is_utf16(text)) throw Refusal(Status::malformed, "the text is UTF-16; save it as UTF-8");

@@ -60,6 +60,8 @@ class SchemaFiles {
   // Does the work with the schema that "FILE[#FRAGMENT]" names. The result says why that could not be read,
   // or what UnusableSchema the work threw. It also borrows from `argument`.
   Result use(const std::string& argument, const std::function<void(const OpenSchema&)>& work);
+  // Of the files that it has read.
+  std::vector<std::string> paths() { return store_.paths(); }
 
  private:
   SchemaStore store_;

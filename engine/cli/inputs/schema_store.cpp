@@ -58,6 +58,13 @@ const SchemaFile* SchemaStore::find(const std::string& name) {
   return found != files_.end() ? &found->second : nullptr;
 }
 
+std::vector<std::string> SchemaStore::paths() {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::string> paths;
+  for (const auto& [name, file] : files_) paths.push_back(file.path);
+  return paths;
+}
+
 void SchemaStore::read(SchemaFile& file, const std::string& path) const {
   // Tight limits for documents must not refuse their schema.
   ReadOptions reading = options_.reading();

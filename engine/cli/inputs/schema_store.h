@@ -6,6 +6,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "cli/inputs/document.h"
 #include "cli/options.h"
@@ -43,6 +44,8 @@ class SchemaStore {
   const SchemaFile& load(const std::string& name, const std::string& path);
   // Null if no file has the name. Unless `load` has given it to this thread, only its names may be read.
   const SchemaFile* find(const std::string& name);
+  // Of all the files so far.
+  std::vector<std::string> paths();
 
  private:
   void read(SchemaFile& file, const std::string& path) const;

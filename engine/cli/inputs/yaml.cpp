@@ -377,10 +377,10 @@ class YamlWriter {
 
 }  // namespace
 
-void read_yaml(std::string_view text, const ReadOptions& options,
+void read_yaml(std::string_view text, std::size_t first_line, const ReadOptions& options,
                const std::function<void(Conversion&)>& visit, const Refuse& refuse) {
   YamlWriter writer(text, options);
-  YamlStream stream(text);
+  YamlStream stream(text, first_line);
   bool found = false;
   for (YamlDocument document; stream.next(document);) {
     try {
@@ -392,7 +392,7 @@ void read_yaml(std::string_view text, const ReadOptions& options,
     }
     found = true;
   }
-  if (found) return;
+  if (found || first_line > 1) return;
   Conversion null;
   null.reset(text, {1, 1, 0}, 0);
   null.json = "null";

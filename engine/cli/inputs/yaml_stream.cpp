@@ -8,10 +8,6 @@
 namespace assay::cli {
 namespace {
 
-bool starts_with_marker(std::string_view line, std::string_view marker) {
-  return line.starts_with(marker) && (line.size() == marker.size() || yaml_spaces.has(line[marker.size()]));
-}
-
 bool is_control(char c) { return static_cast<unsigned char>(c) < ' ' && c != '\t' && c != '\n' && c != '\r'; }
 
 // Without an early exit, so that it vectorises.
@@ -28,6 +24,10 @@ std::string_view take_line(std::string_view& text) {
   take(text, '\r');
   take(text, '\n');
   return line;
+}
+
+bool starts_with_marker(std::string_view line, std::string_view marker) {
+  return line.starts_with(marker) && (line.size() == marker.size() || yaml_spaces.has(line[marker.size()]));
 }
 
 bool is_blank_or_comment(std::string_view line) {

@@ -16,6 +16,7 @@ inline constexpr CharacterSet in_line =
 
 // Also takes its end, which is LF, CRLF or CR.
 std::string_view take_line(std::string_view& text);
+bool starts_with_marker(std::string_view line, std::string_view marker);  // "---" or "..."
 bool is_blank_or_comment(std::string_view line);
 bool is_lone_dash(std::string_view line);
 // The first character that YAML allows nowhere, or `npos`.
@@ -34,7 +35,7 @@ struct YamlDocument {
 // documents can be told apart without parsing them, and a fault in one need not hide the next.
 class YamlStream {
  public:
-  explicit YamlStream(std::string_view text) : text_(text) {}
+  YamlStream(std::string_view text, std::size_t first_line) : text_(text), line_(first_line) {}
 
   // False if only comments are left.
   bool next(YamlDocument& document);
@@ -42,7 +43,7 @@ class YamlStream {
  private:
   std::string_view text_;
   std::size_t at_ = 0;
-  std::size_t line_ = 1;
+  std::size_t line_;
 };
 
 }  // namespace assay::cli

@@ -12,8 +12,9 @@ namespace {
 class JunitPrinter : public Printer {
  public:
   void print(const Result& result, std::string& out) const override {
-    out += fmt::format(R"(    <testcase classname="{0}" name="{0}:{1}" file="{0}" line="{1}")",
-                       escape_xml(printable(result.file)), result.line);
+    out += fmt::format(R"(    <testcase classname="{0}" name="{0}:{1}{2}" file="{0}" line="{1}")",
+                       escape_xml(printable(result.file)), result.line,
+                       result.column > 0 ? fmt::format(":{}", result.column) : "");
     if (result.findings.empty()) {
       out += "/>\n";
       return;
@@ -29,6 +30,7 @@ class JunitPrinter : public Printer {
                        escape_xml(description(result, result.findings.front())), escape_xml(details));
   }
 
+  bool shows_valid() const override { return true; }
   bool is_one_document() const override { return true; }
 
   void add_header(const Totals& totals, std::string& start) const override {

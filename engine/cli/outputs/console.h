@@ -11,6 +11,8 @@ namespace assay::cli {
 // opened would take its number, and get the output.
 void reserve_standard_descriptors();
 
+// False, with `errno` set, if it fails.
+bool write_all(int descriptor, std::string_view text);
 // Writes all of the text or ends the process: quietly if the pipe is closed, else with a message.
 void write_output(std::string_view text);
 void write_error(std::string_view text);

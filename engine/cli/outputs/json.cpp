@@ -53,6 +53,8 @@ class Members {
 
 void describe_document(Members& members, const Result& result) {
   members.add("line", result.line);
+  if (result.column > 0) members.add("column", result.column);
+  if (result.item) members.add("item", *result.item);
   members.add("outcome", to_string(result.status == Status::unreadable ? Status::malformed : result.status));
   if (result.status == Status::valid || result.status == Status::invalid) {
     members.add("errors", result.findings, [](Members& error, const Finding& finding) {
@@ -95,6 +97,8 @@ class JsonPrinter : public Printer {
     if (result.truncated) members.name("truncated") += "true";
     out += "}\n";
   }
+
+  bool shows_valid() const override { return true; }
 
  private:
   Subject subject_;

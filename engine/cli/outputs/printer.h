@@ -15,6 +15,7 @@ class Printer {
   virtual ~Printer() = default;
 
   virtual void print(const Result& result, std::string& out) const = 0;
+  virtual bool shows_valid() const { return false; }
   virtual std::string footer(const Totals& /*totals*/) const { return {}; }
 
   // A form that is a single JSON or XML document is written only at the end: this gets the totals, and the
