@@ -86,7 +86,7 @@ void add_bowtie(CLI::App& app) {
   bowtie->add_option("--formats", *formats, "annotate, assert or ajv; by default the dialect decides")
       ->envname("ASSAY_FORMATS");
   const CLI::Option* v1 =
-      bowtie->add_flag("--v1", "Also offer the dialect v1, which Bowtie itself does not know");
+      bowtie->add_flag("--v1")->description("Also offer the dialect v1, which Bowtie itself does not know");
   bowtie->callback([formats, v1] {
     serve_bowtie(std::cin, std::cout,
                  {formats->empty() ? std::nullopt : std::optional(parse_formats(*formats)), v1->count() > 0});

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
 
-import jsonschema  # type: ignore[import-untyped]
+import jsonschema
 
 VALIDATORS = {
     "http://json-schema.org/draft-03/schema#": jsonschema.Draft3Validator,

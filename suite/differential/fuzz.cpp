@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 #include <ostream>
+#include <set>
 #include <stdexcept>
 
 #include <fmt/format.h>

@@ -1,6 +1,8 @@
 #include "driver/known_failures.h"
 
+#include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include <fmt/format.h>
 

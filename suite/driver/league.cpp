@@ -2,6 +2,7 @@
 
 #include <map>
 #include <ostream>
+#include <stdexcept>
 
 #include <fmt/format.h>
 
