@@ -126,7 +126,10 @@ class ColumnChecker {
     const nb::gil_scoped_release others_may_run;
     for (std::int64_t row = array.offset; row < array.offset + array.length; ++row) {
       if (is_null(array, row)) {
-        add({.outcome = Outcome::malformed, .message = "the row is null, and so holds no JSON text"});
+        Report report;
+        report.outcome = Outcome::malformed;
+        report.message = "the row is null, and so holds no JSON text";
+        add(report);
       } else if (with_errors_) {
         add(schema_.explain(read_row(array, row), options_));
       } else {
