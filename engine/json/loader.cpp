@@ -10,8 +10,10 @@
 
 namespace assay {
 
-Input::Input(const simdjson::simdjson_result<simdjson::dom::element>& value) : Input(value.value_unsafe()) {
-  if (value.error() != simdjson::SUCCESS) throw simdjson::simdjson_error(value.error());
+const simdjson::dom::element& Input::element_of(
+    const simdjson::simdjson_result<simdjson::dom::element>& result) {
+  if (result.error() != simdjson::SUCCESS) throw simdjson::simdjson_error(result.error());
+  return result.value_unsafe();
 }
 
 std::string to_json(const Input& input, std::size_t max_depth) {

@@ -36,12 +36,15 @@ inline constexpr bool has_view<Json, std::void_t<typename View<Json>::Items>> = 
 
 // Refers to the caller's document and is made implicitly, so there is seldom a need to name one.
 class Input {
+  template <class Json>
+  static constexpr bool is_element = std::is_same_v<Json, simdjson::dom::element>;
+
  public:
   // JSON text. A string always means text, never a JSON string value. One of simdjson's padded strings saves
   // a copy.
   Input(const char* text, std::size_t size) : form_(Form::text), data_(text), size_(size) {}
   template <class Text,
-            std::enable_if_t<std::conjunction_v<std::bool_constant<!has_view<Text>>,
+            std::enable_if_t<std::conjunction_v<std::bool_constant<!has_view<Text> && !is_element<Text>>,
                                                 std::is_convertible<const Text&, std::string_view>>,
                              int> = 0>
   Input(const Text& text) : form_(Form::text) {
@@ -52,10 +55,13 @@ class Input {
     if (std::is_same_v<Text, simdjson::padded_string> && data_ != nullptr) capacity_ = SIZE_MAX;
   }
 
-  // Parsed values. A double stands for its shortest decimal form.
-  Input(const simdjson::dom::element& value) : form_(Form::simdjson), data_(&value) {}
+  // Parsed values. A double stands for its shortest decimal form. These two are templates so that no compiler
+  // tries to convert another library's value to a type that may be undefined.
+  template <class Element, std::enable_if_t<is_element<Element>, int> = 0>
+  Input(const Element& value) : form_(Form::simdjson), data_(&value) {}
   // Throws simdjson's exception if the result holds an error.
-  Input(const simdjson::simdjson_result<simdjson::dom::element>& value);
+  template <class Element, std::enable_if_t<is_element<Element>, int> = 0>
+  Input(const simdjson::simdjson_result<Element>& result) : Input(element_of(result)) {}
   // A value of a `json::Document`, or the one that a custom keyword is given.
   Input(const Value& value) : form_(Form::value), data_(&value) {}
   // An nlohmann::json, or any other value that has a `View`.
@@ -88,6 +94,8 @@ class Input {
 
  private:
   friend class json::Loader;
+  static const simdjson::dom::element& element_of(const simdjson::simdjson_result<simdjson::dom::element>&);
+
   enum class Form { text, simdjson, value, view };
   Form form_;
   const void* data_;
