@@ -1,4 +1,11 @@
-# Both hooks run the `assay` that is on the PATH; docs/cli.md shows how to use them.
+# The hooks run the `assay` that is on the PATH; docs/cli.md shows how to use them.
+- id: assay-scan
+  name: Validate every file that has a JSON Schema
+  description: Scans the whole repository, since a change to a schema bears on files that did not change.
+  entry: assay scan
+  language: system
+  pass_filenames: false
+  always_run: true
 - id: assay-validate
   name: Validate documents against a JSON Schema
   description: Give the schema as the first of `args`, and choose the documents with `files`.

@@ -46,6 +46,6 @@ if(PROJECT_IS_TOP_LEVEL)
   # The programs need shared libraries, which dpkg-shlibdeps finds; only linking the library needs the rest.
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libsimdjson-dev, nlohmann-json3-dev, libfmt-dev, libicu-dev, \
-libre2-dev, libpcre2-dev, liburiparser-dev, pkg-config")
+libre2-dev, libpcre2-dev, liburiparser-dev, pkg-config, git, curl, ca-certificates")
   include(CPack)
 endif()

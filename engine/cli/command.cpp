@@ -82,6 +82,22 @@ void CommandLine::one_of(const std::string& names, const std::vector<std::string
       ->type_name(fmt::format("{}", fmt::join(words, "|")));
 }
 
+void CommandLine::apply_defaults(const std::vector<std::pair<std::string, std::string>>& values,
+                                 const std::string& source) {
+  try {
+    for (const auto& [name, value] : values) {
+      CLI::Option& option = *command_->get_option(name);
+      if (option.empty() || option.get_expected_max() > 1) option.add_result(value);
+    }
+    // All take effect again, in their order, since a profile undoes what came before it.
+    for (CLI::Option* option : command_->get_options()) {
+      if (!option->empty()) option->run_callback();
+    }
+  } catch (const CLI::Error& error) {
+    throw std::invalid_argument(fmt::format("{}: {}", source, error.what()));
+  }
+}
+
 void CommandLine::exclude(const std::string& name, std::initializer_list<const char*> others) {
   for (const char* other : others) command_->get_option(name)->excludes(other);
 }

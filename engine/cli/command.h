@@ -60,6 +60,11 @@ class CommandLine {
         names, words, [choices, take](std::size_t index) { take(choices[index].second); }, help);
   }
 
+  // Once the command line is read: gives each option, such as {"--formats", "assert"}, the value unless it
+  // has one. A repeated option gets both. Throws std::invalid_argument, naming `source`, for a wrong one.
+  void apply_defaults(const std::vector<std::pair<std::string, std::string>>& values,
+                      const std::string& source);
+
   // Makes it wrong usage to give the option with any of the others.
   void exclude(const std::string& name, std::initializer_list<const char*> others);
   // Puts the options that follow under this heading of the help.

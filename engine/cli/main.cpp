@@ -9,6 +9,8 @@
 // clang-format off
 #define ASSAY_COMMANDS(each) \
   each(validate) \
+  each(scan) \
+  each(fetch) \
   each(check) \
   each(bundle) \
   each(fill) \

@@ -1,5 +1,6 @@
 #include "cli/inputs/document.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 
 #include "assay/json.h"
@@ -73,9 +74,10 @@ Finding place_cause(const Document& document, const Report& report) {
     message += " (rows must end with LF or CRLF, not CR alone)";
   if (!document.as_written.empty() || document.conversion != nullptr) return finding;
   if (is_jsonc_at(document.json, report.position.offset)) {
-    message += " (--input-format jsonc, or a name that ends in .jsonc, allows it)";
+    message += fmt::format(" ({} jsonc, or a name that ends in .jsonc, allows it)", document.format_option);
   } else if (is_second_value_at(document.json, report.position.offset)) {
-    message += " (for several documents, give --input-format jsonl, or concatenated if they span lines)";
+    message += fmt::format(" (for several documents, give {} jsonl, or concatenated if they span lines)",
+                           document.format_option);
   }
   return finding;
 }

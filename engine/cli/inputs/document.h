@@ -19,14 +19,15 @@ namespace assay::cli {
 // It borrows all that it refers to.
 struct Document {
   std::string_view file;
-  std::string_view json;                   // followed by `text_padding` readable bytes
-  std::size_t row = 0;                     // its line, if it is a row of JSON Lines
-  const Conversion* conversion = nullptr;  // if it was written in another format
-  std::size_t ordinal = 0;                 // tells the documents of one file apart
-  Position start = {};                     // if it was cut from a stream of JSON values
-  std::optional<std::size_t> item = {};    // its index, under --each
-  std::string_view as_written = {};        // if it is a row or such a value, without a final "\n"
-  std::optional<Outcome> outcome = {};     // if that is known already
+  std::string_view json;                              // followed by `text_padding` readable bytes
+  std::size_t row = 0;                                // its line, if it is a row of JSON Lines
+  const Conversion* conversion = nullptr;             // if it was written in another format
+  std::size_t ordinal = 0;                            // tells the documents of one file apart
+  Position start = {};                                // if it was cut from a stream of JSON values
+  std::optional<std::size_t> item = {};               // its index, under --each
+  std::string_view as_written = {};                   // if it is a row or such a value, without a final "\n"
+  std::optional<Outcome> outcome = {};                // if that is known already
+  std::string_view format_option = "--input-format";  // how the command is told a format, for advice
 
   std::size_t line() const;
   std::vector<Place> locate(std::span<const std::string> pointers) const;

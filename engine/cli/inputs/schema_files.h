@@ -42,6 +42,7 @@ class OpenSchema {
   OpenSchema(const SchemaFile& file, const std::string& fragment, const References& references,
              SchemaStore& store);
   std::optional<ResolvedDocument> resolve(const Reference& reference);
+  LazyRegistry::Entry reach(const SchemaFile& file);
 
   const SchemaFile& file_;
   const References& references_;
@@ -54,17 +55,31 @@ class OpenSchema {
 // Threads may share it. Its results borrow from it.
 class SchemaFiles {
  public:
-  // Throws std::invalid_argument if what --ref names cannot be read. The options must outlive it.
-  explicit SchemaFiles(const SchemaOptions& options) : store_(options), references_(options, store_) {}
+  using Work = std::function<void(const OpenSchema&)>;
 
-  // Does the work with the schema that "FILE[#FRAGMENT]" names. The result says why that could not be read,
-  // or what UnusableSchema the work threw. It also borrows from `argument`.
-  Result use(const std::string& argument, const std::function<void(const OpenSchema&)>& work);
+  // Throws std::invalid_argument if what --ref names cannot be read. The options must outlive it. The
+  // project's lock says what the cache may give.
+  explicit SchemaFiles(const SchemaOptions& options, const Path& project = project_folder(real_path(".")))
+      : store_(options), cache_(project), references_(options, store_, cache_) {}
+
+  // Does the work with the schema that "FILE[#FRAGMENT]" or "URL[#FRAGMENT]" names. The result says why that
+  // could not be read, or what UnusableSchema the work threw. It also borrows from `argument`.
+  Result use(const std::string& argument, const Work& work);
+  // The same for an absolute URI, which is followed as a reference is. The result borrows from `shown`.
+  Result use_uri(const std::string& uri, std::string_view shown, const Work& work);
+
   // Of the files that it has read.
   std::vector<std::string> paths() { return store_.paths(); }
+  Cache& cache() { return cache_; }
+  References& references() { return references_; }
+  const References& references() const { return references_; }
 
  private:
+  Result use_file(const SchemaFile& file, const std::string& fragment, std::string_view shown,
+                  const Work& work);
+
   SchemaStore store_;
+  Cache cache_;
   References references_;
 };
 

@@ -12,6 +12,11 @@
 
 namespace assay::cli {
 
+std::string root_id(Value schema) {
+  const Value id = schema.find("$id").value_or(schema.find("id").value_or(Value()));
+  return id.type() == Type::string && has_scheme(id.string()) ? normalize_uri(id.string()) : "";
+}
+
 const std::string& SchemaFile::id() const {
   std::call_once(id_found_, [this] {
     std::optional<json::Document> parsed;
@@ -20,8 +25,7 @@ const std::string& SchemaFile::id() const {
     } catch (const std::runtime_error&) {
       return;  // the library says what is wrong with it, if it is used
     }
-    const Value id = parsed->root().find("$id").value_or(parsed->root().find("id").value_or(Value()));
-    if (id.type() == Type::string && has_scheme(id.string())) id_ = normalize_uri(id.string());
+    id_ = root_id(parsed->root());
   });
   return id_;
 }
@@ -32,14 +36,15 @@ std::string SchemaFile::describe_refusal() const {
                      refusal->what());
 }
 
-const SchemaFile& SchemaStore::load(const std::string& name, const std::string& path) {
+const SchemaFile& SchemaStore::load(const std::string& name, const std::string& path, bool is_fetched) {
   std::unique_lock lock(mutex_);
   const auto [entry, is_new] = files_.try_emplace(name);
   SchemaFile& file = entry->second;
   if (is_new) {
     file.name = name;
     file.path = named_path(path);
-    file.shown = display_name(path);
+    file.shown = is_fetched ? name : display_name(path);
+    file.is_fetched = is_fetched;
   }
   lock.unlock();
   std::call_once(file.read_, [&] {

@@ -14,9 +14,12 @@
 
 namespace assay::cli {
 
+// The `$id` of a schema's root as an absolute URI, or nothing.
+std::string root_id(Value schema);
+
 class SchemaFile {
  public:
-  // Its root's `$id` as an absolute URI, or nothing.
+  // As `root_id` gives it.
   const std::string& id() const;
   // "file:line:column: why", if there is a refusal.
   std::string describe_refusal() const;
@@ -24,6 +27,7 @@ class SchemaFile {
   std::string name;            // by which the library knows it: a `file:` URI, unless --ref gave it another
   std::filesystem::path path;  // absolute
   std::string shown;           // to the user
+  bool is_fetched = false;     // it is in the cache, and its name is a URL
   std::string text;
   std::optional<Conversion> conversion;
   Document document;
@@ -41,7 +45,7 @@ class SchemaStore {
   explicit SchemaStore(const SchemaOptions& options) : options_(options) {}
 
   // The file that has this name. If there is none yet, it is read from the path.
-  const SchemaFile& load(const std::string& name, const std::string& path);
+  const SchemaFile& load(const std::string& name, const std::string& path, bool is_fetched = false);
   // Null if no file has the name. Unless `load` has given it to this thread, only its names may be read.
   const SchemaFile* find(const std::string& name);
   // Of all the files so far.

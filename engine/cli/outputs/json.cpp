@@ -51,6 +51,14 @@ class Members {
   char separator_ = '{';
 };
 
+void add_problems(Members& members, const Result& result) {
+  members.add("problems", result.findings, [](Members& problem, const Finding& finding) {
+    problem.add("keyword", finding.error.keyword);
+    problem.add("pointer", finding.error.instanceLocation);
+    problem.add("file", finding.location.file);
+  });
+}
+
 void describe_document(Members& members, const Result& result) {
   members.add("line", result.line);
   if (result.column > 0) members.add("column", result.column);
@@ -71,15 +79,12 @@ void describe_document(Members& members, const Result& result) {
   const std::string place =
       "line " + std::to_string(position.line) + ", column " + std::to_string(position.column);
   members.add("message", position.column > 0 ? place + ": " + cause.error.message : cause.error.message);
+  if (result.status == Status::unusable) add_problems(members, result);
 }
 
 void describe_schema(Members& members, const Result& result) {
   members.name("usable") += result.status == Status::valid ? "true" : "false";
-  members.add("problems", result.findings, [](Members& problem, const Finding& finding) {
-    problem.add("keyword", finding.error.keyword);
-    problem.add("pointer", finding.error.instanceLocation);
-    problem.add("file", finding.location.file);
-  });
+  add_problems(members, result);
 }
 
 class JsonPrinter : public Printer {

@@ -22,10 +22,13 @@ std::unique_ptr<Printer> make_printer(Style style, Subject subject) {
   return text_printer(subject, wants_colour(STDOUT_FILENO));
 }
 
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string summary(const Totals& totals, Subject subject) {
   const bool schemas = subject == Subject::schemas;
-  std::string text =
-      fmt::format("{} {}{}", totals.all(), schemas ? "schema" : "document", totals.all() == 1 ? "" : "s");
+  std::string text = counted(totals.all(), schemas ? "schema" : "document");
   std::string_view separator = ": ";
   for (std::size_t i = 0; i < status_count; ++i) {
     const auto status = static_cast<Status>(i);

@@ -32,6 +32,8 @@ std::unique_ptr<Printer> sarif_printer();
 std::unique_ptr<Printer> junit_printer();
 std::unique_ptr<Printer> github_printer(Subject subject);
 
+// "1 file" or "2 files".
+std::string counted(std::uint64_t count, std::string_view noun);
 // "3 documents: 2 valid, 1 invalid".
 std::string summary(const Totals& totals, Subject subject);
 // Appends printable text: "file:line:column", as far as it is known.

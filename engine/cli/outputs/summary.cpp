@@ -13,22 +13,6 @@
 #include "support/characters.h"
 
 namespace assay::cli {
-namespace {
-
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-// Users know their files by path.
-std::string shown_location(std::string_view uri) {
-  constexpr std::string_view scheme = "file://";
-  if (!uri.starts_with(scheme)) return std::string(uri);
-  const std::size_t fragment = std::min(uri.find('#'), uri.size());
-  return short_path(uri_to_path(uri.substr(scheme.size(), fragment - scheme.size())))
-      .append(uri.substr(fragment));
-}
-
-}  // namespace
 
 void check_summary_style(const OutputOptions& options) {
   if (options.summary && options.style != Style::text && options.style != Style::json) {
@@ -104,7 +88,7 @@ std::string Summary::text(const Totals& totals) const {
     } else {
       out += fmt::format("{} in {}: {} at {}\n", counted(group->errors, "error"),
                          counted(group->documents, "document"), printable(group->keyword),
-                         printable(shown_location(group->location)));
+                         printable(show_uri(group->location)));
     }
     for (std::string_view rest = group->example; !rest.empty();) {
       out.append("  ").append(take_until(rest, '\n')).append("\n");

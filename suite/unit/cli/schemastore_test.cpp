@@ -50,5 +50,46 @@ void expect_samples_are(const std::string& outcome) {
 TEST(SchemaStore, ValidSamplesPass) { expect_samples_are("valid"); }
 TEST(SchemaStore, InvalidSamplesFail) { expect_samples_are("invalid"); }
 
+TEST(SchemaStore, ScanFindsEachPlantedMistakeAndNothingElse) {
+  const std::filesystem::path store = std::filesystem::absolute(shared_path("schemastore"));
+  if (!std::filesystem::exists(store) || !std::filesystem::exists(program_path("assay")))
+    GTEST_SKIP() << "there is no " << store << ", or the assay command is not built";
+  const struct {
+    std::string name;
+    std::string text;  // "@" stands for `right` or `wrong`
+    std::string right;
+    std::string wrong;
+    std::string place;  // of the error; empty for a file that is not to be checked
+  } files[] = {
+      {".github/workflows/ci.yml",
+       "on: [push]\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: make\n        @: "
+       "bash\n",
+       "shell", "shel", "7:9"},
+      {"notes.yaml", "on: @\n", "1", "[", ""},
+      {"package.json", "{\n  \"name\": \"shop\",\n  \"private\": @\n}\n", "true", "1", "3:14"},
+      {"pyproject.toml", "[project]\nname = \"shop\"\nversion = \"1.0\"\n[tool.ruff]\nline-length = @\n",
+       "100", "\"long\"", "5:15"},
+      {"web/node_modules/left/package.json", "{\"name\": @}", "1", "2", ""},
+      {"web/tsconfig.json", "{\n  // Strict.\n  \"compilerOptions\": {\"strict\": @,},\n}\n", "true",
+       "\"yes\"", "3:33"},
+  };
+  const Sandbox sandbox;
+  sandbox.write(".gitignore", "node_modules/\n");
+  const std::string scan = fmt::format(
+      "assay scan --catalog '{0}/catalog.json' --ref '{0}/schemas' 2>/dev/null | grep -v '|' | cut -d : -f "
+      "1-3",
+      store.native());
+  for (const bool has_mistakes : {false, true}) {
+    std::string expected;
+    for (const auto& [name, text, right, wrong, place] : files) {
+      sandbox.write(name, std::string(text).replace(text.find('@'), 1, has_mistakes ? wrong : right));
+      if (has_mistakes && !place.empty()) expected += fmt::format("{}:{}\n", name, place);
+    }
+    expected += fmt::format("4 documents: 4 {}\n1 file had no schema (see --list)\n",
+                            has_mistakes ? "invalid" : "valid");
+    EXPECT_EQ(sandbox.run(scan).output, expected);
+  }
+}
+
 }  // namespace
 }  // namespace assay::test

@@ -1,0 +1,122 @@
+#include "cli/scan/glob.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cctype>
+#include <stdexcept>
+
+namespace assay::cli {
+namespace {
+
+#ifdef FNM_EXTMATCH
+constexpr int match_flags = FNM_EXTMATCH;
+#else
+constexpr int match_flags = 0;
+#endif
+
+constexpr std::string_view glob_signs = "*?[]()\\";
+
+bool is_plain_name(std::string_view name) { return name.find_first_of(glob_signs) == std::string_view::npos; }
+
+bool name_matches(const std::string& pattern, const std::string& name) {
+  return is_plain_name(pattern) ? pattern == name : fnmatch(pattern.c_str(), name.c_str(), match_flags) == 0;
+}
+
+// The innermost braces go first: "{a,b{c,d}}" gives "{a,bc}" and "{a,bd}".
+void expand_braces(const std::string& pattern, std::vector<std::string>& patterns) {
+  constexpr std::size_t most = 1'000;
+  const std::size_t close = pattern.find('}');
+  const std::size_t open = close == std::string::npos ? close : pattern.rfind('{', close);
+  if (open == std::string::npos) return patterns.push_back(pattern);
+  if (patterns.size() > most || pattern.size() > most) {
+    throw std::invalid_argument("a pattern has too many alternatives: " + pattern.substr(0, 60));
+  }
+  for (std::size_t start = open + 1; start <= close;) {
+    const std::size_t end = std::min(pattern.find(',', start), close);
+    expand_braces(std::string(pattern).replace(open, close + 1 - open, pattern, start, end - start),
+                  patterns);
+    start = end + 1;
+  }
+}
+
+std::vector<std::string> alternatives(std::string_view pattern) {
+  std::vector<std::string> patterns;
+  expand_braces(std::string(pattern.substr(pattern.starts_with('!') ? 1 : 0)), patterns);
+  return patterns;
+}
+
+std::string escape_glob(std::string_view text) {
+  std::string pattern;
+  for (const char c : text) {
+    if (glob_signs.find(c) != std::string_view::npos) pattern += '\\';
+    pattern += c;
+  }
+  return pattern;
+}
+
+}  // namespace
+
+PathNames split_path(std::string_view path) {
+  PathNames names;
+  while (!path.empty()) {
+    const std::string_view name = path.substr(0, path.find('/'));
+    if (!name.empty() && name != ".") names.emplace_back(name);
+    path.remove_prefix(std::min(name.size() + 1, path.size()));
+  }
+  if (names.empty()) return names;
+  std::string& last = names.back();
+  for (std::size_t at = last.rfind('.'); at < last.size(); ++at) {
+    last[at] = static_cast<char>(std::tolower(static_cast<unsigned char>(last[at])));
+  }
+  return names;
+}
+
+// From the file's name backwards, since that rules most patterns out. On a mismatch, the nearest `**` takes
+// one more folder.
+bool Glob::matches(const PathNames& path) const {
+  auto pattern = names.rbegin();
+  auto resume_pattern = names.rbegin();
+  auto resume_name = path.rend();
+  for (auto name = path.rbegin(); name != path.rend();) {
+    if (pattern != names.rend() && *pattern == "**") {
+      resume_pattern = ++pattern;
+      resume_name = name;
+    } else if (pattern != names.rend() && name_matches(*pattern, *name)) {
+      ++pattern;
+      ++name;
+    } else if (resume_name != path.rend()) {
+      pattern = resume_pattern;
+      name = ++resume_name;
+    } else {
+      return false;
+    }
+  }
+  return std::all_of(pattern, names.rend(), [](const std::string& rest) { return rest == "**"; });
+}
+
+bool Glob::names_one_file() const { return is_plain_name(names.back()); }
+
+void Globs::add_anywhere(std::string_view pattern) {
+  for (const std::string& text : alternatives(pattern)) {
+    globs_.push_back({std::string(pattern), split_path("**/" + text), pattern.starts_with('!')});
+  }
+}
+
+void Globs::add_below(const Path& folder, std::string_view pattern) {
+  for (const std::string& text : alternatives(pattern)) {
+    const bool is_anchored = text.find('/') < text.size() - 1;
+    const Path whole = escape_glob(folder.native()).append(is_anchored ? "/" : "/**/").append(text);
+    const std::string normal = whole.lexically_normal();
+    globs_.push_back({std::string(pattern), split_path(normal + "/**"), pattern.starts_with('!')});
+    globs_.push_back({std::string(pattern), split_path(normal), pattern.starts_with('!')});
+  }
+}
+
+const Glob* Globs::match(const PathNames& path) const {
+  const auto last =
+      std::find_if(globs_.rbegin(), globs_.rend(), [&](const Glob& glob) { return glob.matches(path); });
+  return last == globs_.rend() || last->negated ? nullptr : &*last;
+}
+
+}  // namespace assay::cli

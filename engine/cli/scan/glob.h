@@ -1,0 +1,48 @@
+// Patterns for paths, as editors and .gitignore files write them.
+//
+//   *  ?  [a-z]  !(config)   within one name, as fnmatch(3) reads them; they match a leading dot too
+//   **                       as a whole name: any number of folders
+//   {a,b}                    either text
+//   !pattern                 takes back what the patterns before it matched
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/inputs/paths.h"
+
+namespace assay::cli {
+
+// The names along a path. The last one's extension is in lower case, so that `*.json` matches `A.JSON`.
+using PathNames = std::vector<std::string>;
+PathNames split_path(std::string_view path);
+
+struct Glob {
+  std::string written;
+  PathNames names;
+  bool negated = false;
+
+  bool matches(const PathNames& path) const;
+  // Whether it spells out the file's whole name.
+  bool names_one_file() const;
+};
+
+class Globs {
+ public:
+  // As editors read a catalog's `fileMatch`: it may start in any folder.
+  void add_anywhere(std::string_view pattern);
+  // As git reads .gitignore in that folder: a pattern without a slash holds at any depth, and one that
+  // matches a folder matches all that is in it.
+  void add_below(const Path& folder, std::string_view pattern);
+
+  // The last pattern that matches the absolute path, unless that is negated.
+  const Glob* match(const PathNames& path) const;
+  const std::vector<Glob>& all() const { return globs_; }
+
+ private:
+  std::vector<Glob> globs_;
+};
+
+}  // namespace assay::cli
