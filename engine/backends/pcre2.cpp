@@ -14,6 +14,7 @@
 
 #include "backends/backends.h"
 #include "support/budget.h"
+#include "support/thread.h"
 
 namespace assay::backends {
 namespace {
@@ -31,6 +32,16 @@ template <class T>
 Owned<T> own(T* created, void (*release)(T*)) {
   if (created == nullptr) throw std::bad_alloc();
   return {created, release};
+}
+
+// The JIT's allocator has one lock for all patterns.
+void jit_compile(pcre2_code* code) {
+  const std::lock_guard lock(fork_mutex());
+  pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
+}
+void free_code(pcre2_code* code) {
+  const std::lock_guard lock(fork_mutex());
+  pcre2_code_free(code);
 }
 
 // A match may not share these with another thread.
@@ -115,15 +126,15 @@ class Pcre2Matcher : public RegexMatcher {
     PCRE2_SIZE offset = 0;
     const auto* text = reinterpret_cast<PCRE2_SPTR>(text_.data());
     pcre2_code* code = pcre2_compile(text, text_.size(), options_ | extra_options, &error, &offset, nullptr);
-    if (code != nullptr) pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
-    return {code, pcre2_code_free};
+    if (code != nullptr) jit_compile(code);
+    return {code, free_code};
   }
 
   std::string text_;
   std::uint32_t options_;
-  Owned<pcre2_code> plain_{nullptr, pcre2_code_free};
+  Owned<pcre2_code> plain_{nullptr, free_code};
   mutable std::once_flag metered_once_;
-  mutable Owned<pcre2_code> metered_{nullptr, pcre2_code_free};
+  mutable Owned<pcre2_code> metered_{nullptr, free_code};
 };
 
 // ECMA-262 clears a repeat's captures on each round and reads a lookbehind from right to left. PCRE2 does

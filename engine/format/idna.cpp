@@ -15,8 +15,8 @@
 #include <unicode/uchar.h>
 
 #include "format/checks.h"
-#include "regex/unicode.h"
 #include "support/characters.h"
+#include "support/thread.h"
 
 namespace assay::format {
 namespace {
@@ -38,7 +38,7 @@ const IcuServices& services() {
   static constinit IcuServices made{};
   static constinit std::atomic<bool> is_made = false;
   if (is_made.load(std::memory_order_acquire)) return made;
-  const std::lock_guard lock(regex::icu_setup_mutex());
+  const std::lock_guard lock(fork_mutex());
   if (is_made) return made;
   UErrorCode status = U_ZERO_ERROR;
   made.nfc = icu::Normalizer2::getNFCInstance(status);

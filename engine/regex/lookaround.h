@@ -4,8 +4,7 @@
 // there are two ways to answer:
 //
 // - A probe matches the lookaround's body from that position. It is quick if few positions are asked about.
-// - One pass in the other direction, with an attempt starting everywhere, marks every position where it
-// holds:
+// - One pass in the other direction, with an attempt starting everywhere, marks each place where it holds:
 //
 //       (?=ab)    subject   x a b a b         read from the right, looking for "ba"
 //                 marks     0 1 0 1 0 0

@@ -1,9 +1,8 @@
 #include "regex/unicode.h"
 
-#include <pthread.h>
 #include <unicode/uchar.h>
+#include <unicode/uniset.h>
 #include <unicode/uscript.h>
-#include <unicode/uset.h>
 #include <unicode/utf16.h>
 #include <unicode/utf8.h>
 
@@ -13,6 +12,8 @@
 #include <set>
 #include <string>
 #include <tuple>
+
+#include "support/thread.h"
 
 namespace assay::regex {
 namespace {
@@ -71,26 +72,19 @@ std::optional<Item> find_binary_property(const std::string& name) {
   return Item{.property = property, .value = 1};
 }
 
-constinit std::mutex setup_mutex;
-[[maybe_unused]] const int fork_handlers =
-    pthread_atfork([] { setup_mutex.lock(); }, [] { setup_mutex.unlock(); }, [] { setup_mutex.unlock(); });
-
 // ICU takes up to a millisecond to list a property's code points, so each is listed once.
 Ranges code_points_with(std::int32_t property, std::int32_t value) {
-  const std::lock_guard lock(setup_mutex);
+  const std::lock_guard lock(fork_mutex());
   static std::map<std::pair<std::int32_t, std::int32_t>, std::vector<CodePointRange>> known;
   if (const auto found = known.find({property, value}); found != known.end()) return found->second;
 
-  const std::unique_ptr<USet, decltype(&uset_close)> set(uset_openEmpty(), uset_close);
+  icu::UnicodeSet set;
   UErrorCode status = U_ZERO_ERROR;
-  if (set) uset_applyIntPropertyValue(set.get(), static_cast<UProperty>(property), value, &status);
-  if (!set || U_FAILURE(status)) throw std::bad_alloc();
-  std::vector<CodePointRange> ranges;
-  for (std::int32_t i = 0; i < uset_getItemCount(set.get()); ++i) {
-    UChar32 first = 0;
-    UChar32 last = 0;
-    uset_getItem(set.get(), i, &first, &last, nullptr, 0, &status);
-    ranges.push_back({static_cast<char32_t>(first), static_cast<char32_t>(last)});
+  set.applyIntPropertyValue(static_cast<UProperty>(property), value, status);
+  if (U_FAILURE(status)) throw std::bad_alloc();
+  std::vector<CodePointRange> ranges(set.getRangeCount());
+  for (std::int32_t i = 0; i < set.getRangeCount(); ++i) {
+    ranges[i] = {static_cast<char32_t>(set.getRangeStart(i)), static_cast<char32_t>(set.getRangeEnd(i))};
   }
   return known[{property, value}] = std::move(ranges);
 }
@@ -109,8 +103,6 @@ void sort_and_join(std::vector<CodePointRange>& ranges) {
 }
 
 }  // namespace
-
-std::mutex& icu_setup_mutex() { return setup_mutex; }
 
 char32_t read_multibyte(std::string_view text, std::size_t& at) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());

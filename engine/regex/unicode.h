@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -55,10 +54,6 @@ inline char32_t read_forward(std::string_view text, std::size_t& at) {
 inline char32_t read_backward(std::string_view text, std::size_t& at) {
   return static_cast<unsigned char>(text[at - 1]) < 0x80 ? text[--at] : read_multibyte_backward(text, at);
 }
-
-// Hold this around calls that make ICU load or build something, which it does under locks of its own. A fork
-// waits for it, so that the child inherits none of them locked.
-std::mutex& icu_setup_mutex();
 
 // Takes what stands between the braces of \p{...}. ECMA-262 allows only exact spellings.
 std::optional<RegexTree::Item> find_property(std::string_view expression);

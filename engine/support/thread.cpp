@@ -7,6 +7,10 @@
 namespace assay {
 namespace {
 
+constinit std::mutex held_by_fork;
+[[maybe_unused]] const int fork_handlers =
+    pthread_atfork([] { held_by_fork.lock(); }, [] { held_by_fork.unlock(); }, [] { held_by_fork.unlock(); });
+
 struct ThreadWork {
   const std::function<void()>& work;
   std::exception_ptr failure;
@@ -37,5 +41,7 @@ std::error_code run_on_thread(std::size_t stack_bytes, const std::function<void(
   if (task.failure) std::rethrow_exception(task.failure);
   return {};
 }
+
+std::mutex& fork_mutex() { return held_by_fork; }
 
 }  // namespace assay

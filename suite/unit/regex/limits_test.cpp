@@ -197,30 +197,38 @@ TEST(RegexLimits, ManyLookaroundsAtEveryPosition) {
   EXPECT_EQ(regex.answer(repeat("w60;w1 ", 1'000) + "w59;"), "miss");
 }
 
-// Another thread keeps making states and listing Unicode properties for the pattern that each child then
-// uses.
+// Forks while another thread makes states for the pattern that the child then uses. Gives the child's status.
+int match_in_a_child(const char* source, const std::string& backend, std::chrono::microseconds delay) {
+  const Probe regex(source, backend);
+  if (regex.declined()) return 0;
+  const std::jthread busy([&](const std::stop_token& stop) {
+    std::mt19937 random(1);
+    for (std::string text(300, 'a'); !stop.stop_requested(); regex.answer(text)) {
+      for (char& c : text) c = "ab"[random() % 2];
+    }
+  });
+  std::this_thread::sleep_for(delay);
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(10);
+    _exit(regex.answer(repeat("abbabaaababbbabaabbbbaabaaaab", 10)) == "match" ? 0 : 1);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  return status;
+}
+
 TEST(RegexLimits, AForkedChildCanMatch) {
   if (dlsym(RTLD_DEFAULT, "__sanitizer_print_stack_trace") != nullptr) {
     GTEST_SKIP() << "a sanitizer's own locks can be inherited";
   }
-  const std::string subject = "abbabaaababbbabaabbbbaabaaaab";
-  for (int round = 0; round < 20; ++round) {
-    const Probe regex("a[ab]{12}\\p{Ll}$");
-    const std::jthread busy([&](const std::stop_token& stop) {
-      std::mt19937 random(1);
-      for (std::string text(40, 'a'); !stop.stop_requested(); regex.answer(text)) {
-        for (char& c : text) c = "ab"[random() % 2];
+  for (const std::string& backend : regex_backend_names()) {
+    for (const char* source : {"a[ab]{12}\\p{Ll}$", "a[ab]{12}b\\b", "(?<=a.{12})b(?!.)"}) {
+      for (int round = 0; round < 10; ++round) {
+        ASSERT_EQ(match_in_a_child(source, backend, std::chrono::microseconds(100 * round)), 0)
+            << backend << ' ' << source;
       }
-    });
-    std::this_thread::sleep_for(std::chrono::microseconds(50 * round));
-    const pid_t child = fork();
-    if (child == 0) {
-      alarm(10);
-      _exit(regex.answer(subject) == "match" ? 0 : 1);
     }
-    int status = -1;
-    waitpid(child, &status, 0);
-    ASSERT_EQ(status, 0) << round;
   }
 }
 
