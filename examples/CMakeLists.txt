@@ -27,4 +27,9 @@ add_test(NAME example.orders COMMAND assay-cli validate schema.json orders.jsonl
          WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/orders")
 set_tests_properties(example.orders PROPERTIES PASS_REGULAR_EXPRESSION "orders.jsonl:3:.*2 valid, 1 invalid")
 
+if(ASSAY_libpcre2-8_FOUND)
+  add_subdirectory(regex-backend)
+  assay_sources(pcre2-dfa)
+endif()
+
 set_property(DIRECTORY PROPERTY LABELS unit)

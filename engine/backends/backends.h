@@ -7,6 +7,7 @@
 #include <string>
 
 #include "assay/regex_backend.h"
+#include "regex/unicode.h"
 
 namespace assay::backends {
 
@@ -18,6 +19,15 @@ std::unique_ptr<RegexMatcher> compile_std(const RegexTree& tree);
 std::unique_ptr<RegexMatcher> re2_matcher(const std::string& text);
 std::unique_ptr<RegexMatcher> pcre2_matcher(const std::string& text, std::uint32_t options);
 std::unique_ptr<RegexMatcher> std_matcher(const std::string& text, const RegexTree& tree);
+
+// For libraries that take a code point in each wchar_t.
+inline std::wstring widen(std::string_view text) {
+  static_assert(sizeof(wchar_t) == sizeof(char32_t));
+  std::wstring wide;
+  wide.reserve(text.size());
+  for (std::size_t at = 0; at < text.size();) wide += static_cast<wchar_t>(regex::read_forward(text, at));
+  return wide;
+}
 
 // Whether a node above `node` satisfies `test`.
 template <class Test>

@@ -60,14 +60,6 @@ struct MeteredIterator {
   StdMeter* meter = nullptr;
 };
 
-std::wstring widen(std::string_view text) {
-  static_assert(sizeof(wchar_t) == sizeof(char32_t));
-  std::wstring wide;
-  wide.reserve(text.size());
-  for (std::size_t at = 0; at < text.size();) wide += static_cast<wchar_t>(regex::read_forward(text, at));
-  return wide;
-}
-
 class StdMatcher : public RegexMatcher {
  public:
   explicit StdMatcher(std::string_view text) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "assay/assay.h"
 #include "assay/regex.h"
 
 #pragma GCC visibility push(default)
@@ -54,3 +55,14 @@ class LibraryBackend : public RegexBackend {
 
 }  // namespace assay
 #pragma GCC visibility pop
+
+// In one file of a shared library, this offers a backend to the option --regex-library of assay-regex,
+// assay-suite and assay-bench. Its argument makes the backend, and the library links assay::assay.
+#define ASSAY_EXPORT_REGEX_BACKEND(...)                                                        \
+  extern "C" [[gnu::visibility("default")]] const char* assay_regex_backend_version() {        \
+    return assay::version().data();                                                            \
+  }                                                                                            \
+  extern "C" [[gnu::visibility("default")]] const assay::RegexBackend* assay_regex_backend() { \
+    static const auto backend = __VA_ARGS__;                                                   \
+    return &backend;                                                                           \
+  }
