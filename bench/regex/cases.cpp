@@ -6,10 +6,12 @@
 #include <map>
 #include <set>
 #include <sstream>
+#include <utility>
 
 #include "assay/assay.h"
 #include "assay/json.h"
 #include "assay/regex.h"
+#include "authoring/pattern_strings.h"
 #include "kit/files.h"
 
 namespace assay::regex_bench {
@@ -60,29 +62,29 @@ Cases parse_cases(const std::string& name, const std::string& text) {
 
 using Recording = std::map<std::string, std::set<std::string>>;
 
-// Notes each string, and leaves the answer to `ecma`. For one thread only.
+// Notes each string, and leaves the answer to "auto". For one thread only.
 class RecordingBackend : public RegexBackend {
  public:
   explicit RecordingBackend(Recording& recording) : recording_(recording) {}
   std::string_view name() const override { return "recording"; }
   std::unique_ptr<RegexMatcher> compile(const RegexTree& pattern) const override {
-    return std::make_unique<Matcher>(recording_[pattern.source],
-                                     find_regex_backend("ecma")->compile(pattern));
+    return std::make_unique<Matcher>(recording_[pattern.source], pattern.source);
   }
 
  private:
   class Matcher : public RegexMatcher {
    public:
-    Matcher(std::set<std::string>& met, std::unique_ptr<RegexMatcher> ecma)
-        : met_(met), ecma_(std::move(ecma)) {}
-    bool matches(std::string_view subject, RegexBudget& budget) const override {
+    Matcher(std::set<std::string>& met, std::string_view pattern) : met_(met), regex_(pattern) {}
+    bool matches(std::string_view subject, RegexBudget& /*budget*/) const override {
       met_.emplace(subject);
-      return ecma_->matches(subject, budget);
+      const std::optional<bool> answer = regex_.matches(subject);
+      if (!answer) RegexBudget::give_up();
+      return *answer;
     }
 
    private:
     std::set<std::string>& met_;
-    std::unique_ptr<RegexMatcher> ecma_;
+    Regex regex_;
   };
 
   Recording& recording_;
@@ -92,29 +94,42 @@ bool is_json_lines(const fs::path& file) {
   return has_extension(file, ".jsonl") || has_extension(file, ".ndjson");
 }
 
-void validate_file(Validator& validator, const fs::path& file) {
+void read_documents(const fs::path& file, std::vector<std::string>& documents) {
   const std::string text = read_file(file);
-  const auto validate = [&](const std::string& document) {
-    const Outcome outcome = validator.check(document);
-    if (outcome == Outcome::malformed) throw json::Malformed(validator.explain(document).message);
-    if (outcome == Outcome::undecided) {
-      fmt::print(stderr, "assay-regex: {}: a limit stopped a document, so some strings may be missing\n",
-                 file.string());
-    }
+  const auto add = [&](const std::string& document) {
+    const json::Document checked(document);
+    documents.push_back(document);
   };
-  if (is_json_lines(file)) return for_each_line(file.string(), text, validate);
+  if (is_json_lines(file)) return for_each_line(file.string(), text, add);
   try {
-    validate(text);
-  } catch (const json::Malformed& error) {
+    add(text);
+  } catch (const std::runtime_error& error) {
     throw std::runtime_error(fmt::format("{} is not JSON: {}", file.string(), error.what()));
   }
 }
 
-void validate_path(Validator& validator, const fs::path& path) {
-  if (!is_directory(path)) return validate_file(validator, path);
+std::vector<fs::path> files_in(const fs::path& path) {
+  if (!is_directory(path)) return {path};
+  std::vector<fs::path> files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-    if (entry.is_regular_file() && (has_extension(entry, ".json") || is_json_lines(entry)))
-      validate_file(validator, entry);
+    if (entry.is_regular_file() && (has_extension(entry, ".json") || is_json_lines(entry))) {
+      files.push_back(entry);
+    }
+  }
+  if (files.empty()) throw std::runtime_error(fmt::format("{} holds no JSON files", path.string()));
+  return files;
+}
+
+// `ecma` says what is right, or "auto" where `ecma` would backtrack for long.
+void label(const std::string& pattern, std::vector<Subject>& subjects) {
+  Options briefly;
+  briefly.regex = "ecma";
+  briefly.limits.work = 10;
+  for (const Options& options : {briefly, Options()}) {
+    const Regex regex(pattern, options);
+    for (Subject& subject : subjects) {
+      if (!subject.matches) subject.matches = regex.matches(subject.text);
+    }
   }
 }
 
@@ -128,21 +143,54 @@ Cases bundled_cases() {
   );
 }
 
-Cases collect_cases(const fs::path& schema, const std::vector<fs::path>& documents, Options options) {
-  Recording recording;
+Corpus read_corpus(const fs::path& schema, const std::vector<fs::path>& documents, Options options) {
   options.name = schema.filename().string();
+  Corpus corpus{read_file(schema), std::move(options)};
+  for (const fs::path& path : documents) {
+    for (const fs::path& file : files_in(path)) read_documents(file, corpus.documents);
+  }
+  return corpus;
+}
+
+Cases collect_cases(const Corpus& corpus) {
+  Recording recording;
+  Options options = corpus.options;
   options.regex = "recording";
   options.regex_backends.push_back(std::make_shared<RecordingBackend>(recording));
-  Validator validator(compile(read_file(schema), options));
+  Validator validator(compile(corpus.schema, options));
   for (auto& [pattern, met] : recording) met.clear();  // the schema's own property names, met while compiling
-  for (const fs::path& path : documents) validate_path(validator, path);
+  std::size_t stopped = 0;
+  for (const std::string& document : corpus.documents) {
+    if (validator.check(document) == Outcome::undecided) ++stopped;
+  }
+  if (stopped > 0) {
+    fmt::print(stderr, "assay-regex: a limit stopped {} of the documents, so strings may be missing\n",
+               stopped);
+  }
 
   Cases cases;
   for (const auto& [pattern, met] : recording) {
-    cases.push_back({pattern});
+    cases.push_back({.pattern = pattern, .is_met = !met.empty()});
     for (const std::string& text : met) cases.back().subjects.push_back({text, std::nullopt});
   }
   return cases;
+}
+
+void complete_cases(Cases& cases, std::size_t count) {
+  const bool has_strings =
+      std::any_of(cases.begin(), cases.end(), [](const Case& test) { return !test.subjects.empty(); });
+  for (Case& test : cases) {
+    try {
+      authoring::Random random(1);
+      for (std::string& text : authoring::PatternStrings(test.pattern).probes(random, count)) {
+        (has_strings ? test.generated : test.subjects).push_back({std::move(text), std::nullopt});
+      }
+      label(test.pattern, test.subjects);
+      label(test.pattern, test.generated);
+    } catch (const UnusablePattern&) {
+      continue;  // the comparison says whether it should be
+    }
+  }
 }
 
 }  // namespace assay::regex_bench

@@ -1,14 +1,14 @@
 // Checks every regex backend against Node's RegExp on generated patterns and strings, syntax errors included.
 //
-//   node bench/regex/check-against-node.js build/bin/assay-regex [PATTERNS [SEED]]
+//   node bench/regex/check-against-node.js build/bin/assay-regex [PATTERNS [SEED [BACKEND...]]]
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-const [program, count = "30000", seed = "1"] = process.argv.slice(2);
+const [program, count = "30000", seed = "1", ...backends] = process.argv.slice(2);
 if (!program || !(Number(count) > 0) || !Number.isInteger(Number(seed))) {
-  console.error("Usage: check-against-node.js ASSAY-REGEX [PATTERNS [SEED]]");
+  console.error("Usage: check-against-node.js ASSAY-REGEX [PATTERNS [SEED [BACKEND...]]]");
   process.exit(2);
 }
 
@@ -142,8 +142,14 @@ try {
   writeFileSync(file, cases.map((line) => JSON.stringify(line)).join("\n"));
   const errors = cases.filter((line) => line.error).length;
   console.log(`Node ${process.versions.node} finds a syntax error in ${errors} of ${cases.length} patterns.\n`);
-  const run = spawnSync(program, ["--check", file], { stdio: "inherit" });
+  const options = ["--check", "--generate", "0", "--output", "json", ...backends.flatMap((name) => ["--regex", name])];
+  const run = spawnSync(program, [...options, file], { stdio: ["ignore", "pipe", "inherit"], maxBuffer: 1 << 30 });
   if (run.error) throw run.error;
+  if (run.stdout.length > 0) {
+    const report = JSON.parse(run.stdout.toString());
+    console.table(report.backends, ["backend", "supported", "answers", "wrong", "limits_hit"]);
+    if (report.wrong.length > 0) console.table(report.wrong);
+  }
   process.exitCode = run.status ?? 1;
 } finally {
   rmSync(folder, { recursive: true });

@@ -31,26 +31,94 @@ double mean_time(const Results& results, std::size_t backend, double Measurement
 
 Cell time_cell(double time) { return time == 0 ? Cell() : Cell(time); }
 
+// A backend's counts, over all the patterns.
+struct Totals {
+  std::size_t supported = 0;
+  std::size_t declined = 0;
+  std::size_t answers = 0;
+  std::size_t wrong = 0;
+  std::size_t wrong_patterns = 0;
+  std::size_t limits_hit = 0;
+  std::size_t limited_patterns = 0;
+};
+
+Totals totals_of(const Results& results, std::size_t backend) {
+  Totals totals;
+  for (const Result& result : results) {
+    const Measurement& measured = result.by_backend[backend];
+    totals.supported += measured.supported ? 1 : 0;
+    totals.declined += measured.declined ? 1 : 0;
+    totals.answers += measured.answers;
+    totals.wrong += measured.wrong.size();
+    totals.wrong_patterns += measured.wrong.empty() ? 0 : 1;
+    totals.limits_hit += measured.limits_hit;
+    totals.limited_patterns += measured.limits_hit > 0 ? 1 : 0;
+  }
+  return totals;
+}
+
 Table summary(const Results& results, const std::vector<Options>& backends) {
   Table table{"backends",
               "Backends (times are geometric means over the patterns that each supports)",
               {"backend", "patterns", "supported", "answers", "wrong", "wrong patterns", "limits hit",
-               "compile ns", "first use ns", "match ns"}};
+               "declined", "compile ns", "first use ns", "match ns"}};
   for (std::size_t b = 0; b < backends.size(); ++b) {
-    std::size_t supported = 0, answers = 0, wrong = 0, wrong_patterns = 0, limits_hit = 0;
-    for (const Result& result : results) {
-      const Measurement& measured = result.by_backend[b];
-      supported += measured.supported ? 1 : 0;
-      answers += measured.answers;
-      wrong += measured.wrong.size();
-      wrong_patterns += measured.wrong.empty() ? 0 : 1;
-      limits_hit += measured.limits_hit;
-    }
-    auto& row = table.rows.emplace_back(std::vector<Cell>{backends[b].regex, results.size(), supported,
-                                                          answers, wrong, wrong_patterns, limits_hit});
+    const Totals totals = totals_of(results, b);
+    auto& row = table.rows.emplace_back(std::vector<Cell>{backends[b].regex, results.size(), totals.supported,
+                                                          totals.answers, totals.wrong, totals.wrong_patterns,
+                                                          totals.limits_hit, totals.declined});
     for (const auto time : {&Measurement::compile, &Measurement::first_use, &Measurement::match}) {
       row.push_back(time_cell(mean_time(results, b, time)));
     }
+  }
+  return table;
+}
+
+// The worst that is known of a backend on this schema.
+std::string remark_on(const Totals& totals, const DocumentMeasurement& documents, std::size_t patterns) {
+  if (!documents.usable) return fmt::format("declines {} of {} patterns", totals.declined, patterns);
+  if (totals.wrong > 0) return fmt::format("is wrong on {} of {} patterns", totals.wrong_patterns, patterns);
+  if (documents.changed > 0)
+    return fmt::format("changes the outcome for {} of the documents", documents.changed);
+  if (totals.limits_hit == 0) return "";
+  return fmt::format("reaches a limit on {} of {} patterns", totals.limited_patterns, patterns);
+}
+
+Table whole_documents(const Results& results, const std::vector<Options>& backends,
+                      const std::vector<DocumentMeasurement>& measured) {
+  Table table{"documents",
+              "The schema under each backend (one declined pattern makes it unusable)",
+              {"backend", "usable", "document ns", "relative", "remark"}};
+  double fastest = 0;
+  for (const DocumentMeasurement& each : measured) {
+    if (each.usable && (fastest == 0 || each.nanoseconds < fastest)) fastest = each.nanoseconds;
+  }
+  for (std::size_t b = 0; b < backends.size(); ++b) {
+    const double time = measured[b].nanoseconds;
+    table.rows.push_back({backends[b].regex, measured[b].usable ? "yes" : "no", time_cell(time),
+                          time_cell(fastest == 0 ? 0 : time / fastest),
+                          remark_on(totals_of(results, b), measured[b], results.size())});
+  }
+  return table;
+}
+
+Table declined_patterns(const Results& results, const std::vector<Options>& backends) {
+  Table table{"declined", "Declined patterns", {"backend", "pattern", "reason"}};
+  for (std::size_t b = 0; b < backends.size(); ++b) {
+    for (const Result& result : results) {
+      const std::optional<std::string>& reason = result.by_backend[b].declined;
+      if (reason) table.rows.push_back({backends[b].regex, Quoted{result.test->pattern}, *reason});
+    }
+  }
+  return table;
+}
+
+Table unmet_patterns(const Cases& cases, const Corpus& corpus) {
+  Table table{"unmet",
+              "Patterns that met no string in the documents, and were tried only on generated ones",
+              {"pattern"}};
+  for (const Case& test : cases) {
+    if (!test.is_met && !corpus.documents.empty()) table.rows.push_back({Quoted{test.pattern}});
   }
   return table;
 }
@@ -72,18 +140,19 @@ Table wrong_answers(const Results& results, const std::vector<Options>& backends
   return table;
 }
 
-Table ranking(Results results, const std::vector<Options>& backends) {
-  std::erase_if(results, [](const Result& result) {
-    return std::any_of(result.by_backend.begin(), result.by_backend.end(),
-                       [](const auto& m) { return m.match == 0; });
+// `ranked` holds the indexes of the backends that take part.
+Table ranking(Results results, const std::vector<Options>& backends, const std::vector<std::size_t>& ranked) {
+  std::erase_if(results, [&](const Result& result) {
+    return std::any_of(ranked.begin(), ranked.end(),
+                       [&](std::size_t b) { return result.by_backend[b].match == 0; });
   });
   Table table{"ranking",
-              "Ranking, over the patterns that every backend answered in full",
+              "Ranking, over the patterns that all of these answered in full",
               {"backend", "patterns", "match ns", "relative"}};
   if (results.empty()) return table;
   std::vector<std::pair<double, std::string>> times;
-  times.reserve(backends.size());
-  for (std::size_t b = 0; b < backends.size(); ++b)
+  times.reserve(ranked.size());
+  for (const std::size_t b : ranked)
     times.emplace_back(mean_time(results, b, &Measurement::match), backends[b].regex);
   std::sort(times.begin(), times.end());
   for (const auto& [time, backend] : times)
@@ -144,15 +213,27 @@ Cell worst_case_cell(const Measurement& measured) {
 
 }  // namespace
 
-Comparison compare(const Cases& cases, const std::vector<Options>& backends, bool timed) {
+Comparison compare(const Cases& cases, const std::optional<Corpus>& corpus,
+                   const std::vector<Options>& backends, bool timed) {
   Comparison comparison;
   Results results;
   for (const Case& test : cases) {
     results.push_back({&test, measure(test, backends, timed)});
     comparison.all_right = comparison.all_right && all_right(results.back().by_backend, backends);
   }
-  comparison.tables = {summary(results, backends), wrong_answers(results, backends),
-                       ranking(results, backends), costliest(results, backends)};
+  // A backend that cannot run the schema is not ranked on a part of it.
+  std::vector<std::size_t> ranked;
+  for (std::size_t b = 0; b < backends.size(); ++b) {
+    if (!corpus || totals_of(results, b).declined == 0) ranked.push_back(b);
+  }
+  std::vector<Table>& tables = comparison.tables;
+  tables = {summary(results, backends), wrong_answers(results, backends), ranking(results, backends, ranked),
+            costliest(results, backends)};
+  tables.insert(corpus ? tables.begin() : tables.end(), declined_patterns(results, backends));
+  if (corpus) {
+    tables.insert(tables.begin(), whole_documents(results, backends, measure(*corpus, backends, timed)));
+    tables.push_back(unmet_patterns(cases, *corpus));
+  }
   return comparison;
 }
 

@@ -26,6 +26,8 @@ struct Request {
   std::vector<std::filesystem::path> files;
   std::vector<std::string> references;
   std::vector<std::string> backends;
+  std::vector<std::string> libraries;
+  std::size_t generate = 10;
   std::string output = "table";
   bool raw = false;
   bool worst_case = false;
@@ -46,6 +48,14 @@ void add_options(CLI::App& app, Request& request) {
       ->allow_extra_args(false);
   app.add_option("--dialect", request.options.dialect, "The dialect of a schema without $schema");
   app.add_option("--regex", request.backends, "Only this backend; may be repeated")->allow_extra_args(false);
+  app.add_option("--regex-library", request.libraries,
+                 "Also the backend in this shared library; may be repeated")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  app.add_option("--generate", request.generate,
+                 "Matches to generate from each pattern, each with near misses")
+      ->check(CLI::Range(0, 100'000))
+      ->capture_default_str();
   app.add_flag("--raw", request.raw, "Also give RE2, PCRE2 and std::regex the pattern untranslated");
   app.add_flag("--worst-case", request.worst_case, "Instead, show how the time grows on hard patterns");
   app.add_flag("--check", request.check, "Check the answers and time nothing");
@@ -68,9 +78,11 @@ void complete(Request& request) {
 
 std::vector<Options> chosen_backends(const Request& request) {
   Options options;
+  backends::add_more(options, request.libraries);
+  const auto names = regex_backend_names(options);
   backends::add_raw(options);
   std::vector<Options> chosen;
-  for (const std::string& name : request.backends.empty() ? regex_backend_names() : request.backends) {
+  for (const std::string& name : request.backends.empty() ? names : request.backends) {
     chosen.emplace_back(options).regex = name;
     const std::string raw_name = name + "-raw";
     if (request.raw && find_regex_backend(raw_name, options) != nullptr)
@@ -79,11 +91,10 @@ std::vector<Options> chosen_backends(const Request& request) {
   return chosen;
 }
 
-Cases chosen_cases(const Request& request) {
+Cases chosen_cases(const Request& request, const std::optional<Corpus>& corpus) {
   Cases cases;
-  if (!request.schema.empty()) {
-    cases = collect_cases(request.schema, request.files, request.options);
-    for (Case& test : cases) label(test);
+  if (corpus) {
+    cases = collect_cases(*corpus);
   } else if (request.files.empty()) {
     cases = bundled_cases();
   } else {
@@ -92,6 +103,7 @@ Cases chosen_cases(const Request& request) {
     }
   }
   if (cases.empty()) throw std::runtime_error("there is no pattern to compare the backends on");
+  complete_cases(cases, request.generate);
   return cases;
 }
 
@@ -107,8 +119,11 @@ int run(int argc, char** argv) {
   }
   complete(request);
   const std::vector<Options> backends = chosen_backends(request);
-  const Comparison comparison = request.worst_case ? compare_worst_cases(backends)
-                                                   : compare(chosen_cases(request), backends, !request.check);
+  std::optional<Corpus> corpus;
+  if (!request.schema.empty()) corpus = read_corpus(request.schema, request.files, request.options);
+  const Comparison comparison =
+      request.worst_case ? compare_worst_cases(backends)
+                         : compare(chosen_cases(request, corpus), corpus, backends, !request.check);
   fmt::print("{}", write(comparison.tables, output_named(request.output)));
   return comparison.all_right ? 0 : 1;
 }
