@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <stdexcept>
 
+#include "backends/more/more.h"
 #include "kit/files.h"
 #include "passes.h"
 
@@ -23,7 +24,7 @@ constexpr const char* footer =
 
 struct Request {
   std::vector<std::string> corpora, mcp_folders, a2ui_folders;
-  std::vector<std::string> filters, exclusions, google_flags;
+  std::vector<std::string> filters, exclusions, google_flags, regex_libraries;
   std::string json_file, write_folder;
   bool quick = false, summary = false, check = false;
   std::size_t passes = 1;
@@ -50,6 +51,8 @@ void define_options(CLI::App& app, Request& request) {
       ->type_name("FOLDER");
   repeatable("--mcp", request.mcp_folders, "FOLDER", "Also MCP's tool schemas and example messages");
   repeatable("--a2ui", request.a2ui_folders, "FOLDER", "Also A2UI's messages");
+  repeatable("--regex-library", request.regex_libraries, "FILE",
+             "Also the regex backend in this shared library");
   repeatable("--filter", request.filters, "REGEX", "Only the benchmarks whose names have a match: '^corpus/'")
       ->check(find_regex_fault);
   repeatable("--exclude", request.exclusions, "REGEX", "None of those whose names have a match")
@@ -73,7 +76,7 @@ void apply_presets(Request& request) {
   if (request.summary) request.filters.emplace_back("^(sample|corpus)/.*/(parse|text)$");
   if (request.quick) {
     request.exclusions.emplace_back(
-        "^(regex|format|growth)/|/(unpadded|schema|invalid|invalid-parse|explain)$");
+        "^(regex|lookaround|format|growth)/|/(unpadded|schema|invalid|invalid-parse|explain)$");
     request.exclusions.emplace_back(
         "^dispatch/[^/]*/[^/]*$|^dispatch/.*/simdjson$|^(dispatch|unevaluated)/.*/parse$");
   }
@@ -82,6 +85,9 @@ void apply_presets(Request& request) {
 Workloads all_workloads(const Request& request) {
   Workloads workloads;
   for (const auto add : {add_dispatch, add_unevaluated, add_strings, add_samples}) add(workloads);
+  Options with_backends;
+  backends::add_more(with_backends, request.regex_libraries);
+  add_patterns(workloads, with_backends);
   for (const std::string& folder : request.mcp_folders) add_mcp(workloads, folder);
   for (const std::string& folder : request.a2ui_folders) add_a2ui(workloads, folder);
   for (const std::string& folder : request.corpora) add_corpora(workloads, folder);

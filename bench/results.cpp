@@ -80,6 +80,7 @@ std::vector<Summary> all_summaries() {
       {"Keywords, per item", "^dispatch/[^/]*$", per_part(100)},
       {"Objects, per member", "^dispatch/object/", per_part(1000)},
       {"Patterns, per item", "^regex/", per_part(100)},
+      {"Lookarounds, per item", "^lookaround/", per_part(100)},
       {"Formats, per string", "^format/", per_part(100)},
       {"Tracked / untracked",
        "^unevaluated/.*/tracked$",

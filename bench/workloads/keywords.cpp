@@ -238,27 +238,22 @@ void add_with_options(Workloads& workloads, std::string name, const Items& items
                        }});
 }
 
-void add_patterns(Workloads& workloads) {
-  const Items values = {
-      R"({"properties":{
-            "name":{"pattern":"^[a-z][a-z0-9_-]*$"},
-            "version":{"pattern":"^(0|[1-9]\\d*)\\.(0|[1-9]\\d*)\\.(0|[1-9]\\d*)(-[0-9A-Za-z.]+)?$"},
-            "colour":{"pattern":"^#([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$"},
-            "file":{"pattern":"\\.(json|ya?ml|toml)$"}}})",
-      {R"({"name":"%w-%w","version":"%n.%o.%o","colour":"#%x%m","file":"%w/%w.yaml"})",
-       R"({"name":"%w","version":"0.%o.%o-rc.%n","colour":"#a%m","file":"%w/%w/%w.json"})"},
-      R"({"version":"1.02.3"})"};
-  const Items names = {R"({"additionalProperties":false,"patternProperties":{
-                             "^x-":{"type":"string"},"^[A-Z]+_[0-9]+$":{"type":"integer"},
-                             "^[a-z]+(\\.[a-z]+)+$":{"type":"boolean"}}})",
-                       {R"({"x-%w":"%w","PORT_%n":%n,"%w.%w":%b})", R"({"%w.%w.%w":%b,"x-%w-%w":"%w"})"},
-                       R"({"PORT_":1})"};
-  for (const std::string& backend : regex_backend_names()) {
-    Options options;
-    options.regex = backend;
-    add_with_options(workloads, fmt::format("regex/{}/pattern", backend), values, options);
-    add_with_options(workloads, fmt::format("regex/{}/patternProperties", backend), names, options);
-  }
+// Lookarounds on ordinary strings, and on long ones, where a backtracking matcher has no answer.
+void add_lookarounds(Workloads& workloads) {
+  const Items ordinary = {
+      R"j({"properties":{"password":{"pattern":"(?=.*[a-z])(?=.*[A-Z])(?=.*\\d).{8,}"},
+                         "name":{"pattern":"^(?!tmp_)[a-z_]+$"},"host":{"pattern":"^[a-z0-9.-]+(?<!-)$"},
+                         "text":{"pattern":"^((?!<script).)*$"}}})j",
+      {R"({"password":"%w-X%n-%w-","name":"a%w_%w","host":"%w-%n.example","text":"%w <b>%w</b> %w"})"},
+      R"({"text":"a <script>"})"};
+  add_items(workloads, "lookaround/short", ordinary);
+  const std::string filler(2'000, 'a');
+  const Items long_strings = {
+      R"j({"not":{"pattern":"(?=.*[a-z])(?=.*[A-Z])(?=.*\\d).{8,}"},"pattern":"^((?!<script).)*$"})j",
+      {fmt::format(R"("{} %w")", filler)},
+      fmt::format(R"("{}<script>")", filler)};
+  workloads.push_back(
+      {"lookaround/long", check_modes, [=] { return std::vector{array_job(long_strings, 100, 2)}; }});
 }
 
 void add_format(Workloads& workloads, std::string_view format, std::vector<std::string> valid,
@@ -289,9 +284,33 @@ void add_unevaluated(Workloads& workloads) {
   add_branching_pairs(workloads);
 }
 
-// Patterns on each regex backend, and the common formats.
+// The same patterns on each regex backend.
+void add_patterns(Workloads& workloads, const Options& with_backends) {
+  const Items values = {
+      R"({"properties":{
+            "name":{"pattern":"^[a-z][a-z0-9_-]*$"},
+            "version":{"pattern":"^(0|[1-9]\\d*)\\.(0|[1-9]\\d*)\\.(0|[1-9]\\d*)(-[0-9A-Za-z.]+)?$"},
+            "colour":{"pattern":"^#([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$"},
+            "file":{"pattern":"\\.(json|ya?ml|toml)$"}}})",
+      {R"({"name":"%w-%w","version":"%n.%o.%o","colour":"#%x%m","file":"%w/%w.yaml"})",
+       R"({"name":"%w","version":"0.%o.%o-rc.%n","colour":"#a%m","file":"%w/%w/%w.json"})"},
+      R"({"version":"1.02.3"})"};
+  const Items names = {R"({"additionalProperties":false,"patternProperties":{
+                             "^x-":{"type":"string"},"^[A-Z]+_[0-9]+$":{"type":"integer"},
+                             "^[a-z]+(\\.[a-z]+)+$":{"type":"boolean"}}})",
+                       {R"({"x-%w":"%w","PORT_%n":%n,"%w.%w":%b})", R"({"%w.%w.%w":%b,"x-%w-%w":"%w"})"},
+                       R"({"PORT_":1})"};
+  for (const std::string& backend : regex_backend_names(with_backends)) {
+    Options options = with_backends;
+    options.regex = backend;
+    add_with_options(workloads, fmt::format("regex/{}/pattern", backend), values, options);
+    add_with_options(workloads, fmt::format("regex/{}/patternProperties", backend), names, options);
+  }
+}
+
+// Lookarounds, and the common formats.
 void add_strings(Workloads& workloads) {
-  add_patterns(workloads);
+  add_lookarounds(workloads);
   add_format(workloads, "date-time", {R"("20%m-%m-%mT%m:%m:%mZ")", R"("19%m-%m-28T%m:45:%m.%n+%m:00")"},
              R"("2024-02-30T10:00:00Z")");
   add_format(workloads, "date", {R"("20%m-%m-%m")", R"("19%m-%m-28")"}, R"("2023-02-29")");

@@ -54,6 +54,7 @@ using Workloads = std::vector<Workload>;
 // Generated, and the same on every platform.
 void add_dispatch(Workloads& workloads);
 void add_unevaluated(Workloads& workloads);
+void add_patterns(Workloads& workloads, const Options& with_backends);
 void add_strings(Workloads& workloads);
 void add_samples(Workloads& workloads);
 
