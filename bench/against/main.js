@@ -62,7 +62,7 @@ await main("compare", async () => {
   if (common.length + after.complaints.length === 0) throw new Error("the two have no selected benchmark in common");
 
   const programs = { before: bench, after: program("assay-bench") };
-  const folders = selection({ mcp: values.mcp, a2ui: values.a2ui }, positionals);
+  const folders = selection({ ...values, filter: [], exclude: [] }, positionals);
   const measure = values.instructions ? countInstructions : timeChanges;
   const changes = common.length > 0 ? await measure(programs, common, folders, threshold) : [];
   const unmatched = [...before.names, ...after.names].filter((name) => !common.includes(name));

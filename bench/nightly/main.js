@@ -33,7 +33,7 @@ Adds the run to the history, judges it against recent runs, and writes the dashb
   --implementation 'COMMAND'
                       also test and time this validator, with a history and alarms of its own; may be repeated
   --redraw            measure nothing; write the dashboard and the exports from the history
-  --filter REGEX, --exclude REGEX, --mcp FOLDER, --a2ui FOLDER    as for assay-bench
+  --filter REGEX, --exclude REGEX, --mcp FOLDER, --a2ui FOLDER, --regex-library FILE    as for assay-bench
 
 Exit status: 0 all well; 1 a regression, a wrong answer or a failed test; 2 it could not run.`;
 
@@ -73,7 +73,7 @@ async function addTestsAndPeers(night, benchmarks) {
   const steps = {
     conformance: addConformance,
     "ajv's verdicts": addDifferential,
-    "regex backends": addRegexBackends,
+    "regex backends": () => addRegexBackends(night, benchmarks),
     peers: addPeers,
   };
   for (const [name, step] of Object.entries(steps)) {

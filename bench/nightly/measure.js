@@ -101,10 +101,14 @@ export function addConformance(night) {
  * @property {{backend: string, pattern: string, reason: string}[]} [declined]
  */
 
-/** @param {Run} night */
-export function addRegexBackends(night) {
+/**
+ * @param {Run} night
+ * @param {string[]} selection arguments for assay-bench, which may load the user's own backends
+ */
+export function addRegexBackends(night, selection) {
+  const libraries = selection.filter((argument) => argument.startsWith("--regex-library="));
   /** @type {RegexReport} */
-  const report = JSON.parse(run(program("assay-regex"), ["--output", "json"], [0, 1]).stdout);
+  const report = JSON.parse(run(program("assay-regex"), ["--output", "json", ...libraries], [0, 1]).stdout);
   const failures = [
     ...report.wrong.map((one) => ({ ...one, message: `wrong answer for ${JSON.stringify(one.subject)}` })),
     ...(report.declined ?? []).map((one) => ({ ...one, message: `declined: ${one.reason}` })),

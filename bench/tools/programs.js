@@ -53,6 +53,7 @@ export const selectionOptions = /** @type {const} */ ({
   exclude: { type: "string", multiple: true },
   mcp: { type: "string", multiple: true },
   a2ui: { type: "string", multiple: true },
+  "regex-library": { type: "string", multiple: true },
 });
 
 /**
