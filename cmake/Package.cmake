@@ -10,6 +10,7 @@ endforeach()
 get_target_property(library assay::assay ALIASED_TARGET)
 install(TARGETS ${library} EXPORT assay-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY engine/include/assay engine/backends/include/assay TYPE INCLUDE)
+install(DIRECTORY examples/regex-backend DESTINATION "${CMAKE_INSTALL_DATADIR}/assay/examples")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}" RENAME copyright)
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/assay")

@@ -2,7 +2,7 @@
 add_library(assay-harness STATIC)
 assay_sources(assay-harness driver)
 target_include_directories(assay-harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(assay-harness PUBLIC assay-cases assay-values fmt::fmt)
+target_link_libraries(assay-harness PUBLIC assay-cases assay-values fmt::fmt PRIVATE assay-more-backends)
 
 set(commit_file "${PROJECT_SOURCE_DIR}/JSON-Schema-Test-Suite/COMMIT")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${commit_file}")

@@ -52,8 +52,10 @@ void add_run(CLI::App& app, int& status) {
   run->add_option("--filter", request->filter,
                   "Only tests whose file, case or description contains this text");
   add_repeatable(run, "--ref", request->refs, "A file or folder of schemas that the tests refer to");
-  add_repeatable(run, "--regex", request->regex_backends, "Run assay on this regex backend")
-      ->check(CLI::IsMember(regex_backend_names()));
+  add_repeatable(run, "--regex", request->regex_backends, "Run assay on this regex backend");
+  add_repeatable(run, "--regex-library", request->regex_libraries,
+                 "Load a regex backend from this shared library")
+      ->type_name("FILE");
   add_repeatable(run, "--implementation", request->implementations,
                  "Run this command, which speaks Bowtie's protocol, instead of assay");
   run->add_flag("--with-assay", request->with_assay, "Run assay beside those implementations");

@@ -45,7 +45,9 @@ class Matcher : public assay::RegexMatcher {
 };
 
 std::unique_ptr<assay::RegexMatcher> compile(const assay::RegexTree& pattern) {
-  return std::make_unique<Matcher>(assay::translate_regex(pattern, {.max_count = 65'535}));
+  assay::RegexSyntax syntax;
+  syntax.max_count = 65'535;
+  return std::make_unique<Matcher>(assay::translate_regex(pattern, syntax));
 }
 
 }  // namespace

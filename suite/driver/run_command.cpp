@@ -3,15 +3,18 @@
 #include <algorithm>
 #include <map>
 #include <ostream>
+#include <span>
 
 #include <fmt/format.h>
 
 #include "assay/assay.h"
 #include "assay/json.h"
+#include "backends/more/more.h"
 #include "driver/bowtie_client.h"
 #include "driver/forms.h"
 #include "driver/locations.h"
 #include "kit/display.h"
+#include "regex/pattern.h"
 
 namespace assay::suite {
 namespace {
@@ -53,16 +56,32 @@ void select_tests(std::vector<Case>& cases, const RunRequest& request) {
   });
 }
 
+std::vector<std::string> chosen_backends(const RunRequest& request, Options loaded) {
+  std::vector<std::string> names = request.regex_backends;
+  for (const std::string& name : names) {
+    loaded.regex = name;
+    regex::chosen_backend(loaded);  // throws if there is none of that name
+  }
+  if (names.empty()) {
+    for (const auto& backend : std::span(loaded.regex_backends).last(request.regex_libraries.size())) {
+      names.emplace_back(backend->name());
+    }
+  }
+  if (names.empty() && (request.implementations.empty() || request.with_assay)) return {"auto"};
+  return names;
+}
+
 std::vector<Run> run_implementations(const std::vector<Case>& cases, const RunRequest& request) {
-  std::vector<std::string> backends = request.regex_backends;
-  if (backends.empty() && (request.implementations.empty() || request.with_assay)) backends = {"auto"};
+  Options loaded;
+  backends::add_more(loaded, request.regex_libraries);
   std::vector<Run> runs;
-  for (const std::string& backend : backends) {
+  for (const std::string& backend : chosen_backends(request, loaded)) {
     const std::string name = backend == "auto" ? std::string(version()) : fmt::format("({})", backend);
     Run& run = runs.emplace_back(Run{"assay " + name, {}});
     for (const Case& each : cases) {
       Options options = options_for(each);
       options.regex = backend;
+      options.regex_backends = loaded.regex_backends;
       run.results.push_back(run_case(each, options, for_each_form));
     }
   }
@@ -111,9 +130,9 @@ Conformance run_tests(const RunRequest& request, std::ostream& err) {
 }
 
 int run_command(const RunRequest& request, std::ostream& out, std::ostream& err) {
+  const auto& backends = request.regex_backends.empty() ? request.regex_libraries : request.regex_backends;
   const std::size_t validators =
-      request.implementations.size() +
-      std::max<std::size_t>(request.regex_backends.size(), request.with_assay ? 1 : 0);
+      request.implementations.size() + std::max<std::size_t>(backends.size(), request.with_assay ? 1 : 0);
   if (request.known_failures.any() && validators > 1) {
     throw std::invalid_argument("a list of known failures is for one implementation at a time");
   }

@@ -17,6 +17,7 @@ struct RunRequest {
   std::string filter;
   std::vector<std::string> refs;  // files and folders of schemas that the cases refer to
   std::vector<std::string> regex_backends;
+  std::vector<std::string> regex_libraries;  // their backends are run if none is named
   std::vector<std::string> implementations;  // shell commands
   bool with_assay = false;                   // beside those implementations
   double timeout_seconds = 10;

@@ -169,6 +169,14 @@ TEST_F(RunCommand, SkipsWhatARegexBackendDeclines) {
   EXPECT_EQ(tallies(0), "draft2020-12 required 1/0/1;draft2020-12 required 2/0/0;");
 }
 
+TEST_F(RunCommand, RefusesARegexBackendThatItCannotFind) {
+  write_cases("a.json", {one_case("plain", "true", "1", true)});
+  request.regex_backends = {"perl"};
+  EXPECT_THAT([&] { run(0); }, ThrowsMessage<std::invalid_argument>(HasSubstr("choose from auto")));
+  request.regex_libraries = {"absent.so"};
+  EXPECT_THAT([&] { run(0); }, ThrowsMessage<std::runtime_error>(HasSubstr("cannot use absent.so")));
+}
+
 TEST_F(RunCommand, KeepsDescriptionsAsTextInEveryReport) {
   write_cases("a.json", {one_case(R"(<b>&\"\u001b[2J\n# x)", "false", "1", true)});
   EXPECT_THAT(run(1), Not(HasSubstr("\x1b")));
