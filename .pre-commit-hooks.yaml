@@ -13,6 +13,13 @@
   language: system
   files: (?i)\.(json|jsonl|ndjson|ya?ml|toml)$
   require_serial: true
+- id: assay-lint
+  name: Lint JSON Schemas
+  description: Finds what is legal in schemas and almost surely not meant.
+  entry: assay lint
+  language: system
+  files: (?i)(^|[./])schema\.(json|ya?ml)$
+  require_serial: true
 - id: assay-check
   name: Check JSON Schemas
   description: Checks that schemas are usable and match their meta-schemas.

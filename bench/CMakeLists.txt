@@ -7,7 +7,7 @@ add_executable(assay-bench)
 assay_sources(assay-bench . workloads)
 target_include_directories(assay-bench PRIVATE .)
 target_link_libraries(assay-bench PRIVATE
-  assay-kit assay-values assay-more-backends
+  assay-authoring assay-kit assay-values assay-more-backends
   benchmark::benchmark CLI11::CLI11 fmt::fmt PkgConfig::ASSAY_RE2 Threads::Threads)
 
 # CLI11 runs once, and is slow to optimise. Nothing in this file is timed.

@@ -14,6 +14,7 @@
 
 #include "assay/assay.h"
 #include "assay/json.h"
+#include "assay/lint.h"
 #include "kit/display.h"
 #include "kit/values/values.h"
 
@@ -171,6 +172,11 @@ Pass on_threads(const std::shared_ptr<Fixture>& fixture, std::size_t threads) {
 
 void compile_schema(const Entry& entry) { compile(entry.schema_text.front(), entry.options); }
 
+void lint_schema(const Entry& entry) {
+  const LintReport report = lint(entry.schema_text.front(), entry.options);
+  if (!report.message.empty()) throw std::runtime_error(report.message);
+}
+
 class SilentReporter : public benchmark::BenchmarkReporter {
  public:
   bool ReportContext(const Context&) override { return true; }
@@ -245,6 +251,7 @@ Pass make_pass(const std::shared_ptr<Fixture>& fixture, std::string_view mode) {
   if (mode == "explain") return pass_over(fixture, &Entry::invalid, explain_all);
   if (mode == "schema-parse") return bare_parse(fixture, &Entry::schema_text);
   if (mode == "compile") return pass_over(fixture, &Entry::schema_text, compile_schema);
+  if (mode == "lint") return pass_over(fixture, &Entry::schema_text, lint_schema);
   if (mode == "threads-1") return on_threads(fixture, 1);
   if (mode == "threads-2") return on_threads(fixture, 2);
   throw std::logic_error("unknown mode");

@@ -88,11 +88,15 @@ std::vector<Summary> all_summaries() {
       {"Growth, ns per byte",
        "^growth/",
        {per_byte_column("parse", "parse"), per_byte_column("text", "text"),
-        per_byte_column("parsed", "simdjson"), per_byte_column("compile", "compile")}},
+        per_byte_column("parsed", "simdjson"), per_byte_column("compile", "compile"),
+        per_byte_column("lint", "lint")}},
       {"Two threads / one", "^sample/", {ratio_column("speed", "threads-1", "threads-2")}},
       {"Samples", "^sample/", corpus},
       {"MCP and A2UI", "^(mcp|a2ui)/", corpus},
       {"Values of each library / bare parse", "^(sample|corpus)/", values},
+      {"Lint",
+       "^(sample|corpus|mcp)/",
+       {time_column("lint us", "lint", 1000), ratio_column("lint / compile", "lint", "compile")}},
       {"Corpora", "^corpus/", corpus},
   };
 }
@@ -171,6 +175,7 @@ class Judge {
     }
     add(label + "Schema::check / Validator::check", geometric_mean(ratios(corpora, "schema", "text")), 1.1);
     add(label + "compile / bare parse", geometric_mean(ratios(corpora, "compile", "schema-parse")), 100);
+    add(label + "lint / compile, worst", worst(ratios(corpora, "lint", "compile")), 50);
   }
 
   // "Flat" is read as: at no width does a member cost half as much again as at 4 names.

@@ -37,7 +37,7 @@ inline Modes value_modes() {
 }
 
 inline const Modes check_modes = {"parse", "text", "simdjson"};
-inline const Modes compile_modes = {"schema-parse", "compile"};
+inline const Modes compile_modes = {"schema-parse", "compile", "lint"};
 inline const Modes thread_modes = {"threads-1", "threads-2"};
 inline const Modes document_modes =
     join({check_modes, value_modes(), {"unpadded", "schema", "invalid-parse", "invalid", "explain"}});

@@ -12,6 +12,8 @@ namespace {
 
 std::atomic<std::uint64_t> schemas_compiled = 0;
 
+}  // namespace
+
 std::string text_of_value(const Input& schema, const Options& options) {
   // A level of subschemas takes at most three of JSON, and `const` may hold a whole document.
   const Limits& limits = options.limits;
@@ -25,8 +27,6 @@ std::string text_of_value(const Input& schema, const Options& options) {
     throw UnusableSchema({Problem{"", "", options.name, limit.what(), {}, std::string(limit.limit)}});
   }
 }
-
-}  // namespace
 
 std::string_view version() { return ASSAY_VERSION; }
 

@@ -18,4 +18,7 @@ struct Compiled {
   KeywordMessages custom_messages;
 };
 
+// A schema that was given as a value, as JSON text. Throws UnusableSchema.
+std::string text_of_value(const Input& schema, const Options& options);
+
 }  // namespace assay

@@ -57,6 +57,7 @@ Coverage::Coverage(const schema::Graph& graph, Budget& budget)
     : walk_(graph, budget), nodes_(graph.nodes.size()) {
   schema::Analysis analysis(graph.nodes, budget);
   for (const schema::NodeId node : nodes_within_reach(graph, analysis)) {
+    nodes_[node].is_within_reach = true;
     nodes_[node].first_keyword = keywords_.size();
     nodes_[node].first_goal = goals_.size();
     for (const schema::Keyword& keyword : graph.nodes[node].keywords) add_goals(node, keyword, analysis);

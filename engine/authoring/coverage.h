@@ -51,6 +51,7 @@ class Coverage {
   std::span<const Goal> goals_of(schema::NodeId node) const;
   std::size_t goals_met() const { return goals_met_; }
 
+  bool is_within_reach(schema::NodeId node) const { return nodes_[node].is_within_reach; }
   // How many values a subschema was applied to, and how many of them it accepted.
   std::uint64_t reached(schema::NodeId node) const { return nodes_[node].reached; }
   std::uint64_t accepted(schema::NodeId node) const { return nodes_[node].accepted; }
@@ -60,6 +61,7 @@ class Coverage {
   static constexpr std::size_t no_goal = SIZE_MAX;
 
   struct NodeRecord {
+    bool is_within_reach = false;
     std::size_t first_keyword = 0;  // in `keywords_`
     std::size_t first_goal = 0;
     std::size_t goal_count = 0;

@@ -98,8 +98,8 @@ Test read_annotation_test(Value entry) {
 // Turns one file into cases.
 class FileReader {
  public:
-  FileReader(const fs::path& path, Case defaults, Suite& suite)
-      : path_(path), defaults_(std::move(defaults)), suite_(suite) {
+  FileReader(const fs::path& path, Case defaults, bool schema_is_optional, Suite& suite)
+      : path_(path), defaults_(std::move(defaults)), schema_is_optional_(schema_is_optional), suite_(suite) {
     read_path();
   }
 
@@ -111,15 +111,22 @@ class FileReader {
       return entry.find("tests") ||
              (entry.find("schema") && entry.find("description") && !entry.find("usable"));
     };
+    std::size_t index = 0;
     if (root.find("suite")) {
-      for (const Value entry : member(root, "suite", Type::array).items()) read_annotation_case(entry);
+      for (const Value entry : member(root, "suite", Type::array).items()) {
+        defaults_.pointer = fmt::format("/suite/{}", index++);
+        read_annotation_case(entry);
+      }
     } else if (is_case(root)) {
       read_case(root);
     } else if (root.type() == Type::array) {
       bool has_tests = false;
       for (const Value entry : root.items()) has_tests = has_tests || is_case(entry) || entry.find("rfc");
       if (!has_tests) return suite_.ignored.push_back(defaults_.file);
-      for (const Value entry : root.items()) entry.find("rfc") ? read_format_row(entry) : read_case(entry);
+      for (const Value entry : root.items()) {
+        defaults_.pointer = fmt::format("/{}", index++);
+        entry.find("rfc") ? read_format_row(entry) : read_case(entry);
+      }
     }
   }
 
@@ -151,7 +158,7 @@ class FileReader {
   Case start_case(Value entry) const {
     Case test_case = defaults_;
     test_case.description = string_or_empty(entry, "description");
-    test_case.schema = member(entry, "schema").to_json();
+    if (!schema_is_optional_ || entry.find("schema")) test_case.schema = member(entry, "schema").to_json();
     for (const std::string_view name : {"registry", "externalSchemas"}) {
       if (!entry.find(name)) continue;
       for (const auto& [uri, schema] : member(entry, name, Type::object).members()) {
@@ -163,7 +170,7 @@ class FileReader {
 
   void read_case(Value entry) {
     Case test_case = start_case(entry);
-    const auto declared = find_dialect(string_or_empty(member(entry, "schema"), "$schema"));
+    const auto declared = find_dialect(string_or_empty(entry.find("schema").value_or(Value{}), "$schema"));
     test_case.dialect = folder_dialect_.value_or(declared.value_or(defaults_.dialect));
     if (entry.find("formats")) {
       test_case.formats = parse_formats(string_member(entry, "formats"));
@@ -215,6 +222,7 @@ class FileReader {
   fs::path path_;
   Case defaults_;
   std::optional<Dialect> folder_dialect_;
+  bool schema_is_optional_;
   Suite& suite_;
 };
 
@@ -278,7 +286,7 @@ Registry load_schemas(const std::vector<std::string>& paths) {
   return schemas;
 }
 
-Suite load_suite(const fs::path& path, Dialect fallback, Registry schemas) {
+Suite load_suite(const fs::path& path, Dialect fallback, Registry schemas, bool schema_is_optional) {
   if (!exists(path)) throw std::runtime_error(fmt::format("{} does not exist", path.string()));
   const fs::path root = canonical(path);
   Case defaults;
@@ -289,7 +297,7 @@ Suite load_suite(const fs::path& path, Dialect fallback, Registry schemas) {
   for (const fs::path& file : is_directory(root) ? json_files_below(root) : std::vector{root}) {
     defaults.file = file == root ? file.filename() : file.lexically_relative(root);
     try {
-      FileReader(file, defaults, suite).read();
+      FileReader(file, defaults, schema_is_optional, suite).read();
     } catch (const std::exception& error) {
       throw std::runtime_error(fmt::format("{}: {}", file.string(), error.what()));
     }

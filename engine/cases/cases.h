@@ -62,6 +62,7 @@ struct Case {
   std::optional<Formats> formats;            // not set where the dialect's default holds
   std::shared_ptr<const Registry> registry;  // may be null
   std::vector<Test> tests;
+  std::string pointer = {};  // JSON Pointer to the case in its file
 };
 
 // The options under which assay compiles a case's schema.
@@ -77,7 +78,8 @@ Registry load_schemas(const std::vector<std::string>& paths);
 
 // Loads one file, or every JSON file below a folder. A case's dialect is that of its folder ("draft7"), else
 // of its `$schema`, else `fallback`. Throws std::runtime_error, naming the file, if a test is unreadable.
+// If the schema is optional, a case that leaves it out has an empty one, for the caller to fill in.
 Suite load_suite(const std::filesystem::path& path, Dialect fallback = Dialect::draft2020_12,
-                 Registry schemas = {});
+                 Registry schemas = {}, bool schema_is_optional = false);
 
 }  // namespace assay::suite

@@ -8,7 +8,7 @@ add_executable(assay-cli)
 assay_sources(assay-cli . commands inputs outputs scan)
 set_target_properties(assay-cli PROPERTIES OUTPUT_NAME assay)
 target_link_libraries(assay-cli PRIVATE
-  assay-kit fmt::fmt Boost::boost ICU::uc Threads::Threads
+  assay-authoring assay-cases assay-kit fmt::fmt Boost::boost ICU::uc Threads::Threads
   CLI11::CLI11 uriparser::uriparser PkgConfig::ASSAY_YAML PkgConfig::ASSAY_ARCHIVES PkgConfig::ASSAY_NETTLE)
 # toml++ is used as headers; inputs/toml_library.h says why.
 target_include_directories(assay-cli SYSTEM PRIVATE ${ASSAY_TOML_INCLUDE_DIRS})

@@ -57,6 +57,11 @@ void CommandLine::repeated(const std::string& names, const std::string& shown, s
   command_->add_option(names, into, help)->type_name(shown)->allow_extra_args(false);
 }
 
+void CommandLine::several(const std::string& names, const std::string& shown, std::vector<std::string>& into,
+                          const std::string& help) {
+  command_->add_option(names, into, help)->type_name(shown);
+}
+
 void CommandLine::count(const std::string& names, const std::function<void(std::uint64_t)>& take,
                         const std::string& help) {
   const auto convert = [name = names.substr(names.rfind(',') + 1), take](const std::string& digits) {

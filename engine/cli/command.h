@@ -45,6 +45,9 @@ class CommandLine {
             const std::string& help);
   void repeated(const std::string& names, const std::string& shown, std::vector<std::string>& into,
                 const std::string& help);
+  // Like `repeated`, but it takes every word up to the next option, as a shell's `*` gives them.
+  void several(const std::string& names, const std::string& shown, std::vector<std::string>& into,
+               const std::string& help);
   // A whole number. `take` may throw std::invalid_argument.
   void count(const std::string& names, const std::function<void(std::uint64_t)>& take,
              const std::string& help);

@@ -12,6 +12,8 @@
   each(scan) \
   each(fetch) \
   each(check) \
+  each(lint) \
+  each(test) \
   each(bundle) \
   each(fill) \
   /* the end of the list */

@@ -27,7 +27,7 @@ struct SchemaOptions {
 };
 
 enum class Style : std::uint8_t { text, json, standard, sarif, junit, github };
-enum class Subject : std::uint8_t { documents, schemas };
+enum class Subject : std::uint8_t { documents, schemas, lint, tests };
 
 struct OutputOptions {
   Style style = Style::text;

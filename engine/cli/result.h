@@ -37,6 +37,8 @@ struct Finding {
   Location location;
   // A schema's problem fills `instanceLocation`, `keyword` and `message`; a refusal only `message`.
   Error error;
+  // If no keyword has failed: the name of the rule that speaks, and its summary.
+  std::string_view rule = {}, rule_summary = {};
 };
 
 struct Result {
@@ -52,6 +54,7 @@ struct Result {
   std::optional<std::size_t> item = {};  // its index, under --each
   std::string_view row = {};             // as it was written, if --valid-to can copy it
   bool is_about_file = false;            // or the rest of one, rather than one document
+  std::string title = {};                // of a test that has one
 };
 
 // For a document that may hold a secret. A cause of `malformed` also loses what it quotes.

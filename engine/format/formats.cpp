@@ -146,6 +146,12 @@ Check find(std::string_view name, Dialect dialect, Formats mode) {
   return nullptr;
 }
 
+std::vector<std::string_view> standard_names() {
+  std::vector<std::string_view> names;
+  for (const NamedCheck& row : standard_checks) names.push_back(row.name);
+  return names;
+}
+
 Check find_content_encoding(std::string_view encoding) {
   return equals_ignoring_case(encoding, "base64") ? is_base64 : nullptr;
 }

@@ -129,6 +129,8 @@ bool is_left_out_of_openapi_3_0(std::string_view name) {
 
 }  // namespace
 
+std::span<const KeywordSpec> keyword_table() { return table::rows; }
+
 const KeywordSpec* find_keyword(std::string_view name, const Grammar& grammar) {
   if (name.size() < 2 || (grammar.is_openapi_3_0() && is_left_out_of_openapi_3_0(name))) return nullptr;
   for (std::uint8_t at = table::hash(name); table::by_hash[at] != 0; ++at) {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "assay/value.h"
@@ -50,6 +51,9 @@ struct KeywordSpec {
   Takes takes;
   std::optional<Op> op = std::nullopt;  // none if it is only checked, or only read by another keyword
 };
+
+// A keyword has a row for each meaning that it has had.
+std::span<const KeywordSpec> keyword_table();
 
 // Null if the keyword is unknown in this grammar.
 const KeywordSpec* find_keyword(std::string_view name, const Grammar& grammar);

@@ -12,3 +12,6 @@ endif()
 
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE assay::assay)
+
+add_executable(linter EXCLUDE_FROM_ALL linter.cpp)
+target_link_libraries(linter PRIVATE assay::authoring)

@@ -22,4 +22,5 @@ target_link_libraries(test-other-layout PRIVATE assay)
 target_link_libraries(test-library PRIVATE test-other-layout)
 
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_SOURCE_DIR}/../labels.cmake")
+target_link_libraries(test-lint PRIVATE assay::authoring)
 target_link_libraries(test-bindings PRIVATE assay::c)

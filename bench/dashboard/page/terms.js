@@ -53,6 +53,7 @@ export const modes = {
   explain: "finding and wording the errors of an invalid document",
   "schema-parse": "simdjson alone parsing the schema",
   compile: "compiling the schema",
+  lint: "linting the schema",
   "threads-1": "validating a document, with all of them on one thread",
   "threads-2": "validating a document, with them split between two threads",
 };

@@ -61,6 +61,11 @@ std::optional<ResolvedDocument> OpenSchema::resolve(const Reference& reference) 
   return ResolvedDocument{file->name, std::string(file->document.json)};
 }
 
+const Document* OpenSchema::find_document(const std::string& name) const {
+  const SchemaFile* file = store_.find(name);
+  return file != nullptr ? &file->document : nullptr;
+}
+
 LoadedSchema OpenSchema::load() const {
   LoadedSchema loaded{compile(document().json, options_), allows_comments(document().json)};
   std::set<const SchemaFile*> files = reached_;

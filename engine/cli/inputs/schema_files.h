@@ -32,6 +32,9 @@ class OpenSchema {
   // They name the schema and its entry point, and find what it refers to.
   const Options& options() const { return options_; }
 
+  // The document that the library knows by this name; null if no file holds it, as for a meta-schema.
+  const Document* find_document(const std::string& name) const;
+
   // Compiles it. Throws UnusableSchema.
   LoadedSchema load() const;
   // A problem in the schema or in a document that it refers to, at its place in that file.

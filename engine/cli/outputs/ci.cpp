@@ -12,9 +12,10 @@ namespace {
 class JunitPrinter : public Printer {
  public:
   void print(const Result& result, std::string& out) const override {
-    out += fmt::format(R"(    <testcase classname="{0}" name="{0}:{1}{2}" file="{0}" line="{1}")",
-                       escape_xml(printable(result.file)), result.line,
-                       result.column > 0 ? fmt::format(":{}", result.column) : "");
+    std::string name = printable(result.title);
+    if (name.empty()) append_location(name, {result.file, {}, {result.line, result.column}});
+    out += fmt::format(R"(    <testcase classname="{0}" name="{1}" file="{0}" line="{2}")",
+                       escape_xml(printable(result.file)), escape_xml(name), result.line);
     if (result.findings.empty()) {
       out += "/>\n";
       return;

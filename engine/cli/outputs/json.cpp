@@ -59,11 +59,13 @@ void add_problems(Members& members, const Result& result) {
   });
 }
 
-void describe_document(Members& members, const Result& result) {
+void describe_document(Members& members, const Result& result, Subject subject) {
   members.add("line", result.line);
   if (result.column > 0) members.add("column", result.column);
   if (result.item) members.add("item", *result.item);
-  members.add("outcome", to_string(result.status == Status::unreadable ? Status::malformed : result.status));
+  if (!result.title.empty()) members.add("test", result.title);
+  members.add("outcome",
+              status_name(result.status == Status::unreadable ? Status::malformed : result.status, subject));
   if (result.status == Status::valid || result.status == Status::invalid) {
     members.add("errors", result.findings, [](Members& error, const Finding& finding) {
       error.add("instanceLocation", finding.error.instanceLocation);
@@ -87,6 +89,17 @@ void describe_schema(Members& members, const Result& result) {
   add_problems(members, result);
 }
 
+void describe_lint(Members& members, const Result& result) {
+  const bool is_usable = result.status <= Status::invalid || result.status == Status::undecided;
+  if (!is_usable) return describe_schema(members, result);
+  members.name("usable") += "true";
+  members.add("findings", result.findings, [&](Members& entry, const Finding& finding) {
+    entry.add("rule", rule_of(result, finding));
+    entry.add("keyword", finding.error.keyword);
+    entry.add("pointer", finding.error.instanceLocation);
+  });
+}
+
 class JsonPrinter : public Printer {
  public:
   explicit JsonPrinter(Subject subject) : subject_(subject) {}
@@ -98,7 +111,13 @@ class JsonPrinter : public Printer {
     }
     Members members(out);
     members.add("file", result.file);
-    (subject_ == Subject::schemas ? describe_schema : describe_document)(members, result);
+    if (subject_ == Subject::schemas) {
+      describe_schema(members, result);
+    } else if (subject_ == Subject::lint) {
+      describe_lint(members, result);
+    } else {
+      describe_document(members, result, subject_);
+    }
     if (result.truncated) members.name("truncated") += "true";
     out += "}\n";
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <array>
 #include <filesystem>
 
 #include "cli/outputs/console.h"
@@ -26,15 +27,23 @@ std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string_view status_name(Status status, Subject subject) {
+  if (subject == Subject::schemas && status == Status::valid) return "usable";
+  if (subject == Subject::lint && status <= Status::invalid)
+    return status == Status::valid ? "clean" : "with findings";
+  if (subject == Subject::tests && status <= Status::invalid)
+    return status == Status::valid ? "passed" : "failed";
+  return to_string(status);
+}
+
 std::string summary(const Totals& totals, Subject subject) {
-  const bool schemas = subject == Subject::schemas;
-  std::string text = counted(totals.all(), schemas ? "schema" : "document");
+  constexpr std::array nouns = {"document", "schema", "schema", "test"};
+  std::string text = counted(totals.all(), nouns[static_cast<std::size_t>(subject)]);
   std::string_view separator = ": ";
   for (std::size_t i = 0; i < status_count; ++i) {
     const auto status = static_cast<Status>(i);
     if (totals.count(status) == 0) continue;
-    const std::string_view name = schemas && status == Status::valid ? "usable" : to_string(status);
-    text += fmt::format("{}{} {}", separator, totals.count(status), name);
+    text += fmt::format("{}{} {}", separator, totals.count(status), status_name(status, subject));
     separator = ", ";
   }
   return text;
@@ -47,8 +56,9 @@ void append_location(std::string& out, const Location& location) {
   }
 }
 
-void append_description(std::string& out, Status status, const Error& error) {
-  if (status != Status::invalid) out.append(to_string(status)).append(": ");
+void append_description(std::string& out, Status status, const Finding& finding) {
+  const Error& error = finding.error;
+  if (status != Status::invalid && finding.rule.empty()) out.append(to_string(status)).append(": ");
   if (!error.instanceLocation.empty()) {
     append_printable(out, error.instanceLocation);
     out += ": ";
@@ -58,13 +68,14 @@ void append_description(std::string& out, Status status, const Error& error) {
 
 std::string description(const Result& result, const Finding& finding) {
   std::string text;
-  append_description(text, result.status, finding.error);
+  append_description(text, result.status, finding);
   if (result.truncated && &finding == &result.findings.back())
     text += fmt::format(" (there are more errors; {})", truncation_advice);
   return text;
 }
 
 std::string_view rule_of(const Result& result, const Finding& finding) {
+  if (!finding.rule.empty()) return finding.rule;
   const bool has_keyword = result.status == Status::invalid && !finding.error.keyword.empty();
   return has_keyword ? finding.error.keyword : to_string(result.status);
 }

@@ -34,15 +34,17 @@ std::unique_ptr<Printer> github_printer(Subject subject);
 
 // "1 file" or "2 files".
 std::string counted(std::uint64_t count, std::string_view noun);
+// The status as it is called for that subject: a schema is "usable", and a test has "passed".
+std::string_view status_name(Status status, Subject subject);
 // "3 documents: 2 valid, 1 invalid".
 std::string summary(const Totals& totals, Subject subject);
 // Appends printable text: "file:line:column", as far as it is known.
 void append_location(std::string& out, const Location& location);
 // Appends printable text: the pointer, or the status if there is no verdict, and the message.
-void append_description(std::string& out, Status status, const Error& error);
+void append_description(std::string& out, Status status, const Finding& finding);
 // That, and for the last finding whether more were left out.
 std::string description(const Result& result, const Finding& finding);
-// The keyword, or the status if there is no verdict.
+// The finding's rule or keyword, or the status if there is no verdict.
 std::string_view rule_of(const Result& result, const Finding& finding);
 // Without "./", so that it matches the repository's own name for the file.
 std::string repository_path(std::string_view file);

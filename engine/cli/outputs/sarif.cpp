@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
-#include <set>
 
 #include "assay/assay.h"
 #include "cli/inputs/formats.h"
@@ -91,18 +90,17 @@ std::uint64_t fingerprint(const Result& result, const Finding& finding) {
   return hash;
 }
 
-std::string describe_rule(const std::string& rule) {
+std::string describe_rule(const std::string& rule, std::string_view summary) {
   static const std::map<std::string_view, std::string_view> statuses = {
       {"invalid", "The value does not satisfy its schema."},
       {"malformed", "The text is not a well-formed document."},
       {"unreadable", "The input cannot be read."},
       {"unusable", "The schema cannot be used."},
       {"undecided", "A limit stopped the validation."}};
-  const auto status = statuses.find(rule);
+  if (const auto status = statuses.find(rule); status != statuses.end()) summary = status->second;
   const std::string text =
-      status != statuses.end()
-          ? std::string(status->second)
-          : fmt::format("The value does not satisfy the schema's keyword {}.", quote(rule));
+      !summary.empty() ? std::string(summary)
+                       : fmt::format("The value does not satisfy the schema's keyword {}.", quote(rule));
   return fmt::format(R"({{"id":{0},"shortDescription":{{"text":{1}}},"fullDescription":{{"text":{1}}},)"
                      R"("help":{{"text":{1}}},"defaultConfiguration":{{"level":"error"}}}})",
                      quote(rule), quote(text));
@@ -125,15 +123,15 @@ class SarifPrinter : public Printer {
                          quote(path_to_uri(repository_path(finding.location.file))),
                          region(result, finding.location));
       const std::lock_guard lock(mutex_);
-      rules_.emplace(rule);
+      rules_.emplace(rule, finding.rule_summary);
     }
   }
 
   bool is_one_document() const override { return true; }
 
   void add_header(const Totals& /*totals*/, std::string& start) const override {
-    std::vector<std::string> rules(rules_.size());
-    std::transform(rules_.begin(), rules_.end(), rules.begin(), describe_rule);
+    std::vector<std::string> rules;
+    for (const auto& [rule, summary] : rules_) rules.push_back(describe_rule(rule, summary));
     start.erase(0, 1);  // the first result's comma
     start.insert(
         0, fmt::format(R"({{"$schema":"https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/)"
@@ -147,7 +145,7 @@ class SarifPrinter : public Printer {
 
  private:
   mutable std::mutex mutex_;
-  mutable std::set<std::string> rules_;
+  mutable std::map<std::string, std::string_view> rules_;  // with their summaries
 };
 
 }  // namespace

@@ -50,7 +50,7 @@ class TextPrinter : public Printer {
       out += bold_;
       append_location(out, finding.location);
       out.append(":").append(plain_).append(" ");
-      append_description(out, result.status, finding.error);
+      append_description(out, result.status, finding);
       out += '\n';
       if (finding.location.position.column > 0 && !result.hides_source) append_excerpt(out, finding.location);
     }
