@@ -4,6 +4,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 
+import { fitDialect } from "./dialects.js";
+
 /**
  * @typedef {{benchmark: string, kind: "unsupported" | "wrong" | "error", message: string}} Note
  * @typedef {{name: string, version: string, nanoseconds: Record<string, number>, notes: Note[]}} Timings
@@ -13,7 +15,6 @@ import { createInterface } from "node:readline";
 /** The protocol's name for each mode of assay-bench. @type {Record<string, string>} */
 export const modes = { text: "text", simdjson: "parsed", explain: "errors", compile: "compile" };
 
-const defaultDialect = "https://json-schema.org/draft/2020-12/schema";
 const millisecondsToMeasure = 200;
 const millisecondsToAnswer = 120_000;
 
@@ -78,22 +79,15 @@ async function connect(command, formats) {
   }
 }
 
-/** @type {(connection: Connection, schema: string) => Promise<void>} */
-async function chooseDialect(connection, schema) {
-  const bare = (/** @type {string} */ uri) => String(uri).replace(/^https?:|#$/g, "");
-  const wanted = JSON.parse(schema).$schema ?? defaultDialect;
-  const dialect = connection.dialects.find((uri) => bare(uri) === bare(wanted));
-  if (!dialect) throw new Refusal("unsupported", `it lacks the dialect ${wanted}`);
-  await connection.ask(JSON.stringify({ cmd: "dialect", dialect }));
-}
-
 /**
  * The nanoseconds for one document, or for compiling the schema. Throws unless every answer is right.
  * @type {(connection: Connection, folder: string, mode: string) => Promise<number>}
  */
 async function timeWorkload(connection, folder, mode) {
-  const schema = readFileSync(join(folder, "schema.json"), "utf8");
-  await chooseDialect(connection, schema);
+  const { wanted, dialect, schema } = fitDialect(readFileSync(join(folder, "schema.json"), "utf8"), connection.dialects);
+  if (!dialect) throw new Refusal("unsupported", `it lacks the dialect ${wanted}`);
+  await connection.ask(JSON.stringify({ cmd: "dialect", dialect }));
+
   /** @type {(mode: string, documents: string[], valid: boolean, milliseconds: number) => Promise<number>} */
   async function time(mode, documents, valid, milliseconds) {
     const reply = await connection.ask(JSON.stringify({ cmd: "time", seq: 1, mode, schema, documents, milliseconds }));

@@ -5,6 +5,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
+import { fitDialect } from "../compare/dialects.js";
 import { timeImplementation } from "../compare/implementations.js";
 import { program, root } from "../tools/programs.js";
 import { temporaryFolder } from "./runs.js";
@@ -13,7 +14,8 @@ const benchmarks = ["ages/text", "ages/simdjson", "ages/compile"];
 const assay = `'${program("assay-suite")}' bowtie`;
 const python = `'${join(root, "suite/adapters/python_jsonschema.py")}'`;
 
-function workload(context, dialect = "http://json-schema.org/draft-04/schema#") {
+function workload(context) {
+  const dialect = "http://json-schema.org/draft-04/schema#";
   const folder = temporaryFolder(context);
   const files = {
     "schema.json": JSON.stringify({ $schema: dialect, properties: { age: { minimum: 0 } } }),
@@ -56,3 +58,24 @@ for (const [fault, command, kind, message] of refusals) {
     assert.ok(notes[0].message.startsWith(message), notes[0].message);
   });
 }
+
+// A schema of 2020-12, the drafts that a validator has, and the one that it is given.
+const fits = [
+  [{ type: "array" }, ["04", "07"], "07"],
+  [{ $ref: "#/$defs/a", $defs: { a: { additionalProperties: false } } }, ["04"], "04"],
+  [{ items: { const: 1 } }, ["04", "06"], "06"],
+  [{ items: { const: 1 } }, ["04"], undefined],
+  [{ items: false }, ["04"], undefined],
+  [{ prefixItems: [{}] }, ["07"], undefined],
+  [{ items: { $ref: "#", minItems: 1 } }, ["07"], undefined],
+];
+
+test("a schema goes to an older dialect only if it means the same there", () => {
+  const uriOf = (draft) => draft && `http://json-schema.org/draft-${draft}/schema#`;
+  for (const [keywords, drafts, expected] of fits) {
+    const text = JSON.stringify({ $schema: "https://json-schema.org/draft/2020-12/schema", ...keywords });
+    const { dialect, schema } = fitDialect(text, drafts.map(uriOf));
+    assert.equal(dialect, uriOf(expected), text);
+    if (dialect) assert.deepEqual(JSON.parse(schema), { $schema: dialect, ...keywords });
+  }
+});
