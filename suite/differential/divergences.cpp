@@ -307,6 +307,15 @@ bool regex_dialect(const Evidence& e) {
                    [&](const Step& step) { return std::ranges::any_of(step.instance->names, is_odd); });
 }
 
+// The meta-schemas of drafts 6 and 7 have been published both with and without these demands.
+bool loose_enum(const Evidence& e) {
+  return !has_annotations(e) && refused_for(e, [](const Tree& schema) {
+    if (!schema.has("enum")) return false;
+    const Schema strict = compile(R"({"minItems":1,"uniqueItems":true})");
+    return strict.check(schema.at("enum").to_json()) == Outcome::invalid;
+  });
+}
+
 bool proposed_keyword(const Evidence& e) {
   return e.schema.any([](const Tree& schema) { return schema.has("propertyDependencies"); });
 }
@@ -373,6 +382,8 @@ std::vector<Divergence> list_optional_behaviours() {
       {"early-formats", "draft 7 validation 7.2", Dialect::draft7, R"({"format":"date"})", R"("a")", true,
        early_formats},
       {"regex-dialect", "core 6.4", latest, R"({"pattern":"a$"})", R"("a\n")", false, regex_dialect},
+      {"loose-enum", "draft 7 validation 6.1.2", Dialect::draft7, R"({"enum":[2,2.0]})", "2", true,
+       loose_enum},
       {"proposed-keyword", "core 6.5", Dialect::v1, R"({"propertyDependencies":{"a":{"b":true}}})", "{}",
        true, proposed_keyword},
       {"optional-test", "validation 7.2", latest, R"({"format":"date"})", R"("a")", false, optional_test,

@@ -96,7 +96,15 @@ std::string Cause::to_text() const {
 }
 
 bool Cause::explains(const Cause& other) const {
-  return symptom == other.symptom && !keywords.empty() && std::ranges::includes(other.keywords, keywords);
+  std::set<std::string> needed = keywords;
+  // A fault that needs an identifier lies in finding a reference's target, whatever that target holds.
+  const auto is_identifier = [](const std::string& name) {
+    return name == "id" || name == "$id" || name == "$anchor" || name.ends_with("Anchor");
+  };
+  if (symptom != "error" && std::ranges::any_of(needed, is_identifier)) {
+    std::erase_if(needed, [](const std::string& name) { return name != "id" && !name.starts_with('$'); });
+  }
+  return symptom == other.symptom && !needed.empty() && std::ranges::includes(other.keywords, needed);
 }
 
 std::string Finding::to_json() const {

@@ -205,6 +205,14 @@ TEST(Fuzz, GroupsByCauseAndIsGreenUntilANewCauseShows) {
   remove(list);
 }
 
+TEST(Fuzz, BlamesAMissedTargetOnTheReferenceAlone) {
+  FuzzRequest request;
+  request.pairs = 2'500;
+  const Fuzzed fuzzed = fuzz_against("cat", R"(sed -u 's/"$dynamicRef":/"$ref":/g')", request);
+  EXPECT_EQ(Tree::parse(fuzzed.cases).children.size(), 1U) << fuzzed.summary;
+  EXPECT_THAT(fuzzed.summary, testing::ContainsRegex("[2-9]  wrong verdict: .*dynamicRef"));
+}
+
 TEST(Fuzz, LeavesExcludedKeywordsOut) {
   FuzzRequest request;
   request.excluded_keywords = {"required", "requried"};

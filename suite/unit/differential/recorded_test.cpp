@@ -173,10 +173,10 @@ TEST(Divergences, EachExplainsItsOwnExampleAndIsDocumented) {
 TEST(Divergences, OptionalBehaviourIsNotBlamedAndIsDocumented) {
   const std::string manual = read_file(test::source_path("docs/differential.md"));
   for (const Divergence& optional : divergences_of("another 1.0")) {
-    const Testimony opposite{optional.name == "lenient-patterns" || optional.name == "id-in-unknown-keyword"
-                                 ? Verdict::refused
-                             : optional.valid ? Verdict::invalid
-                                              : Verdict::valid};
+    Testimony opposite{optional.valid ? Verdict::invalid : Verdict::valid};
+    for (const char* refusal : {"lenient-patterns", "id-in-unknown-keyword", "loose-enum"}) {
+      if (optional.name == refusal) opposite.verdict = Verdict::refused;
+    }
     EXPECT_EQ(compare(example_of(optional), {&opposite, 1}, divergences_of("another 1.0"))[0].detail,
               optional.name);
     EXPECT_NE(manual.find(optional.name), std::string::npos) << optional.name;
