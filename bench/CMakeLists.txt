@@ -27,7 +27,6 @@ target_compile_definitions(assay-bench PRIVATE
   "ASSAY_SECONDS=\"$<$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>:s>\"")
 
 if(ASSAY_SUITE)
-  set_property(DIRECTORY PROPERTY LABELS bench)
   add_test(NAME bench.answers COMMAND assay-bench --check)
   add_test(NAME bench.wrong-answer
     COMMAND assay-bench --check --filter ^corpus/ "${CMAKE_CURRENT_SOURCE_DIR}/test/corpora")
@@ -41,6 +40,7 @@ if(ASSAY_SUITE)
     set_tests_properties(bench.${name} PROPERTIES
       SKIP_RETURN_CODE 77 ENVIRONMENT "ASSAY_BIN=$<TARGET_FILE_DIR:assay-bench>")
   endforeach()
+  assay_label_tests(bench)
 endif()
 
 add_subdirectory(regex)

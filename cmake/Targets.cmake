@@ -45,6 +45,16 @@ function(assay_tests folder)
   target_link_libraries(test-${name} PRIVATE
     assay-kit assay-test-paths fmt::fmt GTest::gtest_main GTest::gmock ${ARGN})
   set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  set(label unit)
+  if(name STREQUAL differential)
+    set(label differential)
+  endif()
   gtest_discover_tests(test-${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-    PROPERTIES LABELS unit)
+    PROPERTIES LABELS ${label})
+endfunction()
+
+# Labels the tests that this folder has added so far. The folder's own LABELS would miss those that run elsewhere.
+function(assay_label_tests label)
+  get_directory_property(tests TESTS)
+  set_property(TEST ${tests} PROPERTY LABELS ${label})
 endfunction()

@@ -32,4 +32,4 @@ if(ASSAY_libpcre2-8_FOUND)
   assay_sources(pcre2-dfa)
 endif()
 
-set_property(DIRECTORY PROPERTY LABELS unit)
+assay_label_tests(unit)

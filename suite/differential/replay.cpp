@@ -119,7 +119,7 @@ class Replay {
     const std::filesystem::path path = recording_path(request_, dialect);
     Recording recording;
     std::map<std::string, Case> known;  // by hash
-    const auto learn = [&](std::vector<Case> cases) {
+    const auto learn = [&](std::vector<Case>&& cases) {
       for (Case& each : cases) known.try_emplace(hash_of(each), std::move(each));
     };
     // The written cases come first, since they have descriptions and expected results.
