@@ -13,7 +13,7 @@ import { compareProcesses } from "./whole-process.js";
  */
 
 /** For each mode of assay-bench, the groups of workloads that are compared in it. */
-const contested = Object.entries({
+export const contested = Object.entries({
   text: ["dispatch", "sample", "corpus"],
   simdjson: ["format", "sample", "corpus"],
   explain: ["sample", "corpus"],

@@ -2,7 +2,7 @@
 import { join, relative } from "node:path";
 import { parseArgs } from "node:util";
 
-import { compare } from "../compare/compare.js";
+import { compare, contested } from "../compare/compare.js";
 import { writeDashboard } from "../dashboard/write.js";
 import { plainText, tableText } from "../tools/figures.js";
 import { main, onlyThese, root, selection, selectionOptions } from "../tools/programs.js";
@@ -66,6 +66,7 @@ const scopeOf = ({ filter, exclude, mcp = [], a2ui = [], "benchmarks-only": benc
  */
 async function addTestsAndPeers(night, benchmarks) {
   const addPeers = async () => {
+    if (!Object.keys(night.benchmarks).some((name) => new RegExp(contested).test(name))) return;
     const { versions, ratios, notes, targets } = await compare(benchmarks);
     night.peers = { versions, ratios, notes };
     night.targets.push(...targets);
