@@ -6,6 +6,7 @@
 #include "assay/assay.h"
 #include "assay/regex.h"
 #include "differential/fuzz.h"
+#include "differential/proofs.h"
 #include "differential/replay.h"
 #include "driver/bowtie_server.h"
 #include "driver/league.h"
@@ -119,7 +120,25 @@ void add_fuzz(CLI::App& app, int& status) {
                    "Mutate the documents of NAME/schema.json and NAME/instances.jsonl in this folder")
       ->check(CLI::ExistingDirectory)
       ->excludes("--dialect");
+  fuzz->add_option("--schema", request->schema, "Generate documents for the schema in this JSON file")
+      ->check(CLI::ExistingFile)
+      ->excludes("--corpus");
   fuzz->callback([request, &status] { status = fuzz_command(*request, std::cout, std::cerr); });
+}
+
+void add_proofs(CLI::App& app, int& status) {
+  auto request = std::make_shared<ProofsRequest>();
+  CLI::App* proofs = app.add_subcommand("proofs", "Try assay compat on changed schemas");
+  proofs->add_option("--seed", request->seed, "The same seed gives the same changes")->capture_default_str();
+  proofs->add_option("--pairs", request->pairs, "Hold this many pairs of generated schemas against documents")
+      ->capture_default_str();
+  auto* corpus = proofs->add_option("--corpus", request->corpus,
+                                    "Count the answers for changes to each NAME/schema.json in this folder");
+  corpus->check(CLI::ExistingDirectory)->excludes("--pairs");
+  proofs->add_option("--changes", request->changes, "Of each kind, to each of those")
+      ->capture_default_str()
+      ->needs(corpus);
+  proofs->callback([request, &status] { status = proofs_command(*request, std::cout, std::cerr); });
 }
 
 void add_diff_and_record(CLI::App& app, int& status) {
@@ -158,6 +177,7 @@ int main(int argc, char** argv) {
   add_league(app);
   add_bowtie(app);
   add_fuzz(app, status);
+  add_proofs(app, status);
   add_diff_and_record(app, status);
   try {
     app.parse(argc, argv);

@@ -25,6 +25,15 @@ void Mutator::mutate(Tree& document) {
   } while (random_.percent(25));
 }
 
+void Mutator::shuffle(Tree& value) {
+  for (std::size_t i = 0; i + 1 < value.names.size(); ++i) {
+    const std::size_t other = random_.between(i, value.names.size() - 1);
+    std::swap(value.names[i], value.names[other]);
+    std::swap(value.children[i], value.children[other]);
+  }
+  for (Tree& child : value.children) shuffle(child);
+}
+
 Tree Mutator::any_value() {
   static const Tree values =
       Tree::parse(R"([null, true, false, 0, 1, -1, 1.5, "", "a", [], [0], {}, {"a": 0}])");
@@ -82,7 +91,11 @@ void Mutator::change_object(Tree& object) {
     object[name] = any_value();
     return;
   }
-  const std::size_t index = random_.below(object.children.size());
+  std::size_t index = random_.below(object.children.size());
+  // Luck would seldom hit the one name that lies at the end of a word of flags, or just past it.
+  if (const auto edge = random_.pick<std::size_t>({55, 56, 63, 64});
+      edge < object.children.size() && random_.percent(50))
+    index = edge;
   if (reach_ == Reach::everything && random_.percent(20)) {
     // The member gets a repeat of its name, and either of the two values may change.
     object.add(object.names[index], object.children[index]);

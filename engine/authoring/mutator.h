@@ -15,6 +15,8 @@ class Mutator {
   Mutator(Random& random, const Tree& schema, Reach reach);
 
   void mutate(Tree& document);
+  // Puts the members of every object in random order.
+  void shuffle(Tree& value);
 
  private:
   void harvest(const Tree& schema);

@@ -1,5 +1,6 @@
 #include "authoring/shrink.h"
 
+#include <bit>
 #include <utility>
 
 namespace assay::authoring {
@@ -30,10 +31,13 @@ class Shrinker {
   }
 
   void reduce(Tree& node) {
-    for (std::size_t i = node.children.size(); i-- > 0;) {
-      Tree without = node;
-      without.erase(i);
-      try_replacing(node, std::move(without));
+    // Children go in ever smaller runs, so that a large container takes few tries.
+    for (std::size_t run = std::bit_floor(node.children.size()); run > 0; run /= 2) {
+      for (std::size_t end = node.children.size(); end >= run; end -= run) {
+        Tree without = node;
+        without.erase(end - run, end);
+        try_replacing(node, std::move(without));
+      }
     }
     while (hoist(node)) {
     }
@@ -78,6 +82,11 @@ class Shrinker {
 Pair shrink(Pair pair, const std::function<bool(const Pair&)>& shows_fault) {
   Shrinker(pair, shows_fault).run();
   return pair;
+}
+
+Tree shrink_document(Tree document, const std::function<bool(const Tree&)>& shows_fault) {
+  return shrink({{}, std::move(document)}, [&](const Pair& pair) { return shows_fault(pair.document); })
+      .document;
 }
 
 }  // namespace assay::authoring

@@ -105,9 +105,9 @@ void Tree::add(std::string name, Tree value) {
   children.push_back(std::move(value));
 }
 
-void Tree::erase(std::size_t index) {
-  children.erase(children.begin() + index);
-  if (type == Type::object) names.erase(names.begin() + index);
+void Tree::erase(std::size_t first, std::size_t end) {
+  children.erase(children.begin() + first, children.begin() + end);
+  if (type == Type::object) names.erase(names.begin() + first, names.begin() + end);
 }
 
 void Tree::erase(std::string_view name) {

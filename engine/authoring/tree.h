@@ -46,7 +46,8 @@ struct Tree {
   const Tree& follow_fragment(std::string_view fragment) const;
 
   void add(std::string name, Tree value);  // even if the name is there already
-  void erase(std::size_t index);
+  void erase(std::size_t index) { erase(index, index + 1); }
+  void erase(std::size_t first, std::size_t end);
   void erase(std::string_view name);
 
   // Whether the test holds for this value or for any within it.

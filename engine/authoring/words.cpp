@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "support/text.h"
-
 namespace assay::authoring {
 namespace {
 
@@ -22,8 +20,6 @@ const std::vector<Texts> hard_numbers = {
     {"1", "1.00000000000000000001", "0.99999999999999999999", "1.00000000000000000000"},
     {"0", "1e-400", "-1e-400", "1e400", "10e399", "-1e400"},
 };
-
-bool is_one_line(std::string_view text) { return !text.empty() && text.find('\n') == std::string_view::npos; }
 
 void add_new(Texts& texts, std::string text) {
   if (std::find(texts.begin(), texts.end(), text) == texts.end()) texts.push_back(std::move(text));
@@ -85,28 +81,10 @@ std::vector<Tree> draw_tag_values(Random& random) {
 
 }  // namespace
 
-const std::vector<KnownPattern>& known_patterns() {
-  using Text = std::string_view;
-  static const std::vector<KnownPattern> patterns = {
-      {"^a", [](Text text) { return text.starts_with('a'); }},
-      {"b$", [](Text text) { return text.ends_with('b'); }},
-      {"^x-", [](Text text) { return text.starts_with("x-"); }},
-      {"_", [](Text text) { return text.find('_') != Text::npos; }},
-      {"[0-9]", [](Text text) { return std::any_of(text.begin(), text.end(), is_digit); }},
-      {"^.{1,3}$", [](Text text) { return is_one_line(text) && count_code_points(text) <= 3; }},
-      {"^.+$", is_one_line},
-      {"^a{16}", [](Text text) { return text.starts_with(std::string(16, 'a')); }},
-      {"^(?!a)", [](Text text) { return !text.starts_with('a'); }},
-      {"^(kind|b)$", [](Text text) { return text == "kind" || text == "b"; }},
-      {".*", [](Text) { return true; }},
-  };
+const std::vector<std::string>& known_patterns() {
+  static const Texts patterns = {"^a",   "b$",     "^x-",    "_",          "[0-9]", "^.{1,3}$",
+                                 "^.+$", "^a{16}", "^(?!a)", "^(kind|b)$", ".*"};
   return patterns;
-}
-
-bool matches(std::string_view known_pattern, std::string_view text) {
-  return std::any_of(known_patterns().begin(), known_patterns().end(), [&](const KnownPattern& pattern) {
-    return pattern.source == known_pattern && pattern.matches(text);
-  });
 }
 
 std::string look_alike(Random& random, std::string text) {

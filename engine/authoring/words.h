@@ -18,14 +18,8 @@ enum class Reach : std::uint8_t {
   everything,
 };
 
-// A pattern, with what it means: aiming a document needs no regex engine.
-struct KnownPattern {
-  std::string source;
-  bool (*matches)(std::string_view);
-};
-
-const std::vector<KnownPattern>& known_patterns();
-bool matches(std::string_view known_pattern, std::string_view text);
+// Patterns that the words often match, and often do not.
+const std::vector<std::string>& known_patterns();
 
 // Text that a careless comparison would take for this one.
 std::string look_alike(Random& random, std::string text);

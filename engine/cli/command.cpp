@@ -109,8 +109,9 @@ void CommandLine::exclude(const std::string& name, std::initializer_list<const c
 
 void CommandLine::heading(const std::string& title) { command_->option_defaults()->group(title); }
 
-void CommandLine::examples(std::initializer_list<std::string_view> lines) {
-  command_->footer(fmt::format("Examples:\n  {}\n\n{}", fmt::join(lines, "\n  "), exit_statuses));
+void CommandLine::examples(std::initializer_list<std::string_view> lines, std::string_view statuses) {
+  if (statuses.empty()) statuses = exit_statuses;
+  command_->footer(fmt::format("Examples:\n  {}\n\n{}", fmt::join(lines, "\n  "), statuses));
 }
 
 int run_command(std::span<const CommandEntry> commands, int argc, const char* const* argv) {

@@ -72,8 +72,8 @@ class CommandLine {
   void exclude(const std::string& name, std::initializer_list<const char*> others);
   // Puts the options that follow under this heading of the help.
   void heading(const std::string& title);
-  // Lines that the help ends with.
-  void examples(std::initializer_list<std::string_view> lines);
+  // Lines that the help ends with, and the exit statuses if they are not the usual ones.
+  void examples(std::initializer_list<std::string_view> lines, std::string_view statuses = {});
 
  private:
   void one_of(const std::string& names, const std::vector<std::string>& words,

@@ -16,6 +16,8 @@
   each(test) \
   each(bundle) \
   each(fill) \
+  each(generate) \
+  each(compat) \
   /* the end of the list */
 // clang-format on
 

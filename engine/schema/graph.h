@@ -131,6 +131,7 @@ struct Resource {
   std::string uri;  // no fragment; empty if the schema has neither `$id` nor a name
   NodeId root = no_node;
   std::vector<DynamicAnchor> dynamic_anchors;  // those that some `dynamic_ref` asks for
+  std::string document;                        // the one that holds it, as `Problem::document` names it
 };
 
 struct Graph {

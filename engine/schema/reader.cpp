@@ -16,7 +16,7 @@ void read(Subschema schema);
 
 void add_resource(Compilation& state, NodeId root, std::string uri, const Origin& origin) {
   state.graph.nodes[root].resource = static_cast<ResourceId>(state.graph.resources.size());
-  state.graph.resources.push_back({std::move(uri), root, {}});
+  state.graph.resources.push_back({std::move(uri), root, {}, origin.source->name});
   state.origins.push_back(origin);
 }
 

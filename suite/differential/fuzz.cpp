@@ -35,6 +35,12 @@ class Fuzzer {
       if (!client_ || client_->supports(dialect)) dialects_.insert(dialects_.end(), weight, dialect);
     }
     if (dialects_.empty()) throw std::invalid_argument("the implementation has none of those dialects");
+    if (!request.schema.empty()) {
+      own_.emplace(request.schema, request.dialects.empty() ? Dialect::draft2020_12 : dialects_[0],
+                   request.seed);
+      if (client_ && !client_->supports(own_->dialect()))
+        throw std::invalid_argument("the implementation lacks the schema's dialect");
+    }
     for (const std::string& line : known_.listed()) known_causes_.try_emplace(line, Cause::parse(line), 0);
   }
 
@@ -103,7 +109,8 @@ class Fuzzer {
         '\n';
   }
 
-  Case make_case(std::uint32_t round) const {
+  Case make_case(std::uint32_t round) {
+    if (own_) return own_->next_case(documents_per_real_schema);
     const std::uint64_t seed = (std::uint64_t{request_.seed} << 28) + round;
     const Reach reach = client_ ? Reach::portable : Reach::everything;
     if (!corpora_.empty())
@@ -169,7 +176,7 @@ class Fuzzer {
     if (counts_.skipped > 0) text += fmt::format("the implementation skipped {} pairs\n", counts_.skipped);
     text +=
         fmt::format("{} pairs from {} schemas, {}% valid: {} agree, {} known divergences, {} unexplained\n",
-                    counts_.pairs, rounds_, counts_.valid * 100 / counts_.pairs, counts_.agreed,
+                    counts_.pairs, own_ ? 1 : rounds_, counts_.valid * 100 / counts_.pairs, counts_.agreed,
                     counts_.known(), counts_.unexplained);
     for (const auto& [name, count] : counts_.divergences) text += fmt::format("{:>9}  {}\n", count, name);
     return text + fmt::format("{} schemas got no plan, so {} pairs compared the plain walk with itself\n",
@@ -181,6 +188,7 @@ class Fuzzer {
   std::optional<BowtieClient> client_;
   std::span<const Divergence> divergences_;
   std::vector<Corpus> corpora_;
+  std::optional<OwnSchema> own_;
   std::vector<Dialect> dialects_;  // taken in turn
 
   std::uint32_t rounds_ = 0;

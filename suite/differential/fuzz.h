@@ -21,6 +21,7 @@ struct FuzzRequest {
   std::string implementation;  // a shell command; empty to compare assay with itself alone
   double timeout_seconds = 10;
   std::string corpus;  // a folder of real schemas and documents to mutate, instead of generating
+  std::string schema;  // a file with the one schema to generate documents for
   KnownFailureFiles known_failures;
 };
 

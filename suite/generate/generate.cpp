@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "authoring/generator.h"
 #include "authoring/mutator.h"
-#include "authoring/sampler.h"
 #include "generate/schema_maker.h"
 #include "kit/files.h"
 
@@ -122,20 +122,32 @@ void translate(Tree& schema, Dialect dialect) {
   if (dialect == Dialect::draft3) to_draft3(schema);
 }
 
+Case case_in(Dialect dialect) {
+  Case made;
+  made.dialect = dialect;
+  if (dialect == Dialect::v1) made.group = Group::proposals;
+  return made;
+}
+
 }  // namespace
 
 Generated generate(std::uint64_t seed, Dialect dialect, Reach reach, std::size_t documents) {
   Random random(seed * 8 + static_cast<std::uint64_t>(dialect));
   const Words words(random, reach);
   const Tree schema = SchemaMaker(random, words, dialect).make();
-  Sampler sampler(random, words, schema);
-  Mutator mutator(random, schema, reach);
-
   Generated generated{schema, {}};
   translate(generated.schema, dialect);
+  if (documents == 0) return generated;
+  Generator generator(compile(generated.schema.to_json(), options_for(case_in(dialect))),
+                      {random.next(), &words});
+  Mutator mutator(random, schema, reach);
   while (generated.documents.size() < documents) {
-    Tree document = sampler.sample();
-    if (random.percent(50)) mutator.mutate(document);
+    std::optional<Tree> aimed = random.percent(20) ? generator.near_miss() : generator.valid();
+    Tree document = aimed && random.percent(96)
+                        ? std::move(*aimed)
+                        : words.value(random, random.percent(80) ? words.root_type : any_type(random));
+    if (random.percent(45)) mutator.mutate(document);
+    mutator.shuffle(document);
     generated.documents.push_back(std::move(document));
   }
   return generated;
@@ -166,12 +178,10 @@ std::vector<Tree*> subschemas_of(Tree& schema) {
 
 Case generated_case(std::uint64_t seed, Dialect dialect, Reach reach, std::size_t documents) {
   const Generated generated = generate(seed, dialect, reach, documents);
-  Case made;
+  Case made = case_in(dialect);
   made.file = "generated";
   made.description = fmt::format("schema {}", seed);
   made.schema = generated.schema.to_json();
-  made.dialect = dialect;
-  if (dialect == Dialect::v1) made.group = Group::proposals;
   for (const Tree& document : generated.documents) {
     made.tests.push_back({fmt::format("document {}", made.tests.size()), document.to_json()});
   }
@@ -192,6 +202,35 @@ std::vector<Corpus> Corpus::load(const std::filesystem::path& folder) {
   std::sort(corpora.begin(), corpora.end(),
             [](const Corpus& a, const Corpus& b) { return a.name_ < b.name_; });
   return corpora;
+}
+
+OwnSchema::OwnSchema(const std::filesystem::path& file, Dialect fallback, std::uint64_t seed)
+    : random_(seed) {
+  const std::string text = read_file(file);
+  try {
+    const Tree schema = Tree::parse(text);
+    case_ = case_in(find_dialect(schema.at("$schema").text).value_or(fallback));
+    case_.file = file.filename();
+    case_.schema = schema.to_json();
+    generator_.emplace(compile(case_.schema, options_for(case_)), GenerateOptions{.seed = seed});
+    mutator_.emplace(random_, schema, Reach::portable);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format("{}: {}", file.string(), error.what()));
+  }
+  if (!generator_->valid())
+    throw std::runtime_error(file.string() + ": found no valid document; `assay generate` tells why");
+}
+
+Case OwnSchema::next_case(std::size_t documents) {
+  Case made = case_;
+  made.description = fmt::format("round {}", ++rounds_);
+  while (made.tests.size() < documents) {
+    std::optional<Tree> document = random_.percent(40) ? generator_->near_miss() : std::nullopt;
+    if (!document) document = generator_->valid();
+    if (random_.percent(25)) mutator_->mutate(document.value());
+    made.tests.push_back({fmt::format("document {}", made.tests.size()), document.value().to_json()});
+  }
+  return made;
 }
 
 Case Corpus::mutated_case(std::uint64_t seed, Reach reach, std::size_t documents) const {

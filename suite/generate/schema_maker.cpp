@@ -119,7 +119,7 @@ void SchemaMaker::add_string_keywords(Tree& schema) {
   if (random_.percent(30)) schema["minLength"] = Tree::count(random_.below(4));
   if (random_.percent(30))
     schema["maxLength"] = Tree::count(random_.pick<std::size_t>({1, 2, 3, 4, 8, 12, 16}));
-  if (random_.percent(25)) schema["pattern"] = Tree::string(random_.pick(known_patterns()).source);
+  if (random_.percent(25)) schema["pattern"] = Tree::string(random_.pick(known_patterns()));
   if (random_.percent(4)) schema["format"] = Tree::string(random_.pick({"date", "ipv4", "json-pointer"}));
 }
 
@@ -148,11 +148,11 @@ void SchemaMaker::add_object_keywords(Tree& schema, Site site) {
     schema["properties"][name] = member(site, name);
   }
   if (random_.percent(18)) {
-    for (const KnownPattern& pattern : random_.some(known_patterns(), 1, 2)) {
+    for (const std::string& pattern : random_.some(known_patterns(), 1, 2)) {
       // Without `type` it seldom contradicts the declared properties that it matches.
-      Tree values = member(site, pattern.source);
+      Tree values = member(site, pattern);
       if (random_.percent(60)) values.erase("type");
-      schema["patternProperties"][pattern.source] = std::move(values);
+      schema["patternProperties"][pattern] = std::move(values);
     }
   }
   if (random_.percent(18)) {

@@ -166,7 +166,7 @@ Tree SchemaMaker::evaluating_part(Site site) {
     if (random_.percent(40)) made["minItems"] = Tree::count(random_.between(1, 3));
     return made;
   }
-  if (random_.percent(20)) made["patternProperties"][random_.pick(known_patterns()).source];
+  if (random_.percent(20)) made["patternProperties"][random_.pick(known_patterns())];
   for (const std::string& name : random_.some(words_.names, 1, 2)) made["properties"][name];
   if (random_.percent(40)) made["required"] = name_list(1, 1);
   return made;
@@ -281,7 +281,7 @@ Tree SchemaMaker::measured_text() {
 // A member that no one declares has to pass both parts.
 Tree SchemaMaker::patterns_beside_remainder(Site site) {
   const Site child = site.child(random_.pick({Type::string, Type::number, Type::array}));
-  const Tree patterns = Tree::object({{random_.pick(known_patterns()).source, assertions(child)}});
+  const Tree patterns = Tree::object({{random_.pick(known_patterns()), assertions(child)}});
   return all_of({with("patternProperties", patterns), with("additionalProperties", assertions(child))});
 }
 

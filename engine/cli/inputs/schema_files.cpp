@@ -77,6 +77,12 @@ LoadedSchema OpenSchema::load() const {
   return loaded;
 }
 
+Location OpenSchema::locate(const std::string& document, const std::string& pointer) const {
+  const SchemaFile* file = store_.find(document);
+  if (file == nullptr) return {file_.shown};
+  return file->document.location(file->document.locate({&pointer, 1})[0].name);
+}
+
 Finding OpenSchema::place(const Problem& problem) const {
   const SchemaFile* file = store_.find(problem.document);
   Finding finding{file != nullptr ? file->document.location_of_json(problem.position) : Location{file_.shown},

@@ -39,6 +39,8 @@ class OpenSchema {
   LoadedSchema load() const;
   // A problem in the schema or in a document that it refers to, at its place in that file.
   Finding place(const Problem& problem) const;
+  // The keyword or the subschema at a pointer in the document that the library knows by that name.
+  Location locate(const std::string& document, const std::string& pointer) const;
 
  private:
   friend class SchemaFiles;

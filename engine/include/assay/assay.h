@@ -85,6 +85,7 @@ class Schema {
 
  private:
   friend Schema compile(const Input&, const Options&);
+  friend const Compiled& compiled_of(const Schema& schema) { return *schema.compiled_; }
   friend class Validator;
   explicit Schema(std::shared_ptr<const Compiled> compiled) : compiled_(std::move(compiled)) {}
   Outcome check(const Input& document, Report* why, std::uint64_t& steps) const;

@@ -1,0 +1,262 @@
+#include "authoring/compat.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <optional>
+#include <set>
+#include <unordered_set>
+
+#include "assay/json.h"
+#include "authoring/doubts.h"
+#include "authoring/shrink.h"
+#include "json/writer.h"
+
+namespace assay::authoring {
+namespace {
+
+constexpr std::uint64_t steps_for_a_witness = 400'000;
+constexpr int blind_tries = 40;
+
+// Notes the members of a document that a schema has something to say about.
+class MemberWatcher : public walk::Observer {
+ public:
+  // Either all that passing subschemas say, or else what `properties` declares in any.
+  MemberWatcher(Model& model, NodeId entry, bool declared_only)
+      : Observer(model.walk(), walk::Extent::everything),
+        model_(model),
+        entry_(entry),
+        declared_only_(declared_only) {
+    watched = declared_only ? 0 : bit(Op::required);
+  }
+
+  bool subschema(walk::Frame& frame) override {
+    if (frame.parent == nullptr) frame.node = entry_;
+    if (frame.on_child() && frame.instance.step.to == walk::Step::To::member) {
+      const Op op = frame.parent->keyword->op;
+      const bool says_something = op == Op::pattern_properties || !model_.keywords(frame.node).empty();
+      if (op == Op::properties || (!declared_only_ && says_something))
+        members.push_back(frame.instance.value.address());
+    }
+    const std::size_t before = members.size();
+    const bool valid = walk_.evaluate(frame, this);
+    if (!valid && !declared_only_) members.resize(before);
+    return valid;
+  }
+
+  bool keyword(walk::Frame& frame) override {
+    for (const Edge& edge : frame.keyword->edges) {
+      if (const std::optional<Value> member = frame.instance.value.find(edge.name))
+        members.push_back(member->address());
+    }
+    return walk_.evaluate_keyword(frame);
+  }
+
+  std::vector<const void*> members;
+
+ private:
+  Model& model_;
+  NodeId entry_;
+  bool declared_only_;
+};
+
+}  // namespace
+
+class CompatCheck::Work {
+ public:
+  Work(const Schema& old_schema, const Schema& new_schema, const CompatOptions& options)
+      : old_(old_schema), new_(new_schema), options_(options), model_({old_schema, new_schema}) {}
+
+  Outcome try_sample(std::string_view text) {
+    const Outcome before = old_.check(text);
+    const Outcome after = before == Outcome::valid ? new_.check(text) : before;
+    if (before != Outcome::valid || after != Outcome::invalid) return after;
+    has_broken_sample_ = true;
+    const json::Document document(text, limits().document_depth);
+    model_.budget().run(text.size(), [&] {
+      consider(Tree::of(document.root()), true);
+      return true;
+    });
+    return before;
+  }
+
+  Compatibility finish() {
+    Compatibility answer;
+    std::vector<Doubt> doubts;
+    if (!has_broken_sample_ && prove(doubts)) return {Compatibility::Verdict::compatible};
+    if (has_broken_sample_) prove(doubts);
+    model_.run([&] {
+      within(model_.allowance(), [&] { seek_witnesses(doubts); });
+      return true;
+    });
+    answer.breaks = breaks_;
+    std::ranges::stable_sort(answer.breaks, {}, &Break::is_new_property);
+    answer.truncated = is_full();
+    if (!answer.breaks.empty()) {
+      answer.verdict = Compatibility::Verdict::breaking;
+      return answer;
+    }
+    answer.limit = limit_;
+    std::set<const Keyword*> listed;
+    for (const Doubt& doubt : doubts) {
+      if (listed.size() < limits().errors && listed.insert(doubt.place.keyword).second)
+        answer.unsettled.push_back(model_.place_of(doubt.place));
+    }
+    if (doubts.empty()) {
+      const Rule obscure = model_.obscure_part();
+      answer.unsettled = {model_.place_of(obscure.node != no_node ? obscure : Rule{model_.entry(1)})};
+    }
+    return answer;
+  }
+
+ private:
+  const Limits& limits() { return model_.budget().limits(); }
+  bool is_full() { return breaks_.size() >= std::max<std::size_t>(limits().errors, 1); }
+
+  // Notes the limit that stops the work, if one does.
+  template <class Part>
+  void within(std::uint64_t steps, Part part) {
+    model_.budget().attempt(steps, [&] {
+      try {
+        part();
+      } catch (const LimitReached& limit) {
+        limit_ = limit.limit;
+      }
+      return true;
+    });
+  }
+
+  // If it cannot, it gives the doubts.
+  bool prove(std::vector<Doubt>& doubts) {
+    if (model_.obscure_part().node != no_node) return false;
+    return model_.run([&] {
+      bool is_proved = false;
+      doubts.clear();
+      // Without twins there is still a proof, though a weaker one.
+      within(model_.allowance() / 4, [&] { model_.find_twins(); });
+      within(model_.allowance() / 2, [&] {
+        Prover prover(model_);
+        const Effort effort{.excuses_new_properties = options_.allow_new_properties};
+        const NodeId old_entry = model_.entry(0);
+        is_proved = prover.follows(Constraints(model_, {&old_entry, 1}), model_.entry(1), effort);
+        if (!is_proved) find_doubts(model_, prover, effort, doubts);
+      });
+      return is_proved;
+    });
+  }
+
+  void seek_witnesses(const std::vector<Doubt>& doubts) {
+    Sampler sampler(model_);
+    Random random(1);
+    const auto try_route = [&](std::span<const Aim> route, int round) {
+      model_.budget().spend(1'000);  // which throws once all is spent, unlike the attempt
+      std::optional<Tree> document;
+      const Request request{model_.entry(0), route, nullptr, round % 3 == 2 ? std::size_t{10} : 0,
+                            round == 0};
+      const std::uint64_t steps =
+          round == 1 ? std::max(steps_for_a_witness, model_.allowance() / (8 + doubts.size()))
+                     : steps_for_a_witness;
+      model_.budget().attempt(steps,
+                              [&] { return (document = sampler.sample(random, request)).has_value(); });
+      if (document) consider(std::move(*document), false);
+      return document.has_value();
+    };
+    // Every doubt gets its first try before any gets a second, and one answer is enough to stop trying hard.
+    std::vector<const Doubt*> left;
+    for (const Doubt& doubt : doubts) left.push_back(&doubt);
+    for (int round = 0; round < (breaks_.empty() ? 8 : 2); ++round)
+      std::erase_if(left, [&](const Doubt* doubt) {
+        return is_full() || (try_route(doubt->route, round) && !breaks_.empty());
+      });
+    const std::array<Aim, 1> anywhere = {{{.failing = {model_.entry(1)}}}};
+    for (int round = 0; round < blind_tries && breaks_.empty(); ++round) try_route(anywhere, round);
+  }
+
+  // Errors with one cause have one keyword, and one property if the schemas have named it.
+  std::string cause_of(const Error& error) {
+    if (old_names_.empty() && error.reason == Reason::unexpected_property) {
+      for (NodeId node = 0; model_.is_of_first(node); ++node) {
+        const Keyword* properties = model_.find(node, Op::properties);
+        for (const Edge& edge : properties == nullptr ? std::span<const Edge>() : properties->edges)
+          old_names_.insert(edge.name);
+      }
+    }
+    const bool is_any_name =
+        error.reason == Reason::unexpected_property && !old_names_.contains(error.property);
+    return error.absoluteKeywordLocation + ' ' + (is_any_name ? "" : error.property);
+  }
+
+  // The new schema's errors, if the old one accepts the document.
+  Report judge(const std::string& text) {
+    model_.budget().spend(200 + 2 * text.size());
+    if (old_.check(text) != Outcome::valid || new_.check(text) != Outcome::invalid) return {};
+    model_.budget().spend(2'000);
+    return new_.explain(text);
+  }
+
+  bool has_new_property(const std::string& text) {
+    const json::Document written(text, limits().document_depth);
+    const json::Document document(json::write(written.root(), json::Keep::last), limits().document_depth);
+    MemberWatcher described(model_, model_.entry(0), false);
+    MemberWatcher declared(model_, model_.entry(1), true);
+    model_.walk().run(document.root(), &described);
+    model_.walk().run(document.root(), &declared);
+    const std::unordered_set<const void*> known(described.members.begin(), described.members.end());
+    return std::ranges::any_of(declared.members, [&](const void* member) { return !known.contains(member); });
+  }
+
+  // Keeps a witness for each cause that the document is the first to show.
+  void consider(const Tree& document, bool is_sample) {
+    const std::string text = document.to_json();
+    Report report;
+    // Any document that is kept has been checked, whatever stops the rest.
+    if (old_.check(text) == Outcome::valid && new_.check(text) == Outcome::invalid)
+      report = new_.explain(text);
+    for (const Error& error : report.errors) {
+      const std::string cause = cause_of(error);
+      const auto known = causes_.find(cause);
+      if (is_full() || (known != causes_.end() && (is_sample || !known->second))) continue;
+      Break found{text, error, {}, false, is_sample && report.holds_secrets};
+      within(model_.allowance(), [&] {
+        shrink_document(document, [&](const Tree& smaller) {
+          std::string smaller_text = smaller.to_json();
+          Report again = judge(smaller_text);
+          const auto same =
+              std::ranges::find(again.errors, cause, [this](const Error& other) { return cause_of(other); });
+          if (same == again.errors.end()) return false;
+          found = {std::move(smaller_text), std::move(*same), {}, false, is_sample && again.holds_secrets};
+          return true;
+        });
+        found.is_new_property = has_new_property(found.witness);
+      });
+      if (found.is_new_property && (known != causes_.end() || (options_.allow_new_properties && !is_sample)))
+        continue;
+      found.place = model_.place_of(1, found.error.absoluteKeywordLocation);
+      causes_[cause] = found.is_new_property;
+      breaks_.push_back(std::move(found));
+    }
+  }
+
+  Schema old_, new_;
+  CompatOptions options_;
+  Model model_;
+  std::vector<Break> breaks_;
+  std::map<std::string, bool> causes_;  // and whether each has been seen only with a new property
+  std::set<std::string_view> old_names_;
+  bool has_broken_sample_ = false;
+  std::string limit_;
+};
+
+std::string_view to_string(Compatibility::Verdict verdict) {
+  constexpr std::array names = {"compatible", "breaking", "unknown"};
+  return names[static_cast<std::size_t>(verdict)];
+}
+
+CompatCheck::CompatCheck(const Schema& old_schema, const Schema& new_schema, const CompatOptions& options)
+    : work_(std::make_unique<Work>(old_schema, new_schema, options)) {}
+CompatCheck::~CompatCheck() = default;
+
+Outcome CompatCheck::try_sample(std::string_view document) { return work_->try_sample(document); }
+Compatibility CompatCheck::finish() { return work_->finish(); }
+
+}  // namespace assay::authoring

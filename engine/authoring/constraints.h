@@ -1,0 +1,100 @@
+// What is known of one value: the subschemas that it passes and fails, and what plainly follows from that.
+//
+//   {"type": "object", "allOf": [{"required": ["a"]}], "not": N, "anyOf": [A, B]}
+//
+//   kinds     object            rules     type, required
+//   present   a                 failing   N
+//   choices   the anyOf, until `choose` takes A or B
+//
+// The sampler builds a value to suit it, and the proof draws conclusions from it. So nothing here is a guess:
+// every value that passes and fails those subschemas meets all of it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "authoring/model.h"
+
+namespace assay::authoring {
+
+// Inclusive.
+struct Range {
+  std::uint64_t min = 0;
+  std::uint64_t max = UINT64_MAX;
+};
+
+class Constraints {
+ public:
+  // The `waived` keyword is left out wherever it turns up.
+  explicit Constraints(Model& model, std::span<const NodeId> passed = {}, const Keyword* waived = nullptr);
+
+  void pass(NodeId node);
+  void fail(NodeId node);
+  // The value is an object with this member. The name must outlive the constraints.
+  void require(std::string_view name);
+  void narrow(Kinds allowed);
+
+  // Every value falls under one of a choice's cases: a branch of a union, or `if` holding or not.
+  static std::size_t case_count(Rule choice) {
+    return choice.keyword->op == Op::condition ? 2 : choice.keyword->edges.size();
+  }
+  void choose(std::size_t choice, std::size_t which_case);
+
+  // There is none if the constraints are seen to contradict each other.
+  Kinds kinds() const { return kinds_; }
+  bool passes(NodeId node) const;
+  bool fails(NodeId node) const;
+  bool is_present(std::string_view name) const;
+
+  const std::vector<NodeId>& passing() const { return passing_; }
+  const std::vector<NodeId>& failing() const { return failing_; }
+  const std::vector<Rule>& rules() const { return rules_; }  // all but references, logic and choices
+  const std::vector<Rule>& choices() const { return choices_; }
+  const std::vector<std::string_view>& present() const { return present_; }  // if it is an object; sorted
+
+  // From `minLength` and `maxLength`, or their like for items and properties.
+  Range counts(Op least, Op most) const;
+  // The shortest `const` or `enum`; null if there is none.
+  const Keyword* listed() const;
+  // The names that `properties` declares, in order and with repeats.
+  std::vector<std::string_view> declared() const;
+
+  // The subschemas that a child must pass, if there is such a child.
+  std::vector<NodeId> for_member(std::string_view name) const;
+  std::vector<NodeId> for_item(std::size_t index) const;
+  std::vector<NodeId> for_names() const;
+
+  // Visits the rules that may have evaluated a child before an `unevaluated*` is applied.
+  template <class Visit>
+  void each_evaluator(Rule unevaluated, Visit visit) const {
+    model_->each_rule_in_place(
+        {unevaluated.node}, [this](NodeId node) { return fails(node); },
+        [&](Rule rule) {
+          if (rule.keyword != unevaluated.keyword) visit(rule);
+        });
+  }
+
+ private:
+  void add_passing(NodeId node);
+  void add_rule(Rule rule);
+  void add_failing(NodeId node);
+  void add_name(std::string_view name);
+  void settle();
+  bool settle_conditions();
+  bool settle_dependencies();
+  bool may_be_evaluated(Rule unevaluated, std::string_view name) const;
+  bool may_be_evaluated(Rule unevaluated, std::size_t index) const;
+
+  Model* model_;
+  const Keyword* waived_;
+  Kinds kinds_ = json::all_kinds;
+  std::vector<NodeId> passing_, failing_;
+  std::vector<NodeId> passed_shapes_, failed_shapes_;  // sorted
+  std::vector<Rule> rules_, choices_;
+  std::vector<std::string_view> present_;
+};
+
+}  // namespace assay::authoring

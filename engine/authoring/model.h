@@ -1,0 +1,147 @@
+// One schema, or two side by side, in the form that the sampler and the proof reason about.
+//
+// The subschemas of both lie in one graph, with dynamic references made plain. So any of them can be asked
+// about a value on its own, and two can be told to be the same by comparing numbers.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "assay/assay.h"
+#include "authoring/place.h"
+#include "schema/analysis.h"
+#include "schema/graph.h"
+#include "support/arena.h"
+#include "support/budget.h"
+#include "walk/walk.h"
+
+namespace assay::authoring {
+
+using json::Kind;
+using json::Kinds;
+using schema::Edge;
+using schema::Keyword;
+using schema::no_node;
+using schema::NodeId;
+using schema::Op;
+
+// A keyword with the subschema that holds it.
+struct Rule {
+  NodeId node = no_node;
+  const Keyword* keyword = nullptr;
+};
+
+// One thread may use it at a time. All but `run` must be called under `run`, and may throw LimitReached.
+class Model {
+ public:
+  // The limits are those of the first schema. Throws LimitReached.
+  Model(std::initializer_list<Schema> schemas);
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+
+  // Does the work with a full budget. It may be started again, as `Budget::run` says.
+  template <class Work>
+  auto run(Work work) {
+    return budget_.run(0, work);
+  }
+  Budget& budget() { return budget_; }
+  // The steps that one `run` may take.
+  std::uint64_t allowance() const;
+
+  // Its entry point is that of the first schema.
+  const schema::Graph& graph() const { return graph_; }
+  NodeId entry(std::size_t schema) const { return entries_[schema]; }
+  std::span<const Keyword> keywords(NodeId node) const { return graph_.nodes[node].keywords; }
+  const Keyword* find(NodeId node, Op op) const { return analysis_.find_keyword(node, op); }
+  bool is_of_first(NodeId node) const { return entries_.size() == 1 || node < first_size_; }
+  SchemaPlace place_of(Rule rule) const;
+  // For the `absoluteKeywordLocation` of one schema's error.
+  SchemaPlace place_of(std::size_t schema, std::string_view uri) const;
+
+  // A part that keeps the graph from telling all about the schemas: a reference cycle that stays on one
+  // value, a check of the user's own, or a dynamic reference with too many targets. Its node is `no_node` if
+  // there is none.
+  Rule obscure_part() const { return obscure_; }
+
+  schema::Truth truth(NodeId node) { return analysis_.summary(node).truth; }
+  schema::Truth truth(const Keyword& keyword);
+
+  // The subschema that this one amounts to, past those that hold only a reference.
+  NodeId target(NodeId node) { return analysis_.summary(node).target; }
+  // Subschemas with one shape accept the same values and evaluate the same children. At first only a
+  // reference has the shape of another subschema; `find_twins` finds the rest.
+  NodeId shape(NodeId node) const { return shapes_[node]; }
+  void find_twins();
+
+  // The `waived` keyword passes wherever it is applied.
+  bool passes(NodeId node, Value value, const Keyword* waived = nullptr);
+  // For a keyword that asks something of the value as a whole.
+  bool holds(const Keyword& assertion, Value value);
+  walk::Walk& walk() { return walk_; }
+
+  // Whether 1 and 1.0 can get different verdicts, as in drafts 3 and 4.
+  bool minds_spelling() const { return minds_spelling_; }
+
+  // The subschema that `properties` has for a name, or `no_node`.
+  NodeId property(Rule properties, std::string_view name);
+  // Whether a subschema's own `properties` or `patternProperties` apply to the name.
+  bool names(NodeId node, std::string_view name);
+
+  // Calls `visit` with each rule of a subschema and of all that it may apply to the same value, except under
+  // `not`. It passes over the subschemas that `skip` is true for. `visit` must not start another search.
+  template <class Skip, class Visit>
+  void each_rule_in_place(std::vector<NodeId> nodes, Skip skip, Visit visit) {
+    searched_.forget();
+    while (!nodes.empty()) {
+      const NodeId node = nodes.back();
+      nodes.pop_back();
+      budget_.spend(4);
+      if (node == no_node || !searched_.set(node) || skip(node)) continue;
+      for (const Keyword& keyword : keywords(node)) {
+        visit(Rule{node, &keyword});
+        if (!schema::is_in_place(keyword.op) || keyword.op == Op::negation) continue;
+        for (const Edge& edge : keyword.edges) nodes.push_back(edge.node);
+      }
+    }
+  }
+
+ private:
+  struct Origin {
+    const schema::Graph* graph;
+    NodeId parent;
+    schema::ResourceId resource;
+  };
+
+  schema::Graph join();
+  void append(schema::Graph& joined, const schema::Graph& graph);
+  void survey();
+
+  std::vector<Schema> schemas_;
+  Limits limits_;
+  std::uint64_t text_bytes_ = 0;
+  Budget budget_;
+  Arena arena_;
+  std::vector<NodeId> entries_;
+  std::size_t first_size_ = 0;
+  std::vector<Origin> origins_;
+  Rule obscure_;
+  bool minds_spelling_ = false;
+  schema::Graph graph_;
+  schema::Analysis analysis_;
+  walk::Walk walk_;
+  std::vector<NodeId> shapes_;
+  schema::NodeMemo<bool> searched_;
+};
+
+// Whether two `format` keywords, or two content keywords, make the same check.
+bool same_format(const Keyword& a, const Keyword& b);
+
+// The JSON texts of a value that stand for all that equal it. There is more than one only for a whole number
+// where the model minds spelling. There is none if they are too many.
+std::vector<std::string> spellings(const Model& model, Value value);
+
+}  // namespace assay::authoring
