@@ -99,6 +99,21 @@ void explain_all(Entry& entry) {
   }
 }
 
+void explain_valid(Entry& entry) {
+  for (const simdjson::padded_string& text : entry.valid) {
+    const Outcome outcome = entry.validator.explain(text).outcome;
+    if (outcome != Outcome::valid) wrong_answer(Outcome::valid, outcome, text);
+  }
+}
+
+// Real schemas have defaults that break them, so the filled document may be invalid.
+void fill_all(const Entry& entry) {
+  for (const simdjson::padded_string& text : entry.valid) {
+    if (entry.schema.fill(text).text.size() < text.size())
+      throw std::runtime_error("no filled document for " + quote(clip(text)));
+  }
+}
+
 // The same work on any number of threads, each with its own validator.
 void check_on_threads(const Entry& entry, std::size_t threads) {
   const auto share = [&] {
@@ -249,6 +264,8 @@ Pass make_pass(const std::shared_ptr<Fixture>& fixture, std::string_view mode) {
   if (mode == "invalid-parse") return bare_parse(fixture, &Entry::invalid);
   if (mode == "invalid") return from_text(fixture, &Entry::invalid, Outcome::invalid);
   if (mode == "explain") return pass_over(fixture, &Entry::invalid, explain_all);
+  if (mode == "explain-valid") return pass_over(fixture, &Entry::valid, explain_valid);
+  if (mode == "fill") return pass_over(fixture, &Entry::valid, fill_all);
   if (mode == "schema-parse") return bare_parse(fixture, &Entry::schema_text);
   if (mode == "compile") return pass_over(fixture, &Entry::schema_text, compile_schema);
   if (mode == "lint") return pass_over(fixture, &Entry::schema_text, lint_schema);

@@ -66,6 +66,7 @@ std::vector<Summary> all_summaries() {
                                       ratio_column("parsed", "simdjson", "parse"),
                                       ratio_column("invalid", "invalid", "invalid-parse"),
                                       ratio_column("explain", "explain", "invalid-parse"),
+                                      ratio_column("fill", "fill", "parse"),
                                       ratio_column("compile", "compile", "schema-parse"),
                                       time_column("compile us", "compile", 1000)};
   std::vector<Column> values;
@@ -137,6 +138,7 @@ class Judge {
     add_corpus_targets();
     add("compile MCP tools / bare parse", geometric_mean(ratios("^mcp/tools$", "compile", "schema-parse")),
         100);
+    add("A2UI: explain / bare parse, worst", worst(ratios("^a2ui/", "explain", "invalid-parse")), 15);
     for (const std::string order : {"declared", "shuffled"}) add_width_target(order);
     for (const std::string mode : {"text", "simdjson"}) {
       add_tracking_target("static", mode, 1.1);
@@ -174,6 +176,8 @@ class Judge {
       add(fmt::format("{}{} / parsed", label, mode), geometric_mean(ratios(corpora, mode, "simdjson")), 3);
     }
     add(label + "Schema::check / Validator::check", geometric_mean(ratios(corpora, "schema", "text")), 1.1);
+    add(label + "explain / check, valid", geometric_mean(ratios(corpora, "explain-valid", "text")), 1.1);
+    add(label + "explain / bare parse, invalid", geometric_mean(ratios(corpora, "explain", "invalid-parse")), 4);
     add(label + "compile / bare parse", geometric_mean(ratios(corpora, "compile", "schema-parse")), 100);
     add(label + "lint / compile, worst", worst(ratios(corpora, "lint", "compile")), 50);
   }

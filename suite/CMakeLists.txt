@@ -57,3 +57,9 @@ target_link_libraries(test-conformance PRIVATE assay-harness GTest::gtest_main)
 set_target_properties(test-conformance PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 gtest_discover_tests(test-conformance DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_SOURCE_DIR}/labels.cmake")
+
+# Skipped until `npm ci` has installed ajv, and without real tools to fill the arguments of.
+add_test(NAME defaults.ajv WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" COMMAND sh -c
+  "command -v node && test -d node_modules/ajv -a -f \"$1\" || exit 77; node suite/ajv/defaults.test.js \"$0\" \"$1\""
+  "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/assay" "${ASSAY_SHARED_DATA}/mcp/tools.jsonl")
+set_tests_properties(defaults.ajv PROPERTIES SKIP_RETURN_CODE 77)

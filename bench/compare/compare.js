@@ -45,7 +45,7 @@ function judgeTargets(ratios) {
   const rules = [
     ["keywords: speed against ajv, worst family", speedsOf(ratios, "dispatch", "ajv, text"), least, 5],
     ["formats: speed against ajv-formats, worst", speedsOf(ratios, "format", "ajv, parsed"), least, 3],
-    ["explain: speed against ajv's allErrors", speedsOf(ratios, corpora, "ajv, errors"), geometricMean, 1],
+    ["explain: speed against ajv's allErrors, worst", speedsOf(ratios, corpora, "ajv, errors"), least, 2],
   ];
   return rules
     .filter(([, speeds]) => speeds.length > 0)

@@ -59,7 +59,7 @@ void add_mutations(Job& job) {
   Random random;
   for (int tries = 0; tries < 200 && job.invalid.size() < 100 && !job.valid.empty(); ++tries) {
     std::string document = mutate(job.valid[random() % job.valid.size()], random);
-    const Report report = validator.explain(document, {.annotations = false, .plain_walk = true});
+    const Report report = validator.explain(document, {.plain_walk = true});
     if (report.outcome == Outcome::invalid) job.invalid.push_back(std::move(document));
   }
 }

@@ -51,6 +51,8 @@ export const modes = {
   "invalid-parse": "simdjson alone parsing an invalid document",
   invalid: "rejecting an invalid document from its text",
   explain: "finding and wording the errors of an invalid document",
+  "explain-valid": "validating a valid document from its text with the call that would report errors",
+  fill: "adding the defaults that a document lacks, and validating the result",
   "schema-parse": "simdjson alone parsing the schema",
   compile: "compiling the schema",
   lint: "linting the schema",
