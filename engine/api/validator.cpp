@@ -70,7 +70,7 @@ class Call {
       return with_target(input, [&](const Target& given) {
         const Target target = filled != nullptr ? fill(input, given, *filled) : given;
         verdict = accepts(target, options.plain_walk);
-        if (!*verdict || options.annotations || options.output) report = explain(target, *verdict, options);
+        if (!*verdict || options.annotations || options.output) explain(target, *verdict, options, report);
         return *verdict;
       });
     });
@@ -215,30 +215,38 @@ class Call {
     return repeat ? std::optional(repeat->name) : std::nullopt;
   }
 
-  Report explain(const Target& target, bool valid, const ExplainOptions& options) {
+  void explain(const Target& target, bool valid, const ExplainOptions& options, Report& report) {
+    // A guided search for errors finds by itself whether a repeated name matters, as the plan does.
+    const bool is_search = !valid && !options.output && is_guided(options) && !target.is_forked();
+    if (is_search) {
+      try {
+        return explain_reading(target.first, false, options, report);
+      } catch (const json::RepeatedName&) {  // NOLINT(bugprone-empty-catch): the readings come next
+      }
+    }
     const std::optional<std::string_view> repeated_name = find_repeated_name(target);
-    if (!repeated_name) return explain_reading(target.first, valid, options);
+    if (!repeated_name) return explain_reading(target.first, valid, options, report);
 
     const json::Document last = reading(target, Keep::last);
-    const bool is_last = valid || !accepts(last, options.plain_walk);
-    Report report = is_last ? explain_reading(last.root(), valid, options)
-                            : explain_reading(reading(target, Keep::first).root(), false, options);
-    if (!is_last) {
+    if (valid || !accepts(last, options.plain_walk)) {
+      explain_reading(last.root(), valid, options, report);
+    } else {
+      explain_reading(reading(target, Keep::first).root(), false, options, report);
       for (Error& error : report.errors) report::note_repeated_name(error, *repeated_name);
     }
     // The other reading may have the secret.
     report.holds_secrets = !valid && (options.hide_values || space_.reporter(schema_).has_secrets());
-    return report;
   }
 
-  Report explain_reading(Value value, bool valid, const ExplainOptions& options) {
-    report::Reporter& reporter = space_.reporter(schema_);
-    // A guide could call a user's check often, and on values that it does not apply to.
-    if (schema_.plan == nullptr || options.plain_walk || schema_.has_custom_checks) {
-      return reporter.explain(value, valid, options, nullptr);
-    }
-    PlanGuide guide(*schema_.plan, space_.runner, space_.budget);
-    return reporter.explain(value, valid, options, &guide);
+  // A guide could call a user's check often, and on values that it does not apply to.
+  bool is_guided(const ExplainOptions& options) const {
+    return schema_.plan != nullptr && !options.plain_walk && !schema_.has_custom_checks;
+  }
+
+  void explain_reading(Value value, bool valid, const ExplainOptions& options, Report& report) {
+    std::optional<PlanGuide> guide;
+    if (is_guided(options)) guide.emplace(*schema_.plan, space_.runner, space_.budget);
+    space_.reporter(schema_).explain(value, valid, options, guide ? &*guide : nullptr, report);
   }
 
   const Compiled& schema_;

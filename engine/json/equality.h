@@ -12,6 +12,9 @@
 
 namespace assay::json {
 
+// Thrown where a result could depend on which of two members with one name a reader keeps.
+struct RepeatedName {};
+
 // Holds the scratch memory that comparing needs. All of it takes time about linear in the size of the values.
 class Comparer {
  public:

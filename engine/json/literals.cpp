@@ -1,6 +1,7 @@
 #include "json/literals.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "json/syntax.h"
 #include "json/tape.h"
@@ -22,10 +23,12 @@ bool is_mantissa_word(std::uint64_t word) {
   return ((word + (0x80 - '.') * each) & ~(word + (0x7F - '9') * each) & 0x80 * each) == 0x80 * each;
 }
 
-// A run of 16 characters covers one of the text's eight-byte words, so only those need a closer look.
+// A run of 16 characters covers one of every 16 bytes, and the word that starts or ends there.
 bool has_long_mantissa(std::string_view text) {
-  for (std::size_t at = 0; at + 8 <= text.size(); at += 8) {
-    if (!is_mantissa_word(load<std::uint64_t>(text.data() + at))) continue;
+  const auto is_word = [&](std::size_t at) { return is_mantissa_word(load<std::uint64_t>(text.data() + at)); };
+  for (std::size_t at = double_digits; at < text.size(); at += double_digits + 1) {
+    if (!is_mantissa_character(text[at])) continue;
+    if (!is_word(at - 7) && (at + 8 > text.size() || !is_word(at))) continue;
     std::size_t first = at;
     std::size_t last = at;
     while (first > 0 && is_mantissa_character(text[first - 1])) --first;
@@ -70,7 +73,12 @@ void Literals::settle() {
   collected_ = true;
 }
 
-std::string_view Literals::search(std::size_t index) {
+std::string_view Literals::search(std::size_t index, double nearest) {
+  // Few digits are lost only where a double is subnormal, which spares most texts the search for exponents.
+  if (!collected_ && std::isnormal(nearest)) {
+    has_short_mantissas_ = has_short_mantissas_ || !has_long_mantissa(text_);
+    if (has_short_mantissas_) return {};
+  }
   settle();
   const auto entry = std::partition_point(entries_.begin(), entries_.end(),
                                           [&](const Entry& candidate) { return candidate.index < index; });

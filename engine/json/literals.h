@@ -23,7 +23,7 @@ class Literals {
   void reset(std::string_view text, const Tape& tape) {
     text_ = text;
     tape_ = &tape;
-    collected_ = false;
+    collected_ = has_short_mantissas_ = false;
   }
 
   // For a tape that was not made from a text. The indices must rise, and the literal must outlive the tape.
@@ -32,9 +32,9 @@ class Literals {
     entries_.push_back({index, literal});
   }
 
-  // Empty if the number at this index is not hard.
-  std::string_view find(std::size_t index) {
-    return collected_ && entries_.empty() ? std::string_view() : search(index);
+  // Empty if the number at this index is not hard. It may also be if the double is exact all the same.
+  std::string_view find(std::size_t index, double nearest) {
+    return collected_ && entries_.empty() ? std::string_view() : search(index, nearest);
   }
 
   // Does now what `find` would do when first called. After it, `find` is safe on any thread.
@@ -44,10 +44,11 @@ class Literals {
   const std::vector<Entry>& collect();
 
  private:
-  std::string_view search(std::size_t index);
+  std::string_view search(std::size_t index, double nearest);
   std::string_view text_;
   const Tape* tape_ = nullptr;
   bool collected_ = false;
+  bool has_short_mantissas_ = false;  // known before the exponents are looked at
   std::vector<Entry> entries_;
 };
 

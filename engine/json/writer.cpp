@@ -178,9 +178,16 @@ std::string write(Value value, Keep keep) {
 }  // namespace json
 
 std::string Value::to_json(std::size_t max_bytes) const {
-  json::Writer out;
-  json::Copier(out, json::Keep::all, max_bytes).copy(*this);
-  std::string text = out.take();
+  const auto copy = [&] {
+    json::Writer out;
+    json::Copier(out, json::Keep::all, max_bytes).copy(*this);
+    return out.take();
+  };
+  // Errors quote single values, which need no Writer.
+  const Type own = type();
+  std::string text = own == Type::number   ? to_string(json::number_of(*this))
+                     : own == Type::string ? quote(string().substr(0, max_bytes))
+                                           : copy();
   if (text.size() <= max_bytes) return text;
   while (max_bytes > 0 && !starts_code_point(text[max_bytes])) --max_bytes;
   text.resize(max_bytes);

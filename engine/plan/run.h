@@ -22,9 +22,8 @@ namespace assay::plan {
 
 using json::TapeView;
 
-// Thrown where the verdict could depend on which of two members with one name a reader keeps. A verdict that
-// is returned holds for every reader.
-struct RepeatedName {};
+// A verdict that is returned, and not cut short by this, holds for every reader.
+using json::RepeatedName;
 
 // A stack of bit sets. A set is known by where it starts, since the words move as the stack grows.
 class BitSets {

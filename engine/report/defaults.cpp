@@ -167,8 +167,7 @@ void Filler::note_lacking(const Frame& frame) {
 // Says whether the place will be filled in this round.
 bool Filler::add(const Frame& frame, const Slot& slot) {
   if (!additions_.empty() && conditions_ > fewest_conditions_) return false;
-  std::string pointer;
-  append_instance_location(pointer, frame);
+  std::string pointer = instance_location(frame);
   if (slot.is_container && would_recur(slot, pointer)) return false;
   const bool is_item = frame.instance.kind == Kind::array;
   append_step(pointer, {is_item ? walk::Step::To::item : walk::Step::To::member, slot.index, slot.name});

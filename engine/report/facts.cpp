@@ -1,5 +1,7 @@
 #include "report/facts.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "json/tape.h"
@@ -123,12 +125,14 @@ void fill_expected(Expected& expected, const schema::Graph& graph, const Keyword
   }
 }
 
-// Visits the frames from below the root down to this one. It takes less stack than they do.
-template <class Visit>
-void each_frame_to(const Frame& frame, const Visit& visit) {
+constexpr bool needs_escape(char c) { return c == '~' || c == '/'; }
+
+// It takes less stack than the frames do.
+void append_keyword_location(std::string& pointer, const schema::Graph& graph, const Frame& frame) {
   if (frame.parent == nullptr) return;
-  each_frame_to(*frame.parent, visit);
-  visit(frame);
+  append_keyword_location(pointer, graph, *frame.parent);
+  if (is_reference(*frame.parent->keyword)) return append_pointer_token(pointer, frame.parent->keyword->name);
+  pointer += graph.nodes[frame.node].step;
 }
 
 }  // namespace
@@ -148,17 +152,39 @@ void append_step(std::string& pointer, const walk::Step& step) {
   }
 }
 
-void append_instance_location(std::string& pointer, const Frame& frame) {
-  each_frame_to(frame, [&](const Frame& inner) {
-    if (inner.on_child()) append_step(pointer, inner.instance.step);
-  });
+std::string instance_location(const Frame& last) {
+  std::size_t most = 0;
+  for (const Frame* frame = &last; frame->parent != nullptr; frame = frame->parent) {
+    if (frame->on_child()) most += 2 * frame->instance.step.name.size() + 1 + 20;  // an index has 20 digits
+  }
+  fmt::memory_buffer buffer;
+  buffer.resize(most);
+  char* start = buffer.end();
+  for (const Frame* frame = &last; frame->parent != nullptr; frame = frame->parent) {
+    if (!frame->on_child()) continue;
+    const walk::Step& step = frame->instance.step;
+    if (step.to == To::item) {
+      const fmt::format_int index(step.index);
+      start = std::copy_backward(index.data(), index.data() + index.size(), start);
+    }
+    for (auto next = step.name.rbegin(); next != step.name.rend(); ++next) {
+      const char c = *next;
+      *--start = needs_escape(c) ? (c == '~' ? '0' : '1') : c;
+      if (needs_escape(c)) *--start = '~';
+    }
+    *--start = '/';
+  }
+  return {start, buffer.end()};
 }
 
 void Facts::trim() {
+  constexpr std::size_t most_places = 4096;  // a recursive schema has no end of them
+  if (places_.size() > most_places) places_.clear();
   if (bytes_ <= budget_.limits().report_size && !advisor_.is_full()) return;
   advisor_.forget();
   expected_.clear();
   locations_.clear();
+  places_.clear();
   texts_.clear();
   bytes_ = 0;
 }
@@ -206,7 +232,7 @@ void Facts::show_actual(Error& error, Value value, const walk::Instance& instanc
   error.hidden = secrets_.in_document() && instance.step.to != To::name && error.actualType != Type::null &&
                  secrets_.touch(value);
   if (error.hidden) return;
-  error.actual = value.to_json(max_bytes);
+  error.actual = walk_.without_repeats(value).to_json(max_bytes);
   budget_.spend(error.actual.size() / 8);
 }
 
@@ -226,8 +252,8 @@ void Facts::of_fault(Error& error, const Fault& fault, const walk::Instance& ins
   const Keyword& keyword = *fault.keyword;
   const auto [reason, code] = reason_and_code(fault);
   const auto [first, second] = fault.failure;
-  error.keyword = keyword.name;
-  error.code = code;
+  error.keyword = std::string(keyword.name);
+  error.code = std::string(code);
   error.reason = reason;
   error.expected = expected_by(keyword, reason);
   error.actualType = instance.value.type();
@@ -392,29 +418,32 @@ const std::string& Facts::json_of(Value value) {
   return text;
 }
 
-void Facts::locate(Error& error, const Frame& frame, const Beyond& beyond) {
-  pointer_.clear();
-  append_instance_location(pointer_, frame);
-  if (beyond.member) append_pointer_token(pointer_, *beyond.member);
-  error.instanceLocation = pointer_;
-
-  pointer_.clear();
-  each_frame_to(frame, [&](const Frame& inner) {
-    const Keyword& applicator = *inner.parent->keyword;
-    if (is_reference(applicator)) {
-      append_pointer_token(pointer_, applicator.name);
-    } else {
-      pointer_ += graph_.nodes[inner.node].step;
-    }
-  });
-  budget_.spend(pointer_.size() / 32);
-  const std::size_t subschema_end = pointer_.size();
-  if (beyond.within_property) append_pointer_token(pointer_ += "/properties", *beyond.within_property);
+[[gnu::noinline]] Facts::Place Facts::place_of(const Frame& frame, const Error& error, const Beyond& beyond) {
+  Place place;
+  append_keyword_location(place.path, graph_, frame);
+  const std::size_t subschema_end = place.path.size();
+  if (beyond.within_property) append_pointer_token(place.path += "/properties", *beyond.within_property);
   // The schema `false` has no keyword, and speaks for itself.
-  if (frame.keyword->op != Op::never) append_pointer_token(pointer_, error.keyword);
-  error.keywordLocation = pointer_;
-  error.absoluteKeywordLocation =
-      absolute_location(frame.node, std::string_view(pointer_).substr(subschema_end));
+  if (frame.keyword->op != Op::never) append_pointer_token(place.path, error.keyword);
+  place.uri = absolute_location(frame.node, std::string_view(place.path).substr(subschema_end));
+  bytes_ += sizeof(Place) + place.path.size() + place.uri.size();
+  return place;
+}
+
+[[gnu::flatten]] void Facts::locate(Error& error, const Frame& frame, const Beyond& beyond) {
+  error.instanceLocation = instance_location(frame);
+  if (beyond.member) append_pointer_token(error.instanceLocation, *beyond.member);
+
+  // The same few paths come up again and again, and to hash one is much quicker than to spell it.
+  auto path = static_cast<std::uint64_t>(error.reason);
+  for (const Frame* outer = &frame; outer != nullptr; outer = outer->parent) {
+    path = mix(path + outer->node, reinterpret_cast<std::uintptr_t>(outer->keyword));
+  }
+  Place& place = places_[{frame.keyword, path}];
+  if (place.uri.empty() || beyond.within_property) place = place_of(frame, error, beyond);
+  budget_.spend(place.path.size() / 32);
+  error.keywordLocation = std::string(place.path);
+  error.absoluteKeywordLocation = std::string(place.uri);
 }
 
 }  // namespace assay::report

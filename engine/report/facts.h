@@ -36,7 +36,7 @@ inline bool is_reference(const Keyword& keyword) {
 
 // Adds a step to a JSON Pointer.
 void append_step(std::string& pointer, const walk::Step& step);
-void append_instance_location(std::string& pointer, const Frame& frame);
+std::string instance_location(const Frame& last);
 
 struct AddressHash {
   std::size_t operator()(const std::pair<const void*, std::uint64_t>& key) const {
@@ -76,7 +76,13 @@ class Facts {
  private:
   using Shared = std::shared_ptr<const Expected>;
   using Key = std::pair<const void*, std::uint64_t>;  // what it is made from, and which of its variants it is
+  // An error's two keyword locations.
+  struct Place {
+    std::string path;
+    std::string uri;
+  };
 
+  Place place_of(const Frame& frame, const Error& error, const Beyond& beyond);
   void of_fault(Error& error, const Fault& fault, const walk::Instance& instance);
   bool of_alternatives(Error& error, std::span<const Fault> faults, const walk::Instance& instance);
   std::vector<std::size_t> matching_branches(const Frame& frame);
@@ -96,9 +102,9 @@ class Facts {
   const KeywordMessages& custom_messages_;
   Table<Key, Shared, AddressHash> expected_;
   Table<NodeId, std::string> locations_;
+  Table<Key, Place, AddressHash> places_;
   Table<const void*, std::string> texts_;
   std::size_t bytes_ = 0;
-  std::string pointer_;
 };
 
 }  // namespace assay::report

@@ -57,180 +57,144 @@ Wording wording_of(Reason reason) {
 
 constexpr std::size_t longest_shown = 64;
 
+// A sentence is put together on the stack, and so allocates once.
+using Text = fmt::memory_buffer;
+
+[[gnu::always_inline]] inline Text& operator<<(Text& out, std::string_view part) {
+  const std::size_t size = out.size();
+  out.resize(size + part.size());
+  std::copy(part.begin(), part.end(), out.data() + size);
+  return out;
+}
+
+Text& operator<<(Text& out, std::size_t number) { return out << fmt::format_int(number).c_str(); }
+
 // Text from a schema or a document, clipped and quoted.
 std::string shown_name(std::string_view text) { return quote(clip(text, longest_shown)); }
 
 // JSON text, clipped. A string keeps its closing quote, and an escape in it counts as one character.
-void append_shown(std::string& out, std::string_view json) {
+struct Clipped {
+  std::string_view json;
+};
+
+Text& operator<<(Text& out, Clipped shown) {
+  const std::string_view json = shown.json;
   std::size_t end = longest_shown;
-  if (json.size() <= end) {
-    out += json;
-  } else if (json[0] == '"') {
-    end = 1;
-    for (std::size_t characters = 0; characters < longest_shown && json[end] != '"'; ++characters) {
-      if (json[end] == '\\') end += json[end + 1] == 'u' ? 5 : 1;
-      for (++end; !starts_code_point(json[end]);) ++end;
-    }
-    out.append(json, 0, end) += json[end] == '"' ? "\"" : "...\"";
-  } else {
+  if (json.size() <= end) return out << json;
+  if (json[0] != '"') {
     while (!starts_code_point(json[end])) --end;
-    out.append(json, 0, end) += "...";
+    return out << json.substr(0, end) << "...";
   }
+  end = 1;
+  for (std::size_t characters = 0; characters < longest_shown && json[end] != '"'; ++characters) {
+    if (json[end] == '\\') end += json[end + 1] == 'u' ? 5 : 1;
+    for (++end; !starts_code_point(json[end]);) ++end;
+  }
+  return out << json.substr(0, end) << (json[end] == '"' ? "\"" : "...\"");
 }
 
-// Appends "a, b or c", or "a, b or 7 more" once `has_room` says no.
-template <class AppendItem, class HasRoom>
-void append_list(std::string& out, std::size_t size, std::string_view conjunction, AppendItem append_item,
-                 HasRoom has_room) {
+// Writes "a, b or c", or "a, b or 7 more" once `has_room` says no.
+template <class WriteItem, class HasRoom>
+void write_series(Text& out, std::size_t size, std::string_view conjunction, WriteItem write_item, HasRoom has_room) {
   for (std::size_t i = 0; i < size; ++i) {
     const bool fits = has_room(i);
-    if (i != 0) out += fits && i + 1 < size ? ", " : conjunction;
+    if (i != 0) out << (fits && i + 1 < size ? ", " : conjunction);
     if (!fits) {
-      out += fmt::format("{} more", size - i);
+      out << size - i << " more";
       return;
     }
-    append_item(i);
+    write_item(i);
   }
 }
 
 // one of "a", "b", "c" or 12 more
-void append_choices(std::string& out, const std::vector<std::string>& values) {
-  if (values.size() > 2) out += "one of ";
+Text& write_choices(Text& out, const std::vector<std::string>& values) {
+  if (values.size() > 2) out << "one of ";
   const std::size_t enough = out.size() + 300;
-  append_list(
-      out, values.size(), " or ", [&](std::size_t i) { append_shown(out, values[i]); },
+  write_series(
+      out, values.size(), " or ", [&](std::size_t i) { out << Clipped{values[i]}; },
       [&](std::size_t) { return out.size() < enough; });
+  return out;
 }
 
-// Writes one error's sentence.
-class Sentence {
- public:
-  Sentence(const Error& error, std::string& out) : error_(error), expected_(*error.expected), out_(out) {}
+Text& write_actual(Text& out, const Error& error) {
+  out << ", got ";
+  if (error.hidden) return out << "a hidden " << to_string(error.actualType);
+  if (error.reason == Reason::type && error.actualType != Type::null) out << to_string(error.actualType) << " ";
+  return out << Clipped{error.actual};
+}
 
-  void write() {
-    const bool is_refusal = error_.reason == Reason::unexpected_property;
-    if (error_.aboutName && (!is_refusal || error_.keyword == "propertyNames"))
-      out_ += "in a property name, ";
-    out_ += error_.message;
-    if (error_.message.empty()) write_fault();
-    if (!expected_.access.empty()) out_.append(", which is ") += expected_.access;
-    if (error_.alsoAllowed) out_.append("; also allowed: ") += error_.alsoAllowed->summary;
-    if (!error_.suggestion.empty()) out_ += fmt::format("; did you mean {}?", shown_name(error_.suggestion));
-    if (!error_.misspelling.empty()) {
-      out_ += fmt::format("; did you mean {} instead of {}?", shown_name(error_.property),
-                          shown_name(error_.misspelling));
-    }
-    if (error_.nullableIgnored) {
-      out_ +=
-          R"(; "nullable" is ignored here, as it only adds null to a "type" beside it, and only in OpenAPI 3.0)";
-    }
+// expected at least 2 characters, got 1 in "a"
+Text& write_expectation(Text& out, const Error& error) {
+  const Expected& expected = *error.expected;
+  const Wording wording = wording_of(error.reason);
+  out << "expected " << wording.lead;
+  switch (error.reason) {
+    case Reason::pattern: out << shown_name(expected.pattern); break;
+    case Reason::format: out << error.keyword << " " << shown_name(expected.format); break;
+    case Reason::custom: out << shown_name(error.keyword) << ": " << Clipped{expected.schema}; break;
+    case Reason::negation: out << Clipped{expected.schema}; break;
+    default: out << Clipped{expected.limit};
   }
+  if (wording.one.empty()) return write_actual(out, error);
+  out << " " << (expected.limit == "1" ? wording.one : wording.many);
+  if (error.hidden) return write_actual(out, error);
+  out << ", got " << error.count;
+  return error.actual.empty() ? out : out << " in " << Clipped{error.actual};
+}
 
- private:
-  void write_fault() {
-    switch (error_.reason) {
-      case Reason::type:
-      case Reason::value:
-        out_.append("expected ") +=
-            expected_.summary.empty() ? std::string_view("no value here") : expected_.summary;
-        return write_actual();
-      case Reason::unique_items:
-        out_ += fmt::format("expected unique items, but items {} and {} are equal", error_.indices[0],
-                            error_.indices[1]);
-        return;
-      case Reason::missing_property:
-      case Reason::missing_tag:
-        out_.append("missing required property ") += shown_name(error_.property);
-        if (error_.reason == Reason::missing_tag) out_.append(", which must be ") += expected_.summary;
-        return;
-      case Reason::missing_dependency:
-        out_ += fmt::format("missing property {}, which is required when {} is present",
-                            shown_name(error_.property), shown_name(error_.requiredBy));
-        return;
-      case Reason::missing_alternative: return write_missing_alternative();
-      case Reason::unexpected_property:
-        out_.append("unexpected property ") += shown_name(error_.property);
-        return;
-      case Reason::unexpected_item:
-        out_ += fmt::format("unexpected item at index {}", error_.indices[0]);
-        return;
-      case Reason::no_alternative: return write_no_alternative();
-      case Reason::several_alternatives: return write_several_alternatives();
-      default: return write_expectation();
-    }
+Text& write_no_alternative(Text& out, const Error& error) {
+  constexpr std::size_t max_listed = 4;
+  if (error.alternatives.empty()) {
+    out << "expected a value that matches " << (error.keyword == "oneOf" ? "exactly" : "at least") << " one of "
+        << error.expected->branches.size() << " alternatives";
+    return write_actual(out, error) << ", which matches none";
   }
-
-  void write_actual() {
-    out_ += ", got ";
-    if (error_.hidden) {
-      out_.append("a hidden ") += to_string(error_.actualType);
-      return;
-    }
-    if (error_.reason == Reason::type && error_.actualType != Type::null) {
-      out_.append(to_string(error_.actualType)) += ' ';
-    }
-    append_shown(out_, error_.actual);
+  for (std::size_t i = 0; i < error.alternatives.size() && i <= max_listed; ++i) {
+    out << (i == 0 ? "no alternative matches: " : "; or ");
+    out << (i < max_listed ? error.alternatives[i].message : "others");
   }
+  return out;
+}
 
-  // expected at least 2 characters, got 1 in "a"
-  void write_expectation() {
-    const Wording wording = wording_of(error_.reason);
-    out_.append("expected ") += wording.lead;
-    switch (error_.reason) {
-      case Reason::pattern: out_ += shown_name(expected_.pattern); break;
-      case Reason::format: out_ += error_.keyword + ' ' + shown_name(expected_.format); break;
-      case Reason::custom: out_ += shown_name(error_.keyword) + ": "; [[fallthrough]];
-      case Reason::negation: append_shown(out_, expected_.schema); break;
-      default: append_shown(out_, expected_.limit);
+Text& write_several_alternatives(Text& out, const Error& error) {
+  constexpr std::size_t max_named = 8;
+  const auto write_branch = [&](std::size_t i) {
+    const std::string& label = error.expected->branches[error.indices[i]];
+    out << error.indices[i];
+    if (label != "null") out << (label[0] == '[' ? " (requires " : " (") << Clipped{label} << ")";
+  };
+  out << "expected exactly one alternative to match, but ";
+  write_series(out, error.indices.size(), " and ", write_branch, [](std::size_t i) { return i < max_named; });
+  return out << " do";
+}
+
+Text& write_fault(Text& out, const Error& error) {
+  const std::string_view summary = error.expected->summary;
+  switch (error.reason) {
+    case Reason::type:
+    case Reason::value: return write_actual(out << "expected " << (summary.empty() ? "no value here" : summary), error);
+    case Reason::unique_items:
+      return out << "expected unique items, but items " << error.indices[0] << " and " << error.indices[1]
+                 << " are equal";
+    case Reason::missing_property: return out << "missing required property " << shown_name(error.property);
+    case Reason::missing_tag:
+      return out << "missing required property " << shown_name(error.property) << ", which must be " << summary;
+    case Reason::missing_dependency:
+      return out << "missing property " << shown_name(error.property) << ", which is required when "
+                 << shown_name(error.requiredBy) << " is present";
+    case Reason::missing_alternative: {
+      std::vector<std::string> names = error.expected->properties;
+      for (std::string& name : names) name = quote(name);
+      return write_choices(out << "missing a required property: ", names);
     }
-    if (wording.one.empty()) return write_actual();
-    out_.append(" ") += expected_.limit == "1" ? wording.one : wording.many;
-    if (error_.hidden) return write_actual();
-    out_.append(", got ") += std::to_string(error_.count);
-    if (!error_.actual.empty()) append_shown(out_ += " in ", error_.actual);
+    case Reason::unexpected_property: return out << "unexpected property " << shown_name(error.property);
+    case Reason::unexpected_item: return out << "unexpected item at index " << error.indices[0];
+    case Reason::no_alternative: return write_no_alternative(out, error);
+    case Reason::several_alternatives: return write_several_alternatives(out, error);
+    default: return write_expectation(out, error);
   }
-
-  void write_missing_alternative() {
-    std::vector<std::string> names;
-    names.reserve(expected_.properties.size());
-    for (const std::string& name : expected_.properties) names.push_back(quote(name));
-    append_choices(out_ += "missing a required property: ", names);
-  }
-
-  void write_no_alternative() {
-    constexpr std::size_t max_listed = 4;
-    const std::vector<Error>& alternatives = error_.alternatives;
-    if (alternatives.empty()) {
-      out_ += fmt::format("expected a value that matches {} one of {} alternatives",
-                          error_.keyword == "oneOf" ? "exactly" : "at least", expected_.branches.size());
-      write_actual();
-      out_ += ", which matches none";
-    }
-    for (std::size_t i = 0; i < alternatives.size() && i <= max_listed; ++i) {
-      out_ += i == 0 ? "no alternative matches: " : "; or ";
-      out_ += i < max_listed ? alternatives[i].message : "others";
-    }
-  }
-
-  void write_several_alternatives() {
-    constexpr std::size_t max_named = 8;
-    const auto append_branch = [&](std::size_t i) {
-      const std::string& label = expected_.branches[error_.indices[i]];
-      out_ += std::to_string(error_.indices[i]);
-      if (label == "null") return;
-      append_shown(out_ += label[0] == '[' ? " (requires " : " (", label);
-      out_ += ')';
-    };
-    out_ += "expected exactly one alternative to match, but ";
-    append_list(out_, error_.indices.size(), " and ", append_branch,
-                [](std::size_t i) { return i < max_named; });
-    out_ += " do";
-  }
-
-  const Error& error_;
-  const Expected& expected_;
-  std::string& out_;
-};
+}
 
 }  // namespace
 
@@ -239,20 +203,27 @@ std::string_view to_string(Reason reason) { return wording_of(reason).name; }
 namespace report {
 
 void write_message(Error& error) {
-  std::string sentence;
-  sentence.reserve(100 + error.expected->summary.size());  // so that most allocate once
-  Sentence(error, sentence).write();
-  error.message = std::move(sentence);
+  Text out;
+  if (error.aboutName && (error.reason != Reason::unexpected_property || error.keyword == "propertyNames"))
+    out << "in a property name, ";
+  error.message.empty() ? write_fault(out, error) : out << error.message;
+  if (!error.expected->access.empty()) out << ", which is " << error.expected->access;
+  if (error.alsoAllowed) out << "; also allowed: " << error.alsoAllowed->summary;
+  if (!error.suggestion.empty()) out << "; did you mean " << shown_name(error.suggestion) << "?";
+  if (!error.misspelling.empty())
+    out << "; did you mean " << shown_name(error.property) << " instead of " << shown_name(error.misspelling) << "?";
+  if (error.nullableIgnored)
+    out << R"(; "nullable" is ignored here, as it only adds null to a "type" beside it, and only in OpenAPI 3.0)";
+  error.message = fmt::to_string(out);
 }
 
 std::string summarise(const Expected& expected) {
   const std::vector<std::string>& types = expected.types;
-  std::string text;
-  append_list(
-      text, types.size(), " or ", [&](std::size_t i) { text += types[i]; }, [](std::size_t) { return true; });
-  if (!types.empty() && !expected.values.empty()) text += ", or ";
-  append_choices(text, expected.values);
-  return text;
+  Text out;
+  write_series(
+      out, types.size(), " or ", [&](std::size_t i) { out << types[i]; }, [](std::size_t) { return true; });
+  if (!types.empty() && !expected.values.empty()) out << ", or ";
+  return fmt::to_string(write_choices(out, expected.values));
 }
 
 void note_repeated_name(Error& error, std::string_view name) {
@@ -268,14 +239,14 @@ void note_default(Error& error) {
 
 // Causes come from several parsers. Each puts such words in quotes, or after YAML's * or !.
 void hide_quotations(std::string& cause) {
-  const auto is_word = [](unsigned char c) { return c >= 0x80 || std::isalnum(c) != 0; };
   for (std::size_t at = cause.find_first_of("\"'*!"); at != std::string::npos;
        at = cause.find_first_of("\"'*!", at + 1)) {
     if (at != 0 && cause[at - 1] != ' ') continue;
     const std::string_view rest = std::string_view(cause).substr(at + 1);
     const std::string_view quoted =
         rest.substr(0, rest.find(cause[at] == '*' || cause[at] == '!' ? ' ' : cause[at], 1));
-    if (std::none_of(quoted.begin(), quoted.end(), is_word)) continue;
+    const bool is_syntax = quoted.size() == 1 && std::ispunct(static_cast<unsigned char>(quoted[0])) != 0;
+    if (is_syntax || rest.empty() || rest.starts_with(' ')) continue;
     cause.replace(at, std::string::npos, "(hidden)");
     return;
   }

@@ -11,6 +11,8 @@
 namespace assay::report {
 namespace {
 
+using walk::Guide;
+
 void cut_short(Report& report, std::string_view limit) {
   report.truncated = true;
   if (report.limit.empty()) report.limit = limit;
@@ -80,11 +82,10 @@ bool Reporter::accepts(Value document) { return parts_->walk.run(document); }
 
 bool Reporter::has_secrets() const { return parts_->secrets.in_schema(); }
 
-Report Reporter::explain(Value document, bool valid, const ExplainOptions& options, Guide* guide) {
+void Reporter::explain(Value document, bool valid, const ExplainOptions& options, Guide* guide, Report& report) {
   Parts& parts = *parts_;
   parts.facts.trim();
   parts.secrets.find(document, options.hide_values);
-  Report report;
   report.outcome = valid ? Outcome::valid : Outcome::invalid;
   report.holds_secrets = !valid && parts.secrets.in_document();
   if (options.output || (valid && options.annotations)) {
@@ -92,7 +93,6 @@ Report Reporter::explain(Value document, bool valid, const ExplainOptions& optio
   } else if (!valid) {
     parts.find_errors(document, options, guide, nullptr, report);
   }
-  return report;
 }
 
 Value Reporter::fill(Value document, std::string text, Filled& filled) {

@@ -15,9 +15,9 @@
 #include "assay/options.h"
 #include "assay/report.h"
 #include "assay/value.h"
-#include "report/guide.h"
 #include "schema/graph.h"
 #include "support/budget.h"
+#include "walk/walk.h"
 
 namespace assay::report {
 
@@ -32,8 +32,9 @@ class Reporter {
   // The verdict of the reference walk, with no observer.
   bool accepts(Value document);
 
-  // For a document whose verdict is known. The guide may be null.
-  Report explain(Value document, bool valid, const ExplainOptions& options, Guide* guide);
+  // Fills in a new report, for a document whose verdict is known. The guide may be null. With one, and with
+  // no output format, an invalid document may repeat names: if that matters, it throws json::RepeatedName.
+  void explain(Value document, bool valid, const ExplainOptions& options, walk::Guide* guide, Report& report);
 
   // Takes a document and its text, and sets `filled.text` and `filled.patch`. The result is the filled
   // document, and is valid until the next call. This document may repeat names.

@@ -15,14 +15,6 @@ struct ListIsFull {
   std::string_view limit;
 };
 
-// A guide reads a faulty value once for each level at which it is asked, so it is not asked far down.
-bool surely_passes(Guide* guide, const Frame& frame) {
-  constexpr std::uint32_t guided_depth = 32;
-  const walk::Instance& instance = frame.instance;
-  return guide != nullptr && frame.on_child() && instance.step.to != walk::Step::To::name &&
-         instance.depth <= guided_depth && guide->surely_passes(frame.node, instance.value);
-}
-
 }  // namespace
 
 // Trials.
@@ -32,13 +24,13 @@ Trials::Trials(walk::Walk& walk, Advisor& advisor)
   watched = bit(Op::any_of) | bit(Op::one_of);
 }
 
-void Trials::start(Guide* guide) {
-  guide_ = guide;
+void Trials::start(walk::Guide* with) {
+  guide = with;
   remembered_.clear();
 }
 
 bool Trials::subschema(Frame& frame) {
-  if (surely_passes(guide_, frame) || walk_.evaluate(frame, this)) return true;
+  if (walk_.evaluate(frame, this)) return true;
   // A failure with no keyword has come from the walk's memo.
   if (frame.keyword == nullptr) fault_ = *remembered_.find(walk::Visit::of(frame));
   if (schema::is_union(frame.parent->keyword->op)) deepest_ = std::max(deepest_, fault_.depth);
@@ -78,17 +70,17 @@ bool Trials::once_is_enough(const Frame& frame, std::uint64_t /*steps*/) {
 Search::Search(walk::Walk& walk, Advisor& advisor, Facts& facts)
     : Observer(walk, walk::Extent::all_failures), advisor_(advisor), facts_(facts), trials_(walk, advisor) {}
 
-void Search::run(Value document, bool all_errors, Guide* guide, Trace* trace, Report& report) {
+void Search::run(Value document, bool all_errors, walk::Guide* with, Trace* trace, Report& report) {
   all_errors_ = all_errors;
-  guide_ = guide;
+  guide = with;
   trace_ = trace;
   // Without a guide it takes no short cuts, so that tests can hold the one search against the other.
   watched = guide != nullptr && !all_errors ? bit(Op::any_of) | bit(Op::one_of) : 0;
+  if (!all_errors) watched |= bit(Op::unevaluated_properties);
   trials_.start(guide);
   errors_.clear();
   units_.clear();
   count_ = taken_back_ = bytes_ = 0;
-  excuses_.clear();
   told_.clear();
   try {
     walk_.run(document, this);
@@ -108,25 +100,23 @@ void Search::run(Value document, bool all_errors, Guide* guide, Trace* trace, Re
 
 bool Search::subschema(Frame& frame) {
   if (frame.role == Role::trial)
-    return guide_ != nullptr ? trials_.subschema(frame) : walk_.evaluate(frame, nullptr);
-  if (surely_passes(guide_, frame) || is_excused(frame)) return true;
+    return guide != nullptr ? trials_.subschema(frame) : walk_.evaluate(frame, nullptr);
   if (walk_.evaluate(frame, this)) return true;
-
   // By the specification a subschema that fails evaluates nothing, which would make an error of each
-  // neighbour of the one value that is wrong.
-  if (frame.parent != nullptr && frame.parent->tracked && !frame.on_child()) {
-    const Excuses inner = excuses_of(frame);
-    Excuses& outer = excuses_of(*frame.parent);
-    outer.children.add(frame.evaluated, walk_.budget());
-    outer.children.add(inner.children, walk_.budget());
-    outer.all = outer.all || inner.all;
-  }
+  // neighbour of the one value that is wrong. Its parent fails with it, so no verdict changes.
+  if (frame.tracked && !all_errors_ && frame.parent != nullptr && !frame.on_child())
+    frame.parent->evaluated.add(frame.evaluated, walk_.budget());
   return false;
 }
 
-// A union. If only one branch can match, it need not be tried first: its errors, if any, are the ones to
-// tell.
 bool Search::keyword(Frame& frame) {
+  if (schema::is_union(frame.keyword->op)) return on_union(frame);
+  if (!frame.valid && frame.instance.kind == json::Kind::object) excuse_declared(frame);
+  return walk_.evaluate_keyword(frame);
+}
+
+// If only one branch can match, it need not be tried first: its errors, if any, are the ones to tell.
+bool Search::on_union(Frame& frame) {
   const Narrowed narrowed = advisor_.narrow(frame);
   if (narrowed.sole != schema::no_node) return walk_.apply_in_place(frame, narrowed.sole, Role::required);
   if (!narrowed.none_left) return walk_.evaluate_keyword(frame);
@@ -147,7 +137,7 @@ void Search::failure(const Frame& frame, walk::Failure failure) {
 
   Error& error = draft();
   const Beyond beyond = facts_.of_failure(error, frame, failure, hints_after(count_));
-  if (frame.tracked) excuse_neighbours(frame, error);
+  if (frame.tracked && !all_errors_) excuse_neighbours(frame, error);
   tell(frame, beyond);
   if (!no_branch_matches) return;
   for (const schema::Edge& edge : keyword.edges) apply_branch(frame, edge.node);
@@ -174,7 +164,7 @@ void Search::no_match(const Frame& frame) {
     return;
   }
   // With no branch to go by, there is no telling which members are out of place.
-  if (frame.tracked) excuses_of(frame).all = true;
+  if (frame.tracked) excuse_all(frame);
   tell(frame, *beyond);
 }
 
@@ -183,44 +173,40 @@ bool Search::apply_branch(const Frame& frame, NodeId branch) {
   return subschema(inner);
 }
 
-Search::Excuses& Search::excuses_of(const Frame& frame) {
-  return excuses_[{frame.instance.value.address(), nullptr, frame.node, frame.scope}];
+// One mistake should not come back as an unevaluated item or member. So a frame that fails is made to count
+// some children as evaluated.
+
+void Search::excuse_all(const Frame& frame) {
+  const std::size_t children = frame.instance.value.size();
+  walk_.budget().spend(children / 64);
+  frame.evaluated.add_all(children);
 }
 
-// One mistake should not come back as an unevaluated item or member.
 void Search::excuse_neighbours(const Frame& frame, const Error& error) {
-  if (frame.keyword->marks_items) excuses_of(frame).all = true;
+  if (frame.keyword->marks_items) excuse_all(frame);
   if (!error.misspelling.empty()) {
     walk::Members& members = walk_.members_of(frame.instance);
-    excuses_of(frame).children.add(members.index_of(*members.find(error.misspelling, walk_.budget())));
+    frame.evaluated.add(members.index_of(*members.find(error.misspelling, walk_.budget())));
   }
   if (error.reason != Reason::several_alternatives) return;
   for (const std::size_t match : error.indices) {  // the walk has stopped at the second
     Frame branch = frame.in_place(frame.keyword->edges[match].node, Role::trial);
     walk_.evaluate(branch, nullptr);
-    excuses_of(frame).children.add(branch.evaluated, walk_.budget());
+    frame.evaluated.add(branch.evaluated, walk_.budget());
   }
 }
 
-// Only the child of a frame that has already failed is excused, so no verdict changes.
-bool Search::is_excused(const Frame& child) {
-  const Frame* container = child.parent;
-  if (container == nullptr || container->valid || all_errors_) return false;
-  const Op op = container->keyword->op;
-  if (op != Op::unevaluated_items && op != Op::unevaluated_properties) return false;
-  Excuses& excuses = excuses_of(*container);
-  const std::size_t index = child.instance.step.index;
-  if (excuses.all || excuses.children.has(index)) return true;
-  // What is wrong already, a misspelt tag for one, may be why a condition left members unevaluated.
-  if (op == Op::unevaluated_properties && !std::exchange(excuses.has_declared, true)) {
-    excuses.children.add(advisor_.possibly_declared(*container), walk_.budget());
-  }
-  return excuses.children.has(index);
+// What is wrong already, a misspelt tag for one, may be why a condition left members unevaluated.
+void Search::excuse_declared(const Frame& frame) {
+  const std::size_t members = frame.instance.value.size();
+  std::size_t index = 0;
+  while (index < members && frame.evaluated.has(index)) ++index;
+  if (index < members) frame.evaluated.add(advisor_.possibly_declared(frame), walk_.budget());
 }
 
 // A new error at the end of the list, which counts only once it is told.
 Error& Search::draft() {
-  errors_.resize(count_);
+  if (errors_.size() > count_) errors_.pop_back();
   return errors_.emplace_back();
 }
 
@@ -228,7 +214,12 @@ void Search::tell(const Frame& frame, const Beyond& beyond) {
   Error& error = errors_.back();
   if (!all_errors_) facts_.add_others(error, frame, beyond);
   write_message(error);
-  if (!all_errors_ && !is_news(frame, error, beyond)) return;
+  if (!all_errors_ && count_ == 0) {
+    first_subject_ = subject_of(frame, error, beyond);
+  } else if (!all_errors_) {
+    if (told_.empty()) is_news(first_subject_, 0);
+    if (!is_news(subject_of(frame, error, beyond), count_)) return;
+  }
   // The first error is always kept.
   const Limits& limits = walk_.budget().limits();
   const std::size_t kept = count_ - taken_back_;
@@ -244,34 +235,38 @@ void Search::tell(const Frame& frame, const Beyond& beyond) {
   ++count_;
 }
 
+Search::Subject Search::subject_of(const Frame& frame, const Error& error, const Beyond& beyond) {
+  Subject subject{.value = frame.instance.value.address(),
+                  .is_wrong_type = error.reason == Reason::type && frame.keyword->op != Op::never,
+                  .is_wrong_value = error.reason == Reason::value && !beyond.member};
+  if (!error.misspelling.empty()) {
+    subject.misspelt_member =
+        walk_.members_of(frame.instance).find(error.misspelling, walk_.budget())->value.address();
+  }
+  return subject;
+}
+
 // Several keywords, or several paths to one, may have the same to say of a value. Once is enough. What is not
 // news now never becomes news, so it makes no difference which evaluations the memo has spared.
-bool Search::is_news(const Frame& frame, const Error& error, const Beyond& beyond) {
-  const void* value = frame.instance.value.address();
+bool Search::is_news(const Subject& subject, std::size_t index) {
   const auto note = [&](const void* about, std::uint64_t topic) {
-    const std::size_t known = told_.size();
-    std::size_t& index = told_[{about, topic}];
-    if (told_.size() != known) index = count_;
-    return told_.size() != known;
+    const bool is_new = told_.find({about, topic}) == nullptr;
+    if (is_new) told_[{about, topic}] = index;
+    return is_new;
   };
-  // A list of the right values says more than the right type does.
-  const bool is_type = error.reason == Reason::type && frame.keyword->op != Op::never;
-  if ((is_type && has_told(value, wrong_value)) ||
-      (error.reason == Reason::unexpected_property && has_told(value, misspelt))) {
-    return false;
-  }
-  if (!note(value, hash_text(error.message))) return false;
+  const void* value = subject.value;
+  const bool is_unexpected = errors_[index].reason == Reason::unexpected_property;
+  if (subject.is_wrong_type && has_told(value, wrong_value)) return false;
+  if (is_unexpected && has_told(value, misspelt)) return false;
+  if (!note(value, hash_text(errors_[index].message))) return false;
 
-  if (is_type) note(value, wrong_type);
-  if (error.reason == Reason::unexpected_property) note(value, unexpected);
-  if (error.reason == Reason::value && !beyond.member && note(value, wrong_value))
-    take_back(value, wrong_type);
+  // A list of the right values says more than the right type does.
+  if (subject.is_wrong_type) note(value, wrong_type);
+  if (subject.is_wrong_value && note(value, wrong_value)) take_back(value, wrong_type);
   // A misspelt name is one mistake, though it leaves one property missing and another unexpected.
-  if (!error.misspelling.empty()) {
-    const void* slip =
-        walk_.members_of(frame.instance).find(error.misspelling, walk_.budget())->value.address();
-    if (note(slip, misspelt)) take_back(slip, unexpected);
-  }
+  if (is_unexpected) note(value, unexpected);
+  const void* slip = subject.misspelt_member;
+  if (slip != nullptr && note(slip, misspelt)) take_back(slip, unexpected);
   return true;
 }
 

@@ -23,6 +23,7 @@ using schema::NodeId;
 using schema::Op;
 
 constexpr std::size_t short_list = 8;  // up to this length, a list is scanned rather than indexed
+constexpr std::uint64_t cheap_steps = 128;  // an evaluation that takes no more is not remembered
 
 Extent extent_of(const Frame& frame) {
   return frame.observer == nullptr ? Extent::first_failure : frame.observer->extent;
@@ -33,6 +34,22 @@ bool tries_everything(const Frame& frame) { return extent_of(frame) == Extent::e
 bool fail(const Frame& frame, Failure failure = {}) {
   if (frame.observer != nullptr) frame.observer->failure(frame, failure);
   return false;
+}
+
+bool has_type(const Keyword& type, const Instance& instance, Budget& budget) {
+  if ((type.kinds & json::bit(instance.kind)) == 0) return false;
+  if (instance.kind != Kind::real || type.integers == json::Integers::not_required) return true;
+  return json::is_integer(json::number_of(instance.value), type.integers, &budget);
+}
+
+// A guide reads a faulty child again from each level above the fault. That adds up to little only if it is
+// not asked about a child that makes up most of a container, which is also the likeliest to hold the fault.
+bool is_vouched_for(const Frame& frame, NodeId subschema, TapeView child) {
+  Guide* const guide = frame.observer == nullptr ? nullptr : frame.observer->guide;
+  if (guide == nullptr) return false;
+  const bool is_bulk = (child.kind_bit() & json::container_kinds) != 0 &&
+                       2 * child.span() > TapeView(frame.instance.value).span();
+  return !is_bulk && guide->surely_passes(subschema, child);
 }
 
 }  // namespace
@@ -49,8 +66,11 @@ Walk::Walk(const schema::Graph& graph, Budget& budget)
 
 bool Walk::run(Value document, Observer* observer) {
   ++run_;
-  scopes_.clear();
-  scope_ids_.clear();
+  may_repeat_names_ = observer != nullptr && observer->guide != nullptr;
+  if (graph_.anchor_count != 0) {
+    scopes_.clear();
+    scope_ids_.clear();
+  }
   forget();
   const Instance root{document, TapeView(document).kind(), 0, {}};
   Frame frame{nullptr, graph_.entry, root, 0, Role::required, false};
@@ -64,8 +84,8 @@ inline bool Walk::visit(Frame& frame, Observer* observer) {
 // A subschema passes if all its keywords do.
 bool Walk::evaluate(Frame& frame, Observer* observer) {
   const std::uint64_t start = budget_.spent() - saved_steps_;
-  budget_.spend(2);
   const schema::Node& node = graph_.nodes[frame.node];
+  budget_.spend(2 + node.keywords.size());
   if (node.keywords.empty()) return true;
   frame.observer = observer;
   if (graph_.anchor_count != 0) frame.scope = enter_resource(frame);
@@ -75,20 +95,23 @@ bool Walk::evaluate(Frame& frame, Observer* observer) {
   }
   if (recall(frame)) return frame.valid;
 
+  const std::uint64_t watched = observer == nullptr ? 0 : observer->watched;
   for (const Keyword& keyword : node.keywords) {
-    budget_.spend();
     frame.keyword = &keyword;
-    const bool is_watched = observer != nullptr && (observer->watched & Observer::bit(keyword.op)) != 0;
-    if (is_watched ? observer->keyword(frame) : evaluate_keyword(frame)) continue;
+    const bool is_watched = (watched & Observer::bit(keyword.op)) != 0;
+    if (is_watched ? observer->keyword(frame) : dispatch(frame)) continue;
     frame.valid = false;
     if (stops_early(frame)) break;
   }
-  remember(frame, budget_.spent() - saved_steps_ - start);
+  if (const std::uint64_t steps = budget_.spent() - saved_steps_ - start; steps > cheap_steps)
+    remember(frame, steps);
   return frame.valid;
 }
 
+bool Walk::evaluate_keyword(Frame& frame) { return dispatch(frame); }
+
 // A keyword passes any instance that is not of the type it speaks of.
-bool Walk::evaluate_keyword(Frame& frame) {
+[[gnu::always_inline]] inline bool Walk::dispatch(Frame& frame) {
   const bool is_array = frame.instance.kind == Kind::array;
   const bool is_object = frame.instance.kind == Kind::object;
   switch (frame.keyword->op) {
@@ -113,6 +136,7 @@ bool Walk::evaluate_keyword(Frame& frame) {
     case Op::required:
     case Op::dependent_required: return !is_object || required(frame);
     case Op::unique_items: return !is_array || unique_items(frame);
+    case Op::type: return has_type(*frame.keyword, frame.instance, budget_) || fail(frame);
     default: return holds(*frame.keyword, frame.instance) || fail(frame);
   }
 }
@@ -203,9 +227,16 @@ bool Walk::dependent_schemas(Frame& frame) {
 // Applicators for items, members and names.
 
 // A required child counts as evaluated even if it fails, since the whole frame then fails with it.
-inline bool Walk::apply_to_child(Frame& frame, NodeId subschema, Value child, Step step, Role role) {
-  if (frame.tracked && role == Role::required && step.to != Step::To::name) frame.evaluated.add(step.index);
-  const Instance instance{child, TapeView(child).kind(), frame.instance.depth + 1, step};
+[[gnu::always_inline]] inline bool Walk::apply_to_child(Frame& frame, NodeId subschema, TapeView child, Step step, Role role) {
+  if (step.to != Step::To::name) {
+    if (frame.tracked && role == Role::required) frame.evaluated.add(step.index);
+    if (is_vouched_for(frame, subschema, child)) return true;
+  }
+  return visit_child(frame, subschema, child, step, role);
+}
+
+[[gnu::noinline]] bool Walk::visit_child(Frame& frame, NodeId subschema, TapeView child, const Step& step, Role role) {
+  const Instance instance{child, child.kind(), frame.instance.depth + 1, step};
   Frame inner{&frame, subschema, instance, frame.scope, role, false};
   return visit(inner, frame.observer);
 }
@@ -246,7 +277,7 @@ bool Walk::contains(Frame& frame) {
   return (matches >= keyword.count && matches <= keyword.max_count) || fail(frame, {matches});
 }
 
-bool Walk::properties(Frame& frame) {
+[[gnu::flatten]] bool Walk::properties(Frame& frame) {
   const Keyword& keyword = *frame.keyword;
   Members& members = members_of(frame.instance);
   const std::span<const Member> all = members.all();
@@ -259,7 +290,7 @@ bool Walk::properties(Frame& frame) {
     if (member == nullptr || edge == nullptr) continue;
     ++frame.declared;
     const Step step{Step::To::member, members.index_of(*member), member->name};
-    valid = apply_to_child(frame, edge->node, member->value, step) && valid;
+    valid = apply_to_child(frame, edge->node, TapeView(member->value), step) && valid;
     if (!valid && stops_early(frame)) break;
   }
   return valid;
@@ -279,7 +310,7 @@ bool Walk::other_properties(Frame& frame) {
       if (op == Op::additional_properties && !is_additional(frame.node, name)) continue;
       if (op == Op::unevaluated_properties && frame.evaluated.has(index)) continue;
       const bool is_name = op == Op::property_names;
-      const Value child = is_name ? Value(TapeView::Members::key_before(TapeView(value))) : value;
+      const TapeView child = is_name ? TapeView::Members::key_before(TapeView(value)) : TapeView(value);
       const Step step{is_name ? Step::To::name : Step::To::member, index, name};
       valid = apply_to_child(frame, edge.node, child, step) && valid;
       if (!valid && stops_early(frame)) return false;
@@ -318,7 +349,7 @@ bool Walk::required(Frame& frame) {
 }
 
 bool Walk::unique_items(Frame& frame) {
-  const auto equal = comparer_.find_equal_items(frame.instance.value, budget_);
+  const auto equal = comparer_.find_equal_items(without_repeats(frame.instance.value), budget_);
   return !equal || fail(frame, {equal->first, equal->second});
 }
 
@@ -335,11 +366,8 @@ bool Walk::holds(const Keyword& assertion, const Instance& instance) {
     return string;
   };
   switch (assertion.op) {
-    case Op::type:
-      if ((assertion.kinds & json::bit(instance.kind)) == 0) return false;
-      if (instance.kind != Kind::real || assertion.integers == json::Integers::not_required) return true;
-      return json::is_integer(json::number_of(value), assertion.integers, &budget_);
-    case Op::constant: return comparer_.equal(assertion.value, value, budget_);
+    case Op::type: return has_type(assertion, instance, budget_);
+    case Op::constant: return comparer_.equal(assertion.value, without_repeats(value), budget_);
     case Op::enumeration: return in_enum(assertion, instance);
     case Op::minimum: return !is_number || std::is_gteq(compared());
     case Op::exclusive_minimum: return !is_number || std::is_gt(compared());
@@ -354,9 +382,9 @@ bool Walk::holds(const Keyword& assertion, const Instance& instance) {
     case Op::format: return !is_string || (*assertion.format)(text());
     case Op::min_items: return instance.kind != Kind::array || value.size() >= assertion.count;
     case Op::max_items: return instance.kind != Kind::array || value.size() <= assertion.count;
-    case Op::min_properties: return instance.kind != Kind::object || value.size() >= assertion.count;
-    case Op::max_properties: return instance.kind != Kind::object || value.size() <= assertion.count;
-    case Op::custom: return (*assertion.custom)(value);
+    case Op::min_properties: return instance.kind != Kind::object || members_of(instance).all().size() >= assertion.count;
+    case Op::max_properties: return instance.kind != Kind::object || members_of(instance).all().size() <= assertion.count;
+    case Op::custom: return (*assertion.custom)(without_repeats(value));
     case Op::never: return false;
     default: throw std::logic_error("the walk does not know the keyword " + std::string(assertion.name));
   }
@@ -409,10 +437,10 @@ inline bool Walk::recall(Frame& frame) {
   return true;
 }
 
-inline void Walk::remember(const Frame& frame, std::uint64_t steps) {
+void Walk::remember(const Frame& frame, std::uint64_t steps) {
   constexpr std::size_t max_bytes = std::size_t{32} << 20;
   const std::size_t set_bytes = 8 * frame.evaluated.words();
-  if (steps <= 128 + set_bytes) return;
+  if (steps <= cheap_steps + set_bytes) return;
   if (frame.observer != nullptr && !frame.observer->once_is_enough(frame, steps)) return;
   if (memo_bytes_ > max_bytes) forget();  // which costs time, and never a verdict
   memo_bytes_ += sizeof(Visit) + sizeof(Remembered) + set_bytes;
@@ -429,10 +457,10 @@ void Walk::forget() {
 
 // Indexes, so that a long list of members, properties or values is not scanned again and again.
 
-Members& Walk::members_of(const Instance& object) {
+[[gnu::noinline]] Members& Walk::read_members(const Instance& object) {
+  if (may_repeat_names_ && comparer_.find_repeated_name(object.value, budget_)) throw json::RepeatedName{};
   while (object.depth >= members_.size()) members_.push_back(std::make_unique<Members>());
   Members& read = *members_[object.depth];
-  if (read.object_ == object.value.address() && read.run_ == run_) return read;
   read.members_.clear();
   for (auto member = TapeView(object.value).members(); member.more(); member.next()) {
     read.members_.push_back({member.name(), member.value()});
@@ -445,18 +473,24 @@ Members& Walk::members_of(const Instance& object) {
   return read;
 }
 
+Value Walk::without_repeats(Value value) {
+  if (may_repeat_names_ && comparer_.find_repeated_name_within(value, budget_)) throw json::RepeatedName{};
+  return value;
+}
+
 const Member* Members::find(std::string_view name, Budget& budget) {
   budget.spend(1 + name.size() / 32);
   // An index pays only once there have been several searches.
   if (members_.size() <= 2 * short_list || ++searches_ <= short_list) {
-    const auto found = std::find_if(members_.begin(), members_.end(),
-                                    [&](const Member& member) { return same_text(member.name, name); });
-    return found == members_.end() ? nullptr : &*found;
+    for (const Member& member : members_) {
+      if (same_text(member.name, name)) return &member;
+    }
+    return nullptr;
   }
   if (index_.empty()) {
-    for (const Member& member : members_) index_[member.name] = index_of(member);
+    for (const Member& member : members_) index_[{member.name}] = index_of(member);
   }
-  const std::size_t* index = index_.find(name);
+  const std::size_t* index = index_.find({name});
   return index == nullptr ? nullptr : &members_[*index];
 }
 
@@ -464,17 +498,20 @@ const Edge* Walk::find_property(NodeId node, const Keyword& properties, std::str
   budget_.spend(2 + name.size() / 32);
   const std::span<const Edge> edges = properties.edges;
   if (edges.size() <= short_list) {
-    const auto found = std::find_if(edges.begin(), edges.end(),
-                                    [&](const Edge& edge) { return same_text(edge.name, name); });
-    return found == edges.end() ? nullptr : &*found;
+    for (const Edge& edge : edges) {
+      if (same_text(edge.name, name)) return &edge;
+    }
+    return nullptr;
   }
-  std::unique_ptr<NameIndex>& by_name = marks_[node].properties;
-  if (by_name == nullptr) {
-    by_name = std::make_unique<NameIndex>();
-    for (std::size_t i = 0; i < edges.size(); ++i) (*by_name)[edges[i].name] = i;
-  }
-  const std::size_t* index = by_name->find(name);
+  const NameIndex* known = marks_[node].properties.get();
+  const std::size_t* index = (known != nullptr ? *known : index_properties(node, properties)).find({name});
   return index == nullptr ? nullptr : &edges[*index];
+}
+
+[[gnu::noinline]] NameIndex& Walk::index_properties(NodeId node, const Keyword& properties) {
+  NameIndex& index = *(marks_[node].properties = std::make_unique<NameIndex>());
+  for (std::size_t i = 0; i < properties.edges.size(); ++i) index[{properties.edges[i].name}] = i;
+  return index;
 }
 
 bool Walk::in_enum(const Keyword& enumeration, const Instance& instance) {
@@ -489,7 +526,7 @@ bool Walk::in_enum(const Keyword& enumeration, const Instance& instance) {
   const EnumValues& values = *enums_.find(&enumeration);
   if (instance.kind >= Kind::array && !values.has_containers)
     return false;  // to hash it would read all of it
-  const std::vector<Value>* alike = values.by_hash.find(json::Comparer::hash(instance.value, budget_));
+  const std::vector<Value>* alike = values.by_hash.find(json::Comparer::hash(without_repeats(instance.value), budget_));
   return alike != nullptr && std::any_of(alike->begin(), alike->end(), [&](Value value) {
            return comparer_.equal(value, instance.value, budget_);
          });

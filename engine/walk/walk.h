@@ -23,6 +23,7 @@
 #include "assay/value.h"
 #include "json/equality.h"
 #include "json/kind.h"
+#include "json/tape.h"
 #include "schema/graph.h"
 #include "support/budget.h"
 #include "support/hash.h"
@@ -62,6 +63,10 @@ class Children {
     rest_.resize(std::max(rest_.size(), other.rest_.size()));
     for (std::size_t i = 0; i < other.rest_.size(); ++i) rest_[i] |= other.rest_[i];
   }
+  void add_all(std::size_t count) {
+    first_ = UINT64_MAX;
+    rest_.assign(count / 64, UINT64_MAX);
+  }
   std::size_t words() const { return rest_.size(); }
 
  private:
@@ -70,7 +75,16 @@ class Children {
   std::vector<std::uint64_t> rest_;
 };
 
-using NameIndex = Table<std::string_view, std::size_t, TextHash>;
+// Names are looked up more often than anything else is done, so they are compared without a call.
+struct Name {
+  std::string_view text;
+
+  bool operator==(const Name& other) const { return same_text(text, other.text); }
+  struct Hash {
+    std::size_t operator()(const Name& name) const { return hash_text(name.text); }
+  };
+};
+using NameIndex = Table<Name, std::size_t, Name::Hash>;
 
 // The members of an object, read once for all the subschemas that apply to it.
 class Members {
@@ -109,7 +123,7 @@ struct Frame {
   Observer* observer = nullptr;
   const schema::Keyword* keyword = nullptr;  // the one being evaluated
   std::size_t declared = 0;                  // the members that `properties` has named
-  Children evaluated = {};
+  mutable Children evaluated = {};           // once it has failed, an observer may add to it
   mutable std::array<std::uint32_t, 2> bookmarks = {UINT32_MAX, UINT32_MAX};  // for the observer's own use
 
   bool on_child() const { return parent != nullptr && &parent->instance != &instance; }
@@ -147,8 +161,19 @@ struct Failure {
 // The URI of the node's resource, with the node's JSON Pointer there as its fragment.
 std::string absolute_location(const schema::Graph& graph, schema::NodeId node);
 
+// A quicker way than the walk's own to learn that an item or a member passes, for every reader.
+class Guide {
+ public:
+  // False says nothing.
+  virtual bool surely_passes(schema::NodeId subschema, json::TapeView child) = 0;
+
+ protected:
+  ~Guide() = default;
+};
+
 // It holds scratch memory, so each thread needs its own. Its calls run under `Budget::run`, throw
-// LimitReached, and take documents in which no object repeats a name.
+// LimitReached, and take documents in which no object repeats a name. Only a run whose observer has a guide
+// takes any: it reads little of the document, and throws json::RepeatedName if it meets one.
 class Walk {
  public:
   Walk(const schema::Graph& graph, Budget& budget);
@@ -164,10 +189,16 @@ class Walk {
   bool holds(const schema::Keyword& assertion, const Instance& instance);
 
   // Valid until another object of the same depth is asked for.
-  Members& members_of(const Instance& object);
+  Members& members_of(const Instance& object) {
+    const bool is_read = object.depth < members_.size() && members_[object.depth]->run_ == run_ &&
+                         members_[object.depth]->object_ == object.value.address();
+    return is_read ? *members_[object.depth] : read_members(object);
+  }
   // The edge of a node's `properties` that has this name, or null.
   const schema::Edge* find_property(schema::NodeId node, const schema::Keyword& properties,
                                     std::string_view name);
+  // Gives the value back, for a use that reads all of it. It may throw json::RepeatedName.
+  Value without_repeats(Value value);
   // Whether neither the node's `properties` nor its `patternProperties` has the name.
   bool is_additional(schema::NodeId node, std::string_view name);
 
@@ -193,8 +224,10 @@ class Walk {
   };
 
   bool visit(Frame& frame, Observer* observer);
-  bool apply_to_child(Frame& frame, schema::NodeId subschema, Value child, Step step,
+  bool dispatch(Frame& frame);
+  bool apply_to_child(Frame& frame, schema::NodeId subschema, json::TapeView child, Step step,
                       Role role = Role::required);
+  bool visit_child(Frame& frame, schema::NodeId subschema, json::TapeView child, const Step& step, Role role);
   bool reference(Frame& frame);
   bool all_of(Frame& frame);
   bool any_or_one_of(Frame& frame);
@@ -208,6 +241,8 @@ class Walk {
   bool unique_items(Frame& frame);
   bool required(Frame& frame);
   bool in_enum(const schema::Keyword& enumeration, const Instance& instance);
+  Members& read_members(const Instance& object);
+  NameIndex& index_properties(schema::NodeId node, const schema::Keyword& properties);
   ScopeId enter_resource(const Frame& frame);
   schema::NodeId resolve_anchor(ScopeId scope, schema::AnchorId anchor);
   bool recall(Frame& frame);
@@ -219,6 +254,7 @@ class Walk {
   json::Comparer comparer_;
   std::vector<Marks> marks_;
   std::uint64_t run_ = 0;
+  bool may_repeat_names_ = false;
   std::vector<std::unique_ptr<Members>> members_;  // by depth
   Table<const schema::Keyword*, EnumValues> enums_;
 
@@ -256,6 +292,7 @@ class Observer {
   static constexpr std::uint64_t bit(schema::Op op) { return std::uint64_t{1} << static_cast<unsigned>(op); }
   std::uint64_t watched = UINT64_MAX;  // a `bit` for each kind of keyword
   Extent extent;
+  Guide* guide = nullptr;  // the children that it vouches for go unseen
 
  protected:
   Walk& walk_;
