@@ -7,6 +7,7 @@
 #include "json/syntax.h"
 #include "report/facts.h"
 #include "report/reach.h"
+#include "support/text.h"
 
 namespace assay::report {
 namespace {
@@ -37,8 +38,8 @@ std::vector<bool> nodes_leading_to_defaults(const schema::Graph& graph) {
 // How a container's children are set out, so that a new one can look like the others.
 struct Layout {
   bool is_empty = true;
+  bool has_comma = false;
   std::string_view before_child = {};  // white space
-  std::string_view colon = ":";        // with the white space after it
 };
 
 }  // namespace
@@ -55,43 +56,49 @@ Value Filler::fill(Value document, std::string text, Filled& filled) {
   Budget& budget = walk_.budget();
   has_repeats_ = leads_to_defaults_[graph_.entry] && comparer_.find_repeated_name_within(document, budget);
   supplied_.clear();
-  json::Writer patch;
-  patch.open('[');
-  for (bool may_lack_more = true; may_lack_more;) {
+  std::string patch = "[";
+  for (bool may_lack_more = leads_to_defaults_[graph_.entry]; may_lack_more;) {
     additions_.clear();
-    added_.clear();
+    addition_numbers_.clear();
     conditions_ = 0;
     met_condition_ = false;
     walk_.run(document, this);
     if (additions_.empty()) break;
 
-    may_lack_more = met_condition_;
-    for (const Addition& addition : additions_) {
-      patch.open('{').member("op", "add").member("path", addition.pointer);
-      patch.name("value").literal(addition.slot->json).close('}');
-      if (patch.size() > budget.limits().report_size) {
-        throw LimitReached(fmt::format("the defaults take more than {} bytes", budget.limits().report_size),
-                           "report_size");
-      }
-      supplied_[addition.pointer] = addition.slot;
-      may_lack_more = may_lack_more || addition.slot->is_container;
-    }
-    std::stable_sort(additions_.begin(), additions_.end(),
-                     [](const Addition& a, const Addition& b) { return std::less<>()(a.end, b.end); });
+    for (const Addition& addition : additions_) write_operations(addition, patch);
+    std::ranges::sort(additions_, {}, &Addition::end);
     text = splice(document, text);
     budget.spend(text.size());
     document = parser_.parse_padded(parser_.pad(text));
+
+    may_lack_more = met_condition_;
+    for (Addition& addition : additions_) {
+      may_lack_more = may_lack_more || std::ranges::any_of(addition.slots, &Slot::is_container);
+      Slots& supplied = supplied_[addition.pointer];
+      addition.slots.insert(addition.slots.end(), supplied.begin(), supplied.end());
+      supplied = std::move(addition.slots);
+    }
   }
   filled.text = std::move(text);
-  filled.patch = patch.close(']').take();
+  filled.patch = std::move(patch += ']');
   return document;
 }
 
-bool Filler::has_added(std::string_view pointer) const {
-  for (; !pointer.empty(); pointer = pointer.substr(0, pointer.rfind('/'))) {
-    if (supplied_.find(std::string(pointer)) != nullptr) return true;
+// Whether the test holds for a default that was added at the pointer, or above it.
+template <class Test>
+bool Filler::lies_in_default(std::string_view pointer, Test test) const {
+  while (!pointer.empty() && !supplied_.empty()) {
+    const std::string_view token = pointer.substr(pointer.rfind('/'));
+    pointer.remove_suffix(token.size());
+    const Slots* slots = supplied_.find(std::string(pointer));
+    const auto is_it = [&](const Slot* slot) { return slot->token == token && test(*slot); };
+    if (slots != nullptr && std::ranges::any_of(*slots, is_it)) return true;
   }
   return false;
+}
+
+bool Filler::has_added(std::string_view pointer) const {
+  return lies_in_default(pointer, [](const Slot&) { return true; });
 }
 
 // What the walk finds.
@@ -154,46 +161,55 @@ void Filler::follow_branches(Frame& frame) {
 void Filler::note_lacking(const Frame& frame) {
   const bool is_tuple = frame.keyword->op == Op::prefix_items;
   if (frame.instance.kind != (is_tuple ? Kind::array : Kind::object)) return;
-  std::size_t size = frame.instance.value.size();
-  for (const Slot& slot : slots_of(*frame.keyword)) {
-    walk_.budget().spend();
+  if (!additions_.empty() && conditions_ > fewest_conditions_) return;
+  const std::vector<Slot>& offered = slots_of(*frame.keyword);
+  Budget& budget = walk_.budget();
+  budget.spend(offered.size());
+  const std::size_t size = frame.instance.value.size();
+  std::optional<std::string> pointer;
+  Slots lacking;
+  for (const Slot& slot : offered) {
     // An array can have no gaps.
-    if (is_tuple && slot.index == size && add(frame, slot)) ++size;
-    if (!is_tuple && walk_.members_of(frame.instance).find(slot.name, walk_.budget()) == nullptr)
-      add(frame, slot);
+    if (is_tuple ? slot.index != size + lacking.size() : walk_.members_of(frame.instance).find(slot.name, budget) != nullptr)
+      continue;
+    if (!pointer) {
+      pointer = instance_location(frame);
+      lacking.reserve(offered.size());
+    }
+    budget.spend(32 + pointer->size() + slot.json.size() / 4);
+    if (!slot.is_container || !would_recur(slot, *pointer)) lacking.push_back(&slot);
   }
+  if (!lacking.empty()) add(frame, std::move(*pointer), std::move(lacking));
 }
 
-// Says whether the place will be filled in this round.
-bool Filler::add(const Frame& frame, const Slot& slot) {
-  if (!additions_.empty() && conditions_ > fewest_conditions_) return false;
-  std::string pointer = instance_location(frame);
-  if (slot.is_container && would_recur(slot, pointer)) return false;
-  const bool is_item = frame.instance.kind == Kind::array;
-  append_step(pointer, {is_item ? walk::Step::To::item : walk::Step::To::member, slot.index, slot.name});
-  walk_.budget().spend(32 + pointer.size() + slot.json.size() / 4);
-
+void Filler::add(const Frame& frame, std::string pointer, Slots slots) {
   if (conditions_ < fewest_conditions_) {
     additions_.clear();
-    added_.clear();
+    addition_numbers_.clear();
   }
   fewest_conditions_ = conditions_;
-  if (!std::exchange(added_[pointer], true)) {
-    additions_.push_back({TapeView(frame.instance.value).items_end(), &slot, std::move(pointer)});
+  const void* end = TapeView(frame.instance.value).items_end();
+  std::size_t& number = addition_numbers_[end];
+  if (number == 0) {
+    additions_.push_back({end, std::move(pointer), std::move(slots)});
+    number = additions_.size();
+    return;
   }
-  return true;
+  // Of two defaults for one place, the first holds.
+  Slots& earlier = additions_[number - 1].slots;
+  walk_.budget().spend(earlier.size() * slots.size() / 8);
+  std::erase_if(slots, [&](const Slot* slot) {
+    return std::ranges::any_of(earlier, [&](const Slot* other) { return same_text(other->token, slot->token); });
+  });
+  earlier.insert(earlier.end(), slots.begin(), slots.end());
 }
 
 // A default is not added within itself, nor, if it would lack more in turn, within one of its siblings'.
 // The pointer is that of the container that lacks it.
 bool Filler::would_recur(const Slot& slot, std::string_view pointer) const {
-  for (; !pointer.empty() && !supplied_.empty(); pointer = pointer.substr(0, pointer.rfind('/'))) {
-    walk_.budget().spend(1 + pointer.size() / 16);
-    const Slot* const* source = supplied_.find(std::string(pointer));
-    if (source != nullptr && (*source == &slot || (slot.leads_on && (*source)->keyword == slot.keyword)))
-      return true;
-  }
-  return false;
+  return lies_in_default(pointer, [&](const Slot& outer) {
+    return &outer == &slot || (slot.leads_on && outer.keyword == slot.keyword);
+  });
 }
 
 // What the schema offers.
@@ -205,9 +221,14 @@ const std::vector<Filler::Slot>& Filler::slots_of(const Keyword& keyword) {
     const schema::Edge& edge = keyword.edges[index];
     const std::optional<Value> value = default_of(edge.node);
     if (!value) continue;
-    slots->push_back({&keyword, edge.name, index, value->to_json(), value->type() >= Type::array,
-                      leads_to_defaults_[edge.node]});
-    walk_.budget().spend(slots->back().json.size());
+    Slot& slot = slots->emplace_back(Slot{&keyword, edge.name, index});
+    append_pointer_token(slot.token, keyword.op == Op::properties ? std::string(edge.name) : std::to_string(index));
+    slot.quoted = quote(edge.name);
+    slot.json = value->to_json();
+    slot.operation_end = fmt::format(R"({},"value":{}}})", quote(slot.token).substr(1), slot.json);
+    slot.is_container = value->type() >= Type::array;
+    slot.leads_on = leads_to_defaults_[edge.node];
+    walk_.budget().spend(slot.json.size());
   }
   return *(slots_[&keyword] = std::move(slots));
 }
@@ -231,13 +252,27 @@ std::optional<Value> Filler::default_of(NodeId node) {
 
 // Writing the additions.
 
+void Filler::write_operations(const Addition& addition, std::string& patch) const {
+  std::string start = R"(,{"op":"add","path":)";
+  append_quoted(start, addition.pointer);
+  start.pop_back();  // the path goes on
+  const std::size_t limit = walk_.budget().limits().report_size;
+  patch.reserve(patch.size() + std::min(limit, addition.slots.size() * (start.size() + 48)));
+  for (const Slot* slot : addition.slots) {
+    patch.append(start, patch.size() == 1 ? 1 : 0) += slot->operation_end;
+    if (patch.size() > limit) throw LimitReached(fmt::format("the defaults take more than {} bytes", limit), "report_size");
+  }
+}
+
 // Each goes after the last child of its container. The text's tokens, but for commas and colons, are the
 // tape's entries in order, so counting along finds the closing brackets.
 std::string Filler::splice(Value document, std::string_view text) const {
   std::string out;
-  out.reserve(text.size() + 32 * additions_.size());
+  out.reserve(text.size() + 32 * (additions_.size() + additions_.back().slots.size()));
   std::size_t copied = 0;
   std::vector<Layout> open;
+  open.reserve(8);
+  std::string_view colon = ":";  // the latest, with the white space after it
   const auto* word = static_cast<const std::uint64_t*>(document.address());
   json::Lexer lexer(text);
   json::Token last = lexer.next();
@@ -249,22 +284,24 @@ std::string Filler::splice(Value document, std::string_view text) const {
     const std::size_t gap_start = last.offset + last.text.size();
     const std::string_view gap = text.substr(gap_start, token.offset - gap_start);
     Layout& layout = open.back();
-    if (last.is(':')) layout.colon = text.substr(last.offset, 1 + gap.size());
-    if (last.is(',')) layout.before_child = gap;
+    if (last.is(':')) colon = text.substr(last.offset, 1 + gap.size());
+    if (last.is(',')) layout = {.is_empty = false, .has_comma = true, .before_child = gap};
     last = token;
     if (!token.is('}') && !token.is(']')) {
       if (std::exchange(layout.is_empty, false)) layout.before_child = gap;
       continue;
     }
-    for (; addition != additions_.end() && addition->end == word; ++addition) {
+    if (addition->end == word) {
+      // Who writes a space after a colon writes one after a comma.
+      if (!layout.has_comma && layout.before_child.empty() && colon == ": ") layout.before_child = " ";
       out += text.substr(copied, gap_start - copied);
       copied = gap_start;
-      if (!std::exchange(layout.is_empty, false)) out.append(",") += layout.before_child;
-      if (token.is('}')) {
-        append_quoted(out, addition->slot->name);
-        out += layout.colon;
+      for (const Slot* slot : addition->slots) {
+        if (!std::exchange(layout.is_empty, false)) (out += ',') += layout.before_child;
+        if (token.is('}')) (out += slot->quoted) += colon;
+        out += slot->json;
       }
-      out += addition->slot->json;
+      ++addition;
     }
     open.pop_back();
   }

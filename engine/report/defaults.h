@@ -38,20 +38,28 @@ class Filler final : public walk::Observer {
     const Keyword* keyword;
     std::string_view name;
     std::size_t index = 0;
-    std::string json;
+    std::string token = {};   // what it adds to a JSON Pointer
+    std::string quoted = {};  // its name as JSON
+    std::string json = {};
+    std::string operation_end = {};  // of its "add" in the patch, from within the path on
     bool is_container = false;
     bool leads_on = false;  // its subschema has further defaults
   };
+  using Slots = std::vector<const Slot*>;
+  // What one array or object is given in a round.
   struct Addition {
-    const void* end;  // the closing bracket of its container, on the tape
-    const Slot* slot;
+    const void* end;  // its closing bracket, on the tape
     std::string pointer;
+    Slots slots;
   };
 
   const std::vector<Slot>& slots_of(const Keyword& keyword);
   std::optional<Value> default_of(NodeId node);
   void note_lacking(const Frame& frame);
-  bool add(const Frame& frame, const Slot& slot);
+  void add(const Frame& frame, std::string pointer, Slots slots);
+  void write_operations(const Addition& addition, std::string& patch) const;
+  template <class Test>
+  bool lies_in_default(std::string_view pointer, Test test) const;
   bool would_recur(const Slot& slot, std::string_view pointer) const;
   void follow_branches(Frame& frame);
   std::string splice(Value document, std::string_view text) const;
@@ -65,14 +73,15 @@ class Filler final : public walk::Observer {
   Table<const Keyword*, std::unique_ptr<std::vector<Slot>>> slots_;
 
   bool has_repeats_ = false;
-  Table<std::string, const Slot*, TextHash> supplied_;  // by the pointer of what it has added
+  // The defaults of earlier rounds, by the pointer of their container.
+  Table<std::string, Slots, TextHash> supplied_;
 
   // Of one round.
   std::size_t conditions_ = 0;         // around the subschema that is being walked
   std::size_t fewest_conditions_ = 0;  // around the additions
   bool met_condition_ = false;
   std::vector<Addition> additions_;
-  Table<std::string, bool, TextHash> added_;  // their pointers
+  Table<const void*, std::size_t> addition_numbers_;  // by `end`, from 1
 };
 
 }  // namespace assay::report

@@ -65,7 +65,30 @@ void Secrets::find(Value document, bool hide_all) {
     found_.emplace_back(root.address(), root.past_end());
   } else if (in_schema_) {
     search(root, {graph_.entry});
+    if (!found_.empty()) add_copies(root);
   }
+}
+
+// A YAML alias, or a field that confirms a password, holds the same string or number in another place.
+void Secrets::add_copies(TapeView root) {
+  const auto each_scalar = [&](TapeView within, auto visit) {
+    within.all_within([&](TapeView value) {
+      walk_.budget().spend();
+      const bool can_tell = value.kind() == Kind::string ? !value.string().empty() : (value.kind_bit() & json::number_kinds) != 0;
+      if (can_tell) visit(value, json::Comparer::hash(value, walk_.budget()));
+      return true;
+    });
+  };
+  Table<std::uint64_t, bool> hashes;
+  for (const auto& secret : found_) {
+    each_scalar(root.at(secret.first), [&](TapeView, std::uint64_t hash) { hashes[hash] = true; });
+  }
+  Spans copies;
+  each_scalar(root, [&](TapeView value, std::uint64_t hash) {
+    if (hashes.find(hash) != nullptr && !touch(value)) copies.emplace_back(value.address(), value.past_end());
+  });
+  found_.insert(found_.end(), copies.begin(), copies.end());
+  std::sort(found_.begin(), found_.end());
 }
 
 bool Secrets::touch(Value value) const {
@@ -79,7 +102,8 @@ bool Secrets::touch(Value value) const {
 // The nodes are those that could apply to the value and that lead to a secret.
 void Secrets::search(TapeView value, const Nodes& nodes) {
   walk_.budget().spend(2);
-  if (std::any_of(nodes.begin(), nodes.end(), [&](NodeId node) { return is_secret_[node]; })) {
+  const bool is_packed = !nodes.empty() && value.kind() == Kind::string && mentions_secret(value.string());
+  if (is_packed || std::any_of(nodes.begin(), nodes.end(), [&](NodeId node) { return is_secret_[node]; })) {
     found_.emplace_back(value.address(), value.past_end());
     return;
   }
@@ -154,6 +178,14 @@ Secrets::Nodes Secrets::for_child(const std::vector<Applicator>& applicators, co
     }
   }
   return nodes;
+}
+
+// For a string that stands where secrets belong, as when an object was turned into JSON text twice.
+bool Secrets::mentions_secret(std::string_view text) {
+  return std::any_of(secret_names_.begin(), secret_names_.end(), [&](std::string_view name) {
+    walk_.budget().spend(1 + text.size() / 16);
+    return text.find(name) != std::string_view::npos;
+  });
 }
 
 // A name that is secret in one place and plain in another is judged by its place alone.

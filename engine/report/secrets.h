@@ -4,7 +4,9 @@
 // hiding. A value is secret if any subschema that could apply to it says so, in a branch that passes or not.
 // So is a member that has the name of a secret property, or a misspelling of it, but is out of place:
 //
-//   {"pasword": "hunter2"}      [{"password": "hunter2"}]
+//   {"pasword": "hunter2"}      [{"password": "hunter2"}]      "password:hunter2"
+//
+// And so is any copy of a secret.
 #pragma once
 
 #include <string_view>
@@ -36,7 +38,10 @@ class Secrets {
  private:
   using Nodes = std::vector<schema::NodeId>;
   using Applicator = std::pair<schema::NodeId, const schema::Keyword*>;
+  using Spans = std::vector<std::pair<const void*, const void*>>;  // starts and ends on the tape
 
+  void add_copies(json::TapeView root);
+  bool mentions_secret(std::string_view text);
   void search(json::TapeView value, const Nodes& nodes);
   std::vector<Applicator> applicators_of(const Nodes& nodes);
   Nodes for_child(const std::vector<Applicator>& applicators, const walk::Step& step);
@@ -50,7 +55,7 @@ class Secrets {
   bool in_schema_;
   std::vector<std::string_view> secret_names_;
   Table<std::string_view, bool, TextHash> is_plain_somewhere_;  // for each name that the schema declares
-  std::vector<std::pair<const void*, const void*>> found_;  // each one's start and end on the tape, in order
+  Spans found_;  // in order
 };
 
 }  // namespace assay::report
