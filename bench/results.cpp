@@ -177,7 +177,8 @@ class Judge {
     }
     add(label + "Schema::check / Validator::check", geometric_mean(ratios(corpora, "schema", "text")), 1.1);
     add(label + "explain / check, valid", geometric_mean(ratios(corpora, "explain-valid", "text")), 1.1);
-    add(label + "explain / bare parse, invalid", geometric_mean(ratios(corpora, "explain", "invalid-parse")), 4);
+    add(label + "explain / bare parse, invalid", geometric_mean(ratios(corpora, "explain", "invalid-parse")),
+        4);
     add(label + "compile / bare parse", geometric_mean(ratios(corpora, "compile", "schema-parse")), 100);
     add(label + "lint / compile, worst", worst(ratios(corpora, "lint", "compile")), 50);
   }

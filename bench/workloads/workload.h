@@ -40,7 +40,9 @@ inline const Modes check_modes = {"parse", "text", "simdjson"};
 inline const Modes compile_modes = {"schema-parse", "compile", "lint"};
 inline const Modes thread_modes = {"threads-1", "threads-2"};
 inline const Modes document_modes =
-    join({check_modes, value_modes(), {"unpadded", "schema", "invalid-parse", "invalid", "explain", "explain-valid", "fill"}});
+    join({check_modes,
+          value_modes(),
+          {"unpadded", "schema", "invalid-parse", "invalid", "explain", "explain-valid", "fill"}});
 inline const Modes corpus_modes = join({document_modes, compile_modes});
 
 struct Workload {

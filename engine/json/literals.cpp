@@ -25,7 +25,9 @@ bool is_mantissa_word(std::uint64_t word) {
 
 // A run of 16 characters covers one of every 16 bytes, and the word that starts or ends there.
 bool has_long_mantissa(std::string_view text) {
-  const auto is_word = [&](std::size_t at) { return is_mantissa_word(load<std::uint64_t>(text.data() + at)); };
+  const auto is_word = [&](std::size_t at) {
+    return is_mantissa_word(load<std::uint64_t>(text.data() + at));
+  };
   for (std::size_t at = double_digits; at < text.size(); at += double_digits + 1) {
     if (!is_mantissa_character(text[at])) continue;
     if (!is_word(at - 7) && (at + 8 > text.size() || !is_word(at))) continue;

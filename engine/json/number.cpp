@@ -67,7 +67,8 @@ class Spelling {
   bool write_few_places(double value) {
     constexpr std::uint64_t million = 1'000'000;
     const double size = std::abs(value);
-    const std::optional<std::uint64_t> units = size >= 0.001 && size < 1e5 ? in_units(size, million) : std::nullopt;
+    const std::optional<std::uint64_t> units =
+        size >= 0.001 && size < 1e5 ? in_units(size, million) : std::nullopt;
     if (!units) return false;
     char* const last = buffer_.data() + buffer_.size();
     buffer_[0] = '-';
@@ -84,7 +85,8 @@ class Spelling {
 };
 
 bool is_spelt_as_integer(std::string_view literal) {
-  return std::none_of(literal.begin(), literal.end(), [](char c) { return c == '.' || c == 'e' || c == 'E'; });
+  return std::none_of(literal.begin(), literal.end(),
+                      [](char c) { return c == '.' || c == 'e' || c == 'E'; });
 }
 
 }  // namespace

@@ -91,7 +91,7 @@ bool Filler::lies_in_default(std::string_view pointer, Test test) const {
     const std::string_view token = pointer.substr(pointer.rfind('/'));
     pointer.remove_suffix(token.size());
     const Slots* slots = supplied_.find(std::string(pointer));
-    const auto is_it = [&](const Slot* slot) { return slot->token == token && test(*slot); };
+    const auto is_it = [&](const Slot* slot) { return test(*slot) && slot->token == token; };
     if (slots != nullptr && std::ranges::any_of(*slots, is_it)) return true;
   }
   return false;
@@ -170,7 +170,8 @@ void Filler::note_lacking(const Frame& frame) {
   Slots lacking;
   for (const Slot& slot : offered) {
     // An array can have no gaps.
-    if (is_tuple ? slot.index != size + lacking.size() : walk_.members_of(frame.instance).find(slot.name, budget) != nullptr)
+    if (is_tuple ? slot.index != size + lacking.size()
+                 : walk_.members_of(frame.instance).find(slot.name, budget) != nullptr)
       continue;
     if (!pointer) {
       pointer = instance_location(frame);
@@ -199,7 +200,8 @@ void Filler::add(const Frame& frame, std::string pointer, Slots slots) {
   Slots& earlier = additions_[number - 1].slots;
   walk_.budget().spend(earlier.size() * slots.size() / 8);
   std::erase_if(slots, [&](const Slot* slot) {
-    return std::ranges::any_of(earlier, [&](const Slot* other) { return same_text(other->token, slot->token); });
+    return std::ranges::any_of(earlier,
+                               [&](const Slot* other) { return same_text(other->token, slot->token); });
   });
   earlier.insert(earlier.end(), slots.begin(), slots.end());
 }
@@ -208,6 +210,7 @@ void Filler::add(const Frame& frame, std::string pointer, Slots slots) {
 // The pointer is that of the container that lacks it.
 bool Filler::would_recur(const Slot& slot, std::string_view pointer) const {
   return lies_in_default(pointer, [&](const Slot& outer) {
+    walk_.budget().spend();
     return &outer == &slot || (slot.leads_on && outer.keyword == slot.keyword);
   });
 }
@@ -222,7 +225,8 @@ const std::vector<Filler::Slot>& Filler::slots_of(const Keyword& keyword) {
     const std::optional<Value> value = default_of(edge.node);
     if (!value) continue;
     Slot& slot = slots->emplace_back(Slot{&keyword, edge.name, index});
-    append_pointer_token(slot.token, keyword.op == Op::properties ? std::string(edge.name) : std::to_string(index));
+    append_pointer_token(slot.token,
+                         keyword.op == Op::properties ? std::string(edge.name) : std::to_string(index));
     slot.quoted = quote(edge.name);
     slot.json = value->to_json();
     slot.operation_end = fmt::format(R"({},"value":{}}})", quote(slot.token).substr(1), slot.json);
@@ -260,7 +264,8 @@ void Filler::write_operations(const Addition& addition, std::string& patch) cons
   patch.reserve(patch.size() + std::min(limit, addition.slots.size() * (start.size() + 48)));
   for (const Slot* slot : addition.slots) {
     patch.append(start, patch.size() == 1 ? 1 : 0) += slot->operation_end;
-    if (patch.size() > limit) throw LimitReached(fmt::format("the defaults take more than {} bytes", limit), "report_size");
+    if (patch.size() > limit)
+      throw LimitReached(fmt::format("the defaults take more than {} bytes", limit), "report_size");
   }
 }
 

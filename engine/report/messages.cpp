@@ -95,7 +95,8 @@ Text& operator<<(Text& out, Clipped shown) {
 
 // Writes "a, b or c", or "a, b or 7 more" once `has_room` says no.
 template <class WriteItem, class HasRoom>
-void write_series(Text& out, std::size_t size, std::string_view conjunction, WriteItem write_item, HasRoom has_room) {
+void write_series(Text& out, std::size_t size, std::string_view conjunction, WriteItem write_item,
+                  HasRoom has_room) {
   for (std::size_t i = 0; i < size; ++i) {
     const bool fits = has_room(i);
     if (i != 0) out << (fits && i + 1 < size ? ", " : conjunction);
@@ -120,7 +121,8 @@ Text& write_choices(Text& out, const std::vector<std::string>& values) {
 Text& write_actual(Text& out, const Error& error) {
   out << ", got ";
   if (error.hidden) return out << "a hidden " << to_string(error.actualType);
-  if (error.reason == Reason::type && error.actualType != Type::null) out << to_string(error.actualType) << " ";
+  if (error.reason == Reason::type && error.actualType != Type::null)
+    out << to_string(error.actualType) << " ";
   return out << Clipped{error.actual};
 }
 
@@ -146,8 +148,8 @@ Text& write_expectation(Text& out, const Error& error) {
 Text& write_no_alternative(Text& out, const Error& error) {
   constexpr std::size_t max_listed = 4;
   if (error.alternatives.empty()) {
-    out << "expected a value that matches " << (error.keyword == "oneOf" ? "exactly" : "at least") << " one of "
-        << error.expected->branches.size() << " alternatives";
+    out << "expected a value that matches " << (error.keyword == "oneOf" ? "exactly" : "at least")
+        << " one of " << error.expected->branches.size() << " alternatives";
     return write_actual(out, error) << ", which matches none";
   }
   for (std::size_t i = 0; i < error.alternatives.size() && i <= max_listed; ++i) {
@@ -173,13 +175,15 @@ Text& write_fault(Text& out, const Error& error) {
   const std::string_view summary = error.expected->summary;
   switch (error.reason) {
     case Reason::type:
-    case Reason::value: return write_actual(out << "expected " << (summary.empty() ? "no value here" : summary), error);
+    case Reason::value:
+      return write_actual(out << "expected " << (summary.empty() ? "no value here" : summary), error);
     case Reason::unique_items:
       return out << "expected unique items, but items " << error.indices[0] << " and " << error.indices[1]
                  << " are equal";
     case Reason::missing_property: return out << "missing required property " << shown_name(error.property);
     case Reason::missing_tag:
-      return out << "missing required property " << shown_name(error.property) << ", which must be " << summary;
+      return out << "missing required property " << shown_name(error.property) << ", which must be "
+                 << summary;
     case Reason::missing_dependency:
       return out << "missing property " << shown_name(error.property) << ", which is required when "
                  << shown_name(error.requiredBy) << " is present";
@@ -211,7 +215,8 @@ void write_message(Error& error) {
   if (error.alsoAllowed) out << "; also allowed: " << error.alsoAllowed->summary;
   if (!error.suggestion.empty()) out << "; did you mean " << shown_name(error.suggestion) << "?";
   if (!error.misspelling.empty())
-    out << "; did you mean " << shown_name(error.property) << " instead of " << shown_name(error.misspelling) << "?";
+    out << "; did you mean " << shown_name(error.property) << " instead of " << shown_name(error.misspelling)
+        << "?";
   if (error.nullableIgnored)
     out << R"(; "nullable" is ignored here, as it only adds null to a "type" beside it, and only in OpenAPI 3.0)";
   error.message = fmt::to_string(out);

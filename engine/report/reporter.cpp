@@ -82,7 +82,8 @@ bool Reporter::accepts(Value document) { return parts_->walk.run(document); }
 
 bool Reporter::has_secrets() const { return parts_->secrets.in_schema(); }
 
-void Reporter::explain(Value document, bool valid, const ExplainOptions& options, Guide* guide, Report& report) {
+void Reporter::explain(Value document, bool valid, const ExplainOptions& options, Guide* guide,
+                       Report& report) {
   Parts& parts = *parts_;
   parts.facts.trim();
   parts.secrets.find(document, options.hide_values);

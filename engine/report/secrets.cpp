@@ -74,7 +74,8 @@ void Secrets::add_copies(TapeView root) {
   const auto each_scalar = [&](TapeView within, auto visit) {
     within.all_within([&](TapeView value) {
       walk_.budget().spend();
-      const bool can_tell = value.kind() == Kind::string ? !value.string().empty() : (value.kind_bit() & json::number_kinds) != 0;
+      const bool can_tell = value.kind() == Kind::string ? !value.string().empty()
+                                                         : (value.kind_bit() & json::number_kinds) != 0;
       if (can_tell) visit(value, json::Comparer::hash(value, walk_.budget()));
       return true;
     });

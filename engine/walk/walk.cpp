@@ -22,7 +22,7 @@ using schema::no_node;
 using schema::NodeId;
 using schema::Op;
 
-constexpr std::size_t short_list = 8;  // up to this length, a list is scanned rather than indexed
+constexpr std::size_t short_list = 8;       // up to this length, a list is scanned rather than indexed
 constexpr std::uint64_t cheap_steps = 128;  // an evaluation that takes no more is not remembered
 
 Extent extent_of(const Frame& frame) {
@@ -227,7 +227,8 @@ bool Walk::dependent_schemas(Frame& frame) {
 // Applicators for items, members and names.
 
 // A required child counts as evaluated even if it fails, since the whole frame then fails with it.
-[[gnu::always_inline]] inline bool Walk::apply_to_child(Frame& frame, NodeId subschema, TapeView child, Step step, Role role) {
+[[gnu::always_inline]] inline bool Walk::apply_to_child(Frame& frame, NodeId subschema, TapeView child,
+                                                        Step step, Role role) {
   if (step.to != Step::To::name) {
     if (frame.tracked && role == Role::required) frame.evaluated.add(step.index);
     if (is_vouched_for(frame, subschema, child)) return true;
@@ -235,7 +236,8 @@ bool Walk::dependent_schemas(Frame& frame) {
   return visit_child(frame, subschema, child, step, role);
 }
 
-[[gnu::noinline]] bool Walk::visit_child(Frame& frame, NodeId subschema, TapeView child, const Step& step, Role role) {
+[[gnu::noinline]] bool Walk::visit_child(Frame& frame, NodeId subschema, TapeView child, const Step& step,
+                                         Role role) {
   const Instance instance{child, child.kind(), frame.instance.depth + 1, step};
   Frame inner{&frame, subschema, instance, frame.scope, role, false};
   return visit(inner, frame.observer);
@@ -382,8 +384,10 @@ bool Walk::holds(const Keyword& assertion, const Instance& instance) {
     case Op::format: return !is_string || (*assertion.format)(text());
     case Op::min_items: return instance.kind != Kind::array || value.size() >= assertion.count;
     case Op::max_items: return instance.kind != Kind::array || value.size() <= assertion.count;
-    case Op::min_properties: return instance.kind != Kind::object || members_of(instance).all().size() >= assertion.count;
-    case Op::max_properties: return instance.kind != Kind::object || members_of(instance).all().size() <= assertion.count;
+    case Op::min_properties:
+      return instance.kind != Kind::object || members_of(instance).all().size() >= assertion.count;
+    case Op::max_properties:
+      return instance.kind != Kind::object || members_of(instance).all().size() <= assertion.count;
     case Op::custom: return (*assertion.custom)(without_repeats(value));
     case Op::never: return false;
     default: throw std::logic_error("the walk does not know the keyword " + std::string(assertion.name));
@@ -526,7 +530,8 @@ bool Walk::in_enum(const Keyword& enumeration, const Instance& instance) {
   const EnumValues& values = *enums_.find(&enumeration);
   if (instance.kind >= Kind::array && !values.has_containers)
     return false;  // to hash it would read all of it
-  const std::vector<Value>* alike = values.by_hash.find(json::Comparer::hash(without_repeats(instance.value), budget_));
+  const std::vector<Value>* alike =
+      values.by_hash.find(json::Comparer::hash(without_repeats(instance.value), budget_));
   return alike != nullptr && std::any_of(alike->begin(), alike->end(), [&](Value value) {
            return comparer_.equal(value, instance.value, budget_);
          });

@@ -244,7 +244,9 @@ std::optional<Error> Linter::find_error(NodeId node, Value value) {
   } const restore{compilation_.graph.entry, std::exchange(compilation_.graph.entry, node)};
   try {
     if (reporter_->accepts(value)) return std::nullopt;
-    return std::move(reporter_->explain(value, false, {}, nullptr).errors.front());
+    Report report;
+    reporter_->explain(value, false, {}, nullptr, report);
+    return std::move(report.errors.front());
   } catch (const LimitReached& limit) {
     if (!limit.limit.empty()) throw;
     return std::nullopt;  // a reference cycle, which has a rule of its own
