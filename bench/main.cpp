@@ -76,7 +76,7 @@ void apply_presets(Request& request) {
   if (request.summary) request.filters.emplace_back("^(sample|corpus)/.*/(parse|text)$");
   if (request.quick) {
     request.exclusions.emplace_back(
-        "^(regex|lookaround|format|growth)/|/(unpadded|schema|invalid|invalid-parse|explain)$");
+        "^(regex|lookaround|format|growth|sweep)/|/(unpadded|schema|invalid|invalid-parse|explain)$");
     request.exclusions.emplace_back(
         "^dispatch/[^/]*/[^/]*$|^dispatch/.*/simdjson$|^(dispatch|unevaluated)/.*/parse$");
   }
@@ -84,7 +84,7 @@ void apply_presets(Request& request) {
 
 Workloads all_workloads(const Request& request) {
   Workloads workloads;
-  for (const auto add : {add_dispatch, add_unevaluated, add_strings, add_samples}) add(workloads);
+  for (const auto add : {add_dispatch, add_unevaluated, add_strings, add_samples, add_sweeps}) add(workloads);
   Options with_backends;
   backends::add_more(with_backends, request.regex_libraries);
   add_patterns(workloads, with_backends);

@@ -59,6 +59,21 @@ Column tracking_column(std::string title, const std::string& mode) {
           }};
 }
 
+// The steps of the sweeps at which the time for a byte more than doubles.
+table::Table cliffs_of(const Results& results) {
+  table::Table made{"", "Cliffs, against a tenth of the size", {"", "times as slow"}};
+  for (const std::string& workload : results.workloads("^sweep/")) {
+    for (const std::string mode : {"text", "compile"}) {
+      const std::string benchmark = fmt::format("{}/{}", workload, mode);
+      const std::string tenth = fmt::format("{}/{}", workload.substr(0, workload.size() - 1), mode);
+      const std::optional<double> after = results.time_per_byte(benchmark);
+      const std::optional<double> before = results.time_per_byte(tenth);
+      if (before && after && *after > 2 * *before) made.rows.push_back({benchmark, *after / *before});
+    }
+  }
+  return made;
+}
+
 std::vector<Summary> all_summaries() {
   const std::vector<Column> corpus = {time_column("text ns", "text", 1),
                                       ratio_column("text", "text", "parse"),
@@ -91,6 +106,9 @@ std::vector<Summary> all_summaries() {
        {per_byte_column("parse", "parse"), per_byte_column("text", "text"),
         per_byte_column("parsed", "simdjson"), per_byte_column("compile", "compile"),
         per_byte_column("lint", "lint")}},
+      {"Sweeps, ns per byte",
+       "^sweep/",
+       {per_byte_column("text", "text"), per_byte_column("compile", "compile")}},
       {"Two threads / one", "^sample/", {ratio_column("speed", "threads-1", "threads-2")}},
       {"Samples", "^sample/", corpus},
       {"MCP and A2UI", "^(mcp|a2ui)/", corpus},
@@ -271,6 +289,7 @@ std::string results_json(const Results& results) {
 std::string tables_text(const Results& results) {
   std::vector<table::Table> tables;
   for (const Summary& summary : all_summaries()) tables.push_back(table_of(summary, results));
+  tables.push_back(cliffs_of(results));
   std::string text = table::write(tables, table::Output::text);
   if (text.empty()) return text;
   return "Where no unit or yardstick is given, a figure is a multiple of simdjson's bare parse of the same "

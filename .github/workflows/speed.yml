@@ -33,5 +33,5 @@ jobs:
         run: scripts/compare --against 'HEAD^1' | tee --append "$GITHUB_STEP_SUMMARY" || (($? == 1))
       - name: Compare instruction counts
         run: |
-          scripts/compare --against 'HEAD^1' --instructions --filter '/(text|explain|compile)$' --exclude '^growth/' |
+          scripts/compare --against 'HEAD^1' --instructions --filter '/(text|explain|compile)$' --exclude '^(growth|sweep)/' |
             tee --append "$GITHUB_STEP_SUMMARY"

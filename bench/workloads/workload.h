@@ -59,6 +59,7 @@ void add_unevaluated(Workloads& workloads);
 void add_patterns(Workloads& workloads, const Options& with_backends);
 void add_strings(Workloads& workloads);
 void add_samples(Workloads& workloads);
+void add_sweeps(Workloads& workloads);
 
 // Read from folders, whose layouts are in docs/benchmark-reference.md.
 void add_corpora(Workloads& workloads, const std::filesystem::path& folder);

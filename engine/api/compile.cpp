@@ -3,7 +3,6 @@
 
 #include "api/compiled.h"
 #include "assay/json.h"
-#include "plan/dump.h"
 #include "report/entry_point.h"
 #include "report/secrets.h"
 
@@ -40,11 +39,6 @@ std::vector<std::string> Schema::unchecked_formats() const {
 }
 
 bool Schema::has_plan() const { return compiled_->plan != nullptr; }
-
-std::string Schema::describe_plan() const {
-  if (!has_plan()) return "no plan: each document is checked keyword by keyword\n";
-  return plan::dump(*compiled_->plan, compiled_->graph);
-}
 
 Schema compile(const Input& schema, const Options& options) {
   if (!schema.text()) return compile(text_of_value(schema, options), options);

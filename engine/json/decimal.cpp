@@ -70,10 +70,12 @@ std::strong_ordering Decimal::compare(const Decimal& other) const {
 }
 
 std::uint64_t Decimal::hash() const {
-  std::uint64_t power = 0;  // modulo 2^64
-  for (const char c : exponent_) power = power * 10 + (c - '0');
-  if (negative_exponent_) power = -power;
-  std::uint64_t hash = mix(power + shift_, sign());
+  // The power can be of any length. Were the modulus known, all its multiples would share a hash.
+  const __int128_t modulus = hash_seed() | std::uint64_t{1} << 63 | 1;
+  __int128_t power = 0;
+  for (const char c : exponent_) power = (power * 10 + (c - '0')) % modulus;
+  power = ((negative_exponent_ ? modulus - power : power) + modulus + shift_) % modulus;
+  std::uint64_t hash = mix(static_cast<std::uint64_t>(power), sign());
   for (std::size_t i = 0; i < size(); ++i) hash = mix(hash, digit(i));
   return hash;
 }

@@ -179,6 +179,8 @@ class TapeView::Items {
   bool more() const { return at_.kind_bit() != 0; }
   void next() { next(at_.kind_bit()); }
   void next(Kinds like) { at_.word_ = at_.past_end(like); }
+  // For an array, from a cursor that has reached its end.
+  void next_after(Items inner) { at_.word_ = inner.at_.word_ + 1; }
   TapeView value() const { return at_; }
 
  private:

@@ -8,10 +8,6 @@
 namespace assay::plan {
 namespace {
 
-// Tags that decide different clauses multiply each other's cases. This is the `room` for that product: once
-// it is used up, no further tag is looked for.
-constexpr std::size_t independent_cases = 8;
-
 std::size_t schema_size(std::span<const schema::Node> nodes) {
   std::size_t size = 0;
   for (const schema::Node& node : nodes) size += size_of(node);
@@ -37,18 +33,21 @@ Builder::Builder(std::span<const schema::Node> nodes, Arena& arena, Fuel& fuel)
       single_children_(nodes.size()),
       stand_ins_(arena.array<Child>(nodes.size(), rejecting_child)) {}
 
-Child Builder::build(NodeId entry) {
-  const Child child = child_for(entry);
+void Builder::build(NodeId entry, Plan& plan) {
+  plan.entry = child_for(entry);
+  copy_rules_later(plan.entry);
   // First come, first served: if fusing has to stop, what is nearest the root has had it.
   for (std::size_t i = 0; i < unfinished_.size(); ++i) {
+    fuel.start_child();
     try {
       finish(unfinished_[i]);
     } catch (const FusingStopped&) {
       finish(unfinished_[i]);
     }
+    plan.is_fully_fused = plan.is_fully_fused && fuel.fusing();
   }
   for (LoopChild* loop_child : loop_children_) loop_child->copy_rules();
-  return child;
+  plan.stand_ins = stand_ins_;
 }
 
 Child Builder::child_for(std::span<const NodeId> schemas) {
@@ -89,15 +88,8 @@ Child Builder::new_child(std::span<const NodeId> schemas) {
 void Builder::finish(Unfinished unfinished) {
   for (std::size_t i = 0; i < json::kind_count; ++i) {
     const auto kind = static_cast<Kind>(i);
-    if ((unfinished.kinds & bit(kind)) != 0)
-      (*unfinished.rules)[i] = rule_for(unfinished.schemas, kind, false);
+    if ((unfinished.kinds & bit(kind)) != 0) (*unfinished.rules)[i] = rule_for({unfinished.schemas, kind});
   }
-}
-
-const Rule* Builder::rule_for(std::span<const NodeId> schemas, Kind kind, bool tracked) {
-  judge_.assume({});
-  Decision decision{schemas};
-  return decide(decision, fuser_.fuse(schemas, kind, tracked), independent_cases);
 }
 
 const Rule* Builder::operand_rule(NodeId schema, Kind kind, bool tracked) {
@@ -106,62 +98,80 @@ const Rule* Builder::operand_rule(NodeId schema, Kind kind, bool tracked) {
   tracked = tracked && (judge_.summary(schema).marks & bit(kind)) != 0;
   const std::uint64_t key = std::uint64_t{schema} << 16 | std::uint64_t{bit(kind)} << 1 | (tracked ? 1 : 0);
   if (const Rule* const* known = operand_rules_.find(key)) return *known;
-  const Rule* rule = rule_for({&schema, 1}, kind, tracked);
+  const Rule* rule = rule_for({{&schema, 1}, kind, tracked});
   return operand_rules_[key] = rule;
 }
 
-// The conjunction is that of the decision's roots under its facts.
-const Rule* Builder::decide(Decision& decision, Conjunction conjunction, std::size_t room) {
-  if (conjunction.impossible) return &reject;
-  if (conjunction.kind == Kind::object && room > 0 && fuel.fusing() && !conjunction.clauses.empty()) {
-    if (const Rule* rule = dispatch(decision, conjunction, room)) return rule;
-  }
-  judge_.assume(decision.facts);
-  return rule_from(fuser_.to_recipe(std::move(conjunction)));
+Conjunction Builder::fuse(const Goal& goal) {
+  judge_.assume(goal.facts);
+  return fuser_.fuse(goal.op, goal.roots, goal.kind, goal.tracked);
 }
 
-// Fuses the roots again for each fact about a tag. Null if no tag decides anything.
-const Rule* Builder::dispatch(Decision& decision, const Conjunction& conjunction, std::size_t room) {
-  judge_.assume(decision.facts);
-  const std::optional<std::string_view> name = choose_tag(judge_, conjunction);
-  if (!name) return nullptr;
-  Tag& tag = decision.tags[*name];
-  if (tag.values == nullptr) tag = describe_tag(judge_, decision.roots, *name, arena);
-
-  const std::set<Clause> before(conjunction.clauses.begin(), conjunction.clauses.end());
-  std::vector<Conjunction> outcomes;
-  std::vector<std::size_t> undecided;  // for each fact, how many of the clauses it leaves as they were
-  bool useful = false;
-  for (const Fact& fact : tag.facts) {
-    decision.facts.push_back(&fact);
-    judge_.assume(decision.facts);
-    const Conjunction& outcome =
-        outcomes.emplace_back(fuser_.fuse(decision.roots, Kind::object, conjunction.tracked));
-    decision.facts.pop_back();
-    undecided.push_back(std::count_if(outcome.clauses.begin(), outcome.clauses.end(),
-                                      [&](const Clause& clause) { return before.contains(clause); }));
-    useful = useful || (!outcome.impossible && undecided.back() < conjunction.clauses.size());
+// The conjunction is the goal, fused.
+const Rule* Builder::decide(Goal& goal, Conjunction conjunction, std::size_t room) {
+  if (conjunction.impossible) return &reject;
+  const bool may_have_tag = goal.kind == Kind::object && !conjunction.clauses.empty();
+  if (may_have_tag && room > 0 && fuel.fusing()) {
+    if (const Rule* rule = dispatch(goal, conjunction, room)) return rule;
   }
-  if (!useful) return nullptr;
+  judge_.assume(goal.facts);
+  Recipe recipe = fuser_.to_recipe(std::move(conjunction));
+  if (may_have_tag) index_clauses(goal, recipe);
+  return rule_from(std::move(recipe));
+}
+
+// Null if no tag decides anything. A tag's value comes before another's presence, unless only that decides
+// all.
+const Rule* Builder::dispatch(Goal& goal, const Conjunction& conjunction, std::size_t room) {
+  judge_.assume(goal.facts);
+  const std::vector<std::string_view> names = tags_by_constants(judge_, conjunction.clauses);
+  Split best = names.empty() ? Split() : split(goal, conjunction, names[0]);
+  if (!best.is_useful || !best.is_complete) {
+    judge_.assume(goal.facts);
+    const std::optional<std::string_view> name = tag_by_presence(judge_, conjunction);
+    Split other = name ? split(goal, conjunction, *name) : Split();
+    if (other.is_useful && (other.is_complete || !best.is_useful)) best = std::move(other);
+  }
+  if (!best.is_useful) return nullptr;
 
   std::vector<const Rule*> rules;
-  for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    decision.facts.push_back(&tag.facts[i]);
-    rules.push_back(
-        decide(decision, std::move(outcomes[i]), undecided[i] > 0 ? room / outcomes.size() : room));
-    decision.facts.pop_back();
+  for (auto& [left, undecided] : best.cases) {
+    goal.facts.push_back(&best.tag.facts[rules.size()]);
+    rules.push_back(decide(goal, std::move(left), undecided > 0 ? room / best.cases.size() : room));
+    goal.facts.pop_back();
   }
-  const auto cases = arena.array<const Rule*>(tag.fact_of.size());
-  for (std::size_t number = 0; number < cases.size(); ++number) cases[number] = rules[tag.fact_of[number]];
-  return lower_dispatch(*this, *name, *tag.values, cases, rules[Tag::absent]);
+  return lower_dispatch(*this, best.tag, rules);
 }
 
-const Rule* Builder::rule_from(const Recipe& recipe) {
+Builder::Split Builder::split(Goal& goal, const Conjunction& conjunction, std::string_view name) {
+  Split made{describe_tag(judge_, goal.roots, name, arena)};
+  // Each fact costs a look at every branch. With too many, what an index can take is left to it.
+  const auto suits_index = [](const Clause& clause) {
+    return is_union(clause.op) || (clause.op == Op::condition && clause.branches[2] == no_node);
+  };
+  if (made.tag.facts.size() > fuel.share() && std::ranges::any_of(conjunction.clauses, suits_index))
+    return made;
+
+  const std::set<Clause> before(conjunction.clauses.begin(), conjunction.clauses.end());
+  for (const Fact& fact : made.tag.facts) {
+    goal.facts.push_back(&fact);
+    Conjunction left = fuse(goal);
+    goal.facts.pop_back();
+    const std::size_t undecided =
+        std::ranges::count_if(left.clauses, [&](const Clause& clause) { return before.contains(clause); });
+    made.is_useful = made.is_useful || (!left.impossible && undecided < conjunction.clauses.size());
+    made.is_complete = made.is_complete && (left.impossible || undecided == 0);
+    made.cases.push_back({std::move(left), undecided});
+  }
+  return made;
+}
+
+const Rule* Builder::rule_from(Recipe recipe) {
   if (recipe.parts.empty() && recipe.clauses.empty()) return &accept;
-  if ((bit(recipe.kind) & json::container_kinds) == 0) return lower(*this, recipe);
+  if ((bit(recipe.kind) & json::container_kinds) == 0) return lower(*this, std::move(recipe));
   const std::vector<std::uint64_t> signature = recipe.signature();
   if (const Rule* const* known = container_rules_.find(signature)) return *known;
-  const Rule* rule = lower(*this, recipe);
+  const Rule* rule = lower(*this, std::move(recipe));
   return container_rules_[signature] = rule;
 }
 
@@ -173,12 +183,8 @@ std::unique_ptr<const Plan> build_plan(const schema::Graph& graph, std::size_t f
     const Specialised copies = is_dynamic ? specialise(graph, plan->arena, budget) : Specialised();
     const std::vector<schema::Node>& nodes = is_dynamic ? copies.nodes : graph.nodes;
     Fuel fuel(fusing, schema_size(nodes), budget);
-    Builder builder(nodes, plan->arena, fuel);
-    plan->entry = builder.build(is_dynamic ? 0 : graph.entry);
-    plan->entry.copy_rules();
-    plan->is_fully_fused = fuel.fusing();
-    plan->stand_ins =
-        is_dynamic ? of_originals(builder.stand_ins(), copies, plan->arena) : builder.stand_ins();
+    Builder(nodes, plan->arena, fuel).build(is_dynamic ? 0 : graph.entry, *plan);
+    if (is_dynamic) plan->stand_ins = of_originals(plan->stand_ins, copies, plan->arena);
   } catch (const Unplannable&) {
     return nullptr;
   } catch (const LimitReached&) {

@@ -2,7 +2,8 @@
 //
 // Fusing copies a subschema into everything that refers to it, so 1,000 users of a definition with 1,000
 // properties would make a million entries. It therefore burns fuel, of which there is an allowance for each
-// part of the schema. When that is spent, the remaining subschemas get a rule each, from a second allowance.
+// part of the schema. No child may burn more than half of what is left, so a greedy one costs the others
+// little. It is built again, with a rule for each of its subschemas, from a second allowance.
 #pragma once
 
 #include <algorithm>
@@ -16,7 +17,7 @@ namespace assay::plan {
 // The schema gets no plan.
 struct Unplannable {};
 
-// Fusing has used its allowance. What was being built must be built again, unfused.
+// The child that was being built must be built again, unfused.
 struct FusingStopped {};
 
 // About the number of things that a plan makes of a subschema.
@@ -29,13 +30,22 @@ inline std::size_t size_of(const schema::Node& node) {
 
 class Fuel {
  public:
-  Fuel(std::size_t fusing, std::size_t schema_size, Budget& budget)
-      : fusing_(fusing > 0),
-        unfused_allowance_(allowance(unfused_share, schema_size)),
-        left_(fusing_ ? allowance(fusing, schema_size) : unfused_allowance_),
+  Fuel(std::size_t share, std::size_t schema_size, Budget& budget)
+      : share_(share),
+        fused_left_(allowance(share, schema_size)),
+        reserve_(allowance(unfused_share, schema_size)),
         budget_(budget) {}
 
+  void start_child() {
+    fusing_ = fused_left_ > 0;
+    fused_floor_ = fused_left_ / 2;
+  }
+
   bool fusing() const { return fusing_; }
+  // Whether there is fuel for work that the plan can do without. Half of the second allowance is for that.
+  bool can_spare() const { return fusing_ || unfused_left_ > reserve_; }
+  // The work that fusing may do for each part of the schema.
+  std::size_t share() const { return share_; }
   Budget& budget() const { return budget_; }
 
   // For looking at `count` things.
@@ -55,17 +65,19 @@ class Fuel {
 
   void burn(std::size_t amount, std::size_t steps) {
     budget_.spend(steps);
-    left_ -= static_cast<std::int64_t>(amount);
-    if (left_ >= 0) return;
-    if (!fusing_) throw Unplannable{};
+    (fusing_ ? fused_left_ : unfused_left_) -= static_cast<std::int64_t>(amount);
+    if (unfused_left_ < 0) throw Unplannable{};
+    if (!fusing_ || fused_left_ >= fused_floor_) return;
     fusing_ = false;
-    left_ = unfused_allowance_;
     throw FusingStopped{};
   }
 
-  bool fusing_;
-  std::int64_t unfused_allowance_;
-  std::int64_t left_;
+  std::size_t share_;
+  bool fusing_ = false;
+  std::int64_t fused_left_;
+  std::int64_t fused_floor_ = 0;
+  std::int64_t reserve_;
+  std::int64_t unfused_left_ = 2 * reserve_;
   Budget& budget_;
 };
 

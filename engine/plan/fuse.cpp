@@ -1,17 +1,22 @@
 #include "plan/fuse.h"
 
+#include <functional>
 #include <set>
 
 namespace assay::plan {
 
-Conjunction Fuser::fuse(std::span<const NodeId> roots, Kind kind, bool tracked) {
+Conjunction Fuser::fuse(Op op, std::span<const NodeId> roots, Kind kind, bool tracked) {
   const auto has_unevaluated = [&](NodeId root) { return (judge_.summary(root).reads & bit(kind)) != 0; };
   result_ = {kind, tracked, tracked || std::any_of(roots.begin(), roots.end(), has_unevaluated)};
   included_.forget();
-  for (const NodeId root : roots) include(root, roots.size() == 1);
+  if (is_union(op) && roots.size() != 1) {
+    apply_union(op, {roots.begin(), roots.end()});
+  } else {
+    for (const NodeId root : roots) include(root, roots.size() == 1);
+  }
   for (std::size_t i = 0; i < result_.parts.size() && !result_.impossible; ++i) {
     for (const Keyword& keyword : analysis_.keywords(result_.parts[i])) {
-      if (is_in_place(keyword.op)) apply(keyword);
+      if (is_in_place(keyword.op)) apply(keyword, result_.parts[i]);
     }
   }
   std::sort(result_.parts.begin(), result_.parts.end());
@@ -29,17 +34,19 @@ void Fuser::include(NodeId node, bool is_only_root) {
   } else if (fuel_.fusing() || is_only_root) {
     result_.parts.push_back(node);
   } else {
-    result_.clauses.push_back({Op::all_of, {node}});
+    result_.clauses.push_back({Op::all_of, {node}, nullptr, node});
   }
 }
 
-void Fuser::apply(const Keyword& keyword) {
+void Fuser::apply(const Keyword& keyword, NodeId part) {
   const std::span<const Edge> edges = keyword.edges;
   fuel_.look(edges.size());
   if (is_union(keyword.op)) {
-    apply_union(keyword);
+    Ids branches(edges.size());
+    std::transform(edges.begin(), edges.end(), branches.begin(), std::mem_fn(&Edge::node));
+    apply_union(keyword.op, std::move(branches));
   } else if (keyword.op == Op::condition) {
-    apply_condition(edges[0].node, edges[1].node, edges[2].node);
+    apply_condition(edges, part);
   } else if (keyword.op == Op::negation) {
     if (!fails(edges[0].node)) result_.clauses.push_back({Op::negation, {edges[0].node}});
   } else if (is_dependency(keyword.op)) {
@@ -53,34 +60,30 @@ void Fuser::apply(const Keyword& keyword) {
 }
 
 // A branch that must fail changes neither the verdict nor what is evaluated, and if only one is left, it must
-// pass. A union with none left has made its part impossible already.
-void Fuser::apply_union(const Keyword& keyword) {
-  Ids live;
-  std::size_t passing = 0;
-  bool marking = false;
-  for (const Edge& edge : keyword.edges) {
-    if (fails(edge.node)) continue;
-    live.push_back(edge.node);
-    passing += passes(edge.node) ? 1 : 0;
-    marking = marking || marks(edge.node);
-  }
-  const bool is_any = keyword.op == Op::any_of;
-  if (is_any && passing > 0 && !marking) return;
-  if (live.size() == 1 || (is_any && passing == live.size())) {
-    for (const NodeId branch : live) include(branch);
+// pass.
+void Fuser::apply_union(Op op, Ids branches) {
+  std::erase_if(branches, [&](NodeId branch) { return fails(branch); });
+  const std::size_t passing = std::ranges::count_if(branches, [&](NodeId branch) { return passes(branch); });
+  const bool is_met = op == Op::any_of && passing > 0;
+  if (is_met && std::ranges::none_of(branches, [&](NodeId branch) { return marks(branch); })) return;
+  if (branches.empty()) {
+    result_.impossible = true;
+  } else if (branches.size() == 1 || (is_met && passing == branches.size())) {
+    for (const NodeId branch : branches) include(branch);
   } else {
-    result_.clauses.push_back({keyword.op, std::move(live)});
+    result_.clauses.push_back({op, std::move(branches)});
   }
 }
 
-void Fuser::apply_condition(NodeId condition, NodeId then, NodeId otherwise) {
+void Fuser::apply_condition(std::span<const Edge> edges, NodeId part) {
+  const auto [condition, then, otherwise] = std::tuple(edges[0].node, edges[1].node, edges[2].node);
   if (fails(condition)) {
     include(otherwise);
   } else if (passes(condition)) {
     include(condition);
     include(then);
   } else if (marks(condition) || !is_idle(then) || !is_idle(otherwise)) {
-    result_.clauses.push_back({Op::condition, {condition, then, otherwise}});
+    result_.clauses.push_back({Op::condition, {condition, then, otherwise}, nullptr, part});
   }
 }
 
@@ -103,7 +106,7 @@ bool Fuser::can_mark(const Clause& clause, Kind kind) {
 
 // `unevaluated*` sees only what its own part applies in place, so that part is fused again by itself.
 void Fuser::add_unevaluated(Recipe& recipe, NodeId part, NodeId schema) {
-  Conjunction own = fuse({&part, 1}, recipe.kind, true);
+  Conjunction own = fuse(Op::all_of, {&part, 1}, recipe.kind, true);
   bool varies = false;
   for (const NodeId inner : own.parts) {
     if (evaluates_all(inner, recipe.kind, inner != part)) return;
@@ -174,7 +177,8 @@ std::vector<std::uint64_t> Recipe::signature() const {
   add_list(parts);
   add_list(marking_parts);
   for (const Clause& clause : clauses) {
-    add(clause.op, reinterpret_cast<std::uintptr_t>(clause.edge), clause.marks);
+    add(clause.op, reinterpret_cast<std::uintptr_t>(clause.edge), clause.marks,
+        reinterpret_cast<std::uintptr_t>(clause.rule));
     add_list(clause.branches);
   }
   for (const FixedUnevaluated& keyword : fixed) {

@@ -22,9 +22,11 @@ namespace assay::plan {
 // An in-place applicator that is not decided yet. Without fusing, every one is.
 struct Clause {
   Op op;
-  Ids branches;                // those that can pass; for a condition, all three
+  Ids branches = {};           // those that can pass; for a condition, all three
   const Edge* edge = nullptr;  // the entry, for the two dependency keywords
+  NodeId holder = no_node;     // the subschema that has the condition, or the one branch of an `all_of`
   bool marks = false;
+  const Rule* rule = nullptr;  // one more branch, which stands for many that were merged or indexed
 
   bool operator<(const Clause& other) const {
     return std::tie(op, edge, branches) < std::tie(other.op, other.edge, other.branches);
@@ -67,7 +69,8 @@ class Fuser {
  public:
   explicit Fuser(Judge& judge) : judge_(judge), analysis_(judge.analysis), fuel_(judge.fuel) {}
 
-  Conjunction fuse(std::span<const NodeId> roots, Kind kind, bool tracked);
+  // `op` combines the roots: it is `all_of` or a union.
+  Conjunction fuse(Op op, std::span<const NodeId> roots, Kind kind, bool tracked);
   Recipe to_recipe(Conjunction conjunction);
 
  private:
@@ -80,9 +83,9 @@ class Fuser {
   bool is_idle(NodeId node) { return passes(node) && !marks(node); }
 
   void include(NodeId node, bool is_only_root = false);
-  void apply(const Keyword& keyword);
-  void apply_union(const Keyword& keyword);
-  void apply_condition(NodeId condition, NodeId then, NodeId otherwise);
+  void apply(const Keyword& keyword, NodeId part);
+  void apply_union(Op op, Ids branches);
+  void apply_condition(std::span<const Edge> edges, NodeId part);
 
   const Keyword* find_unevaluated(NodeId node, Kind kind) const;
   bool evaluates_all(NodeId part, Kind kind, bool with_its_unevaluated) const;

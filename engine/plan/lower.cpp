@@ -11,40 +11,13 @@
 namespace assay::plan {
 namespace {
 
-const ValueSet* make_set(Builder& builder, std::span<const Value> values) {
-  builder.fuel.make(values.size());
-  return builder.arena.keep(ValueSet(values, builder.arena, builder.comparer, builder.fuel.budget()));
-}
-
-// The values of the recipe's kind that every `const` and `enum` lists; null if there is no such keyword.
-const ValueSet* allowed_values(Builder& builder, const Recipe& recipe) {
-  const ValueSet* allowed = nullptr;
-  builder.each_keyword(recipe.parts, [&](const Keyword& keyword, NodeId) {
-    if (!is_constant(keyword.op)) return;
-    std::vector<Value> values;
-    values.reserve(keyword.op == Op::enumeration ? keyword.value.size() : 1);
-    builder.fuel.look(values.capacity());
-    each_constant(keyword, [&](Value value) {
-      if ((schema::kinds_equal_to(value) & bit(recipe.kind)) == 0) return;
-      if (allowed == nullptr ||
-          allowed->find(value, builder.comparer, builder.fuel.budget()) != ValueSet::missing)
-        values.push_back(value);
-    });
-    allowed = make_set(builder, values);
-  });
-  return allowed;
-}
-
 // For any kind but objects, whose tests also use the names that were seen.
 std::span<const Test> make_tests(Builder& builder, const Recipe& recipe) {
-  std::vector<Test> tests = keyword_tests(builder, recipe);
+  std::vector<Test> tests = custom_tests(builder, recipe);
   for (const Clause& clause : recipe.clauses) {
-    builder.fuel.make(clause.branches.size());
-    const auto operands = builder.arena.array<Operand>(clause.branches.size());
-    for (std::size_t i = 0; i < operands.size(); ++i) {
-      operands[i].rule = builder.operand_rule(clause.branches[i], recipe.kind, clause.marks);
-    }
-    tests.push_back({clause.op, clause.marks, operands});
+    std::vector<Operand> operands;
+    for (const Rule* rule : operand_rules(builder, clause, recipe.kind)) operands.push_back({rule});
+    tests.push_back({clause.op, clause.marks, builder.arena.copy(operands)});
   }
   return builder.arena.copy(tests);
 }
@@ -55,20 +28,29 @@ bool is_small_integer(const json::Number& number) {
   return number.form == json::Number::Form::int64 && std::abs(number.nearest) < 1e15;
 }
 
+// Tests each of a set of numbers.
+template <class Is>
+bool all_numbers(const ValueSet& set, Is is) {
+  return std::ranges::all_of(set.values().subspan(1),
+                             [&](Value value) { return is(json::number_of(value)); });
+}
+
 // To an integer, the values 1, 2, 3 are a range. False unless they are all in a row.
 bool narrow_to_values(NumberRule& rule) {
-  const std::span<const Value> values = rule.values->values().subspan(1);  // distinct and in order
-  const auto is_small = [](Value value) { return is_small_integer(json::number_of(value)); };
-  if (values.empty() || !std::all_of(values.begin(), values.end(), is_small)) return false;
-  const double first = values.front().number();
-  const double last = values.back().number();
-  if (last - first + 1 != static_cast<double>(values.size())) return false;
+  double first = HUGE_VAL;
+  double last = -HUGE_VAL;
+  const bool are_small = all_numbers(*rule.values, [&](const json::Number& number) {
+    first = std::min(first, number.nearest);
+    last = std::max(last, number.nearest);
+    return is_small_integer(number);
+  });
+  if (!are_small || last - first + 2 != static_cast<double>(rule.values->values().size())) return false;
   rule.above = std::max(rule.above, first - 0.5);
   rule.below = std::min(rule.below, last + 0.5);
   return true;
 }
 
-const Rule* lower_number(Builder& builder, const Recipe& recipe) {
+const Rule* lower_number(Builder& builder, const Recipe& recipe, const ValueSet* values) {
   NumberRule rule;
   std::vector<NumberRule::Bound> bounds;
   std::vector<json::Divisor> divisors;
@@ -90,15 +72,22 @@ const Rule* lower_number(Builder& builder, const Recipe& recipe) {
     if (bound.is_lower()) rule.above = std::max(rule.above, bound.number.nearest - slack);
     if (!bound.is_lower()) rule.below = std::min(rule.below, bound.number.nearest + slack);
   }
-  if (recipe.kind == Kind::integer) rule.integers = json::Integers::not_required;
+  const bool are_whole = values != nullptr && rule.integers == json::Integers::by_value &&
+                         all_numbers(*values, [](const json::Number& number) { return is_integer(number); });
+  if (recipe.kind == Kind::integer || are_whole) rule.integers = json::Integers::not_required;
   rule.bounds = builder.arena.copy(bounds);
   rule.divisors = builder.arena.copy(divisors);
-  rule.values = allowed_values(builder, recipe);
+  rule.values = values;
   rule.tests = make_tests(builder, recipe);
-  const bool has_sure_range =
-      divisors.empty() && rule.integers == json::Integers::not_required &&
-      (rule.values == nullptr || (recipe.kind == Kind::integer && narrow_to_values(rule)));
-  rule.shape = !rule.tests.empty() ? Shape::scalar : has_sure_range ? Shape::number_range : Shape::number;
+  if (!rule.tests.empty()) {
+    rule.shape = Shape::scalar;
+  } else if (!divisors.empty() || rule.integers != json::Integers::not_required) {
+    rule.shape = Shape::number;
+  } else if (values == nullptr || (recipe.kind == Kind::integer && narrow_to_values(rule))) {
+    rule.shape = Shape::number_range;
+  } else {
+    rule.shape = bounds.empty() ? Shape::value_set : Shape::number;
+  }
   return builder.arena.keep(rule);
 }
 
@@ -117,31 +106,7 @@ Shape string_shape(const StringRule& rule) {
   return rule.built_in_format != nullptr ? Shape::string_format : Shape::string;
 }
 
-// A union of string sets is one set: of the strings in any of them, or for `oneOf`, in exactly one.
-// Null if the test is anything else.
-const ValueSet* merge_string_sets(Builder& builder, const Test& test) {
-  if (!builder.fuel.fusing() || (test.op != Op::any_of && test.op != Op::one_of)) return nullptr;
-  const auto is_set = [](const Operand& operand) { return operand.rule->shape == Shape::string_set; };
-  if (!std::all_of(test.operands.begin(), test.operands.end(), is_set)) return nullptr;
-
-  std::vector<Value> listed;
-  for (const Operand& operand : test.operands) {
-    const auto values = static_cast<const StringRule*>(operand.rule)->values->values().subspan(1);
-    builder.fuel.look(values.size());
-    listed.insert(listed.end(), values.begin(), values.end());
-  }
-  const ValueSet* any = make_set(builder, listed);
-  if (test.op == Op::any_of || any->values().size() == listed.size() + 1) return any;
-
-  std::vector<std::size_t> counts(any->values().size());
-  for (const Value& value : listed) ++counts[any->find(value, builder.comparer, builder.fuel.budget())];
-  std::erase_if(listed, [&](Value value) {
-    return counts[any->find(value, builder.comparer, builder.fuel.budget())] > 1;
-  });
-  return make_set(builder, listed);
-}
-
-const Rule* lower_string(Builder& builder, const Recipe& recipe) {
+const Rule* lower_string(Builder& builder, const Recipe& recipe, const ValueSet* values) {
   StringRule rule;
   std::vector<const regex::Pattern*> patterns;
   std::vector<const FormatCheck*> formats;
@@ -157,12 +122,8 @@ const Rule* lower_string(Builder& builder, const Recipe& recipe) {
   rule.patterns = builder.arena.copy(patterns);
   if (!patterns.empty()) rule.first_pattern = patterns[0];
   rule.formats = builder.arena.copy(formats);
-  rule.values = allowed_values(builder, recipe);
+  rule.values = values;
   rule.tests = make_tests(builder, recipe);
-  if (rule.values == nullptr && !rule.tests.empty()) {
-    rule.values = merge_string_sets(builder, rule.tests.back());
-    if (rule.values != nullptr) rule.tests = rule.tests.first(rule.tests.size() - 1);
-  }
   if (const format::Check* check = formats.empty() ? nullptr : formats[0]->target<format::Check>()) {
     rule.built_in_format = *check;
   }
@@ -246,15 +207,110 @@ const Rule* lower_array(Builder& builder, const Recipe& recipe) {
   return kept;
 }
 
+// Constants
+
+// The rule for the recipe's keywords other than `const` and `enum`, and for these values if there are any.
+const Rule* lower_with(Builder& builder, Recipe recipe, const ValueSet* values) {
+  if (recipe.kind == Kind::string) return lower_string(builder, recipe, values);
+  if ((bit(recipe.kind) & json::number_kinds) != 0) return lower_number(builder, recipe, values);
+  if (values != nullptr)
+    recipe.clauses.push_back(
+        {.op = Op::all_of, .rule = builder.arena.keep(Rule{Shape::value_set, {}, values})});
+  const Rule* rule = recipe.kind == Kind::object ? lower_object(builder, recipe)
+                     : recipe.kind == Kind::array
+                         ? lower_array(builder, recipe)
+                         : builder.arena.keep(Rule{Shape::tests, make_tests(builder, recipe)});
+  const bool only_calls =
+      rule->shape == Shape::tests && rule->tests.size() == 1 && rule->tests[0].op == Op::all_of;
+  return only_calls ? rule->tests[0].operands[0].rule : rule;
+}
+
+const ValueSet* make_set(Builder& builder, std::span<const Value> values) {
+  builder.fuel.make(values.size());
+  return builder.arena.keep(ValueSet(values, builder.arena, builder.comparer, builder.fuel.budget()));
+}
+
+std::uint32_t number_in(Builder& builder, const ValueSet& set, Value value) {
+  return set.find(value, builder.comparer, builder.fuel.budget());
+}
+
+// Whether the rule asks for its values and for nothing else.
+bool is_set(const Rule& rule) {
+  if (rule.shape != Shape::number_range)
+    return rule.shape == Shape::string_set || rule.shape == Shape::value_set;
+  return rule.values != nullptr && static_cast<const NumberRule&>(rule).bounds.empty();
+}
+
+// Takes from a union the branches that are sets, and gives one set: of the values in any of them, or for
+// `oneOf`, in exactly one. Null if it takes none.
+const ValueSet* take_sets(Builder& builder, Clause& clause, Kind kind) {
+  std::vector<Value> listed;
+  Ids others;
+  for (const NodeId branch : clause.branches) {
+    if (!builder.fuel.can_spare()) return nullptr;
+    const Rule& rule = *builder.operand_rule(branch, kind, clause.marks);
+    if (is_set(rule)) {
+      builder.fuel.look(rule.values->values().size());
+      listed.insert(listed.end(), rule.values->values().begin() + 1, rule.values->values().end());
+    } else {
+      others.push_back(branch);
+    }
+  }
+  if (clause.branches.size() - others.size() < 2) return nullptr;
+  const ValueSet* set = make_set(builder, listed);
+  if (clause.op == Op::one_of && set->values().size() != listed.size() + 1) {
+    // A value in two sets must fail even if one other branch passes it.
+    if (!others.empty()) return nullptr;
+    std::vector<std::size_t> counts(set->values().size());
+    for (const Value& value : listed) ++counts[number_in(builder, *set, value)];
+    std::erase_if(listed, [&](Value value) { return counts[number_in(builder, *set, value)] > 1; });
+    set = make_set(builder, listed);
+  }
+  clause.branches = std::move(others);
+  return set;
+}
+
 }  // namespace
 
-// Numbers and strings hold their constants themselves, and null and booleans were settled by kind.
-std::vector<Test> keyword_tests(Builder& builder, const Recipe& recipe) {
-  std::vector<Test> tests;
-  if (const ValueSet* values =
-          (bit(recipe.kind) & json::container_kinds) != 0 ? allowed_values(builder, recipe) : nullptr) {
-    tests.push_back({.op = Op::enumeration, .values = values});
+const Rule* lower(Builder& builder, Recipe recipe) {
+  // The values of the recipe's kind that every union of sets, `const` and `enum` lists.
+  const ValueSet* allowed = nullptr;
+  for (Clause& clause : recipe.clauses) {
+    const ValueSet* set = is_union(clause.op) ? take_sets(builder, clause, recipe.kind) : nullptr;
+    if (set != nullptr && clause.branches.empty() && allowed == nullptr) {
+      allowed = set;
+    } else if (set != nullptr) {
+      clause.rule = lower_with(builder, {{recipe.kind}}, set);
+    }
   }
+  std::erase_if(recipe.clauses,
+                [](const Clause& clause) { return clause.branches.empty() && clause.rule == nullptr; });
+  builder.each_keyword(recipe.parts, [&](const Keyword& keyword, NodeId) {
+    if (!is_constant(keyword.op)) return;
+    std::vector<Value> values;
+    values.reserve(keyword.op == Op::enumeration ? keyword.value.size() : 1);
+    builder.fuel.look(values.capacity());
+    each_constant(keyword, [&](Value value) {
+      if ((schema::kinds_equal_to(value) & bit(recipe.kind)) == 0) return;
+      if (allowed == nullptr || number_in(builder, *allowed, value) != ValueSet::missing)
+        values.push_back(value);
+    });
+    allowed = make_set(builder, values);
+  });
+  return lower_with(builder, std::move(recipe), allowed);
+}
+
+std::vector<const Rule*> operand_rules(Builder& builder, const Clause& clause, Kind kind) {
+  std::vector<const Rule*> rules;
+  for (const NodeId branch : clause.branches)
+    rules.push_back(builder.operand_rule(branch, kind, clause.marks));
+  if (clause.rule != nullptr) rules.push_back(clause.rule);
+  builder.fuel.make(rules.size());
+  return rules;
+}
+
+std::vector<Test> custom_tests(Builder& builder, const Recipe& recipe) {
+  std::vector<Test> tests;
   builder.each_keyword(recipe.parts, [&](const Keyword& keyword, NodeId) {
     if (keyword.op == Op::custom) tests.push_back({.op = Op::custom, .custom = keyword.custom});
   });
@@ -273,27 +329,17 @@ void fill_container_rule(Builder& builder, const Recipe& recipe, ContainerRule& 
   if (recipe.marking == Marking::for_itself) rule.unevaluated = builder.child_for(recipe.unevaluated);
 }
 
-const Rule* lower(Builder& builder, const Recipe& recipe) {
-  switch (recipe.kind) {
-    case Kind::integer:
-    case Kind::real: return lower_number(builder, recipe);
-    case Kind::string: return lower_string(builder, recipe);
-    case Kind::array: return lower_array(builder, recipe);
-    case Kind::object: return lower_object(builder, recipe);
-    default: return builder.arena.keep(Rule{Shape::tests, make_tests(builder, recipe)});
-  }
-}
-
-const Rule* lower_dispatch(Builder& builder, std::string_view tag, const ValueSet& values,
-                           std::span<const Rule* const> cases, const Rule* absent) {
+const Rule* lower_dispatch(Builder& builder, const Tag& tag, std::span<const Rule* const> rules) {
+  const auto cases = builder.arena.array<const Rule*>(tag.fact_of.size());
   builder.fuel.make(1 + cases.size());
+  for (std::size_t number = 0; number < cases.size(); ++number) cases[number] = rules[tag.fact_of[number]];
   std::vector<std::string_view> strings;
-  for (const Name& string : values.strings().entries().subspan(1)) strings.push_back(string.text());
+  for (const Name& string : tag.values->strings().entries().subspan(1)) strings.push_back(string.text());
   const NameTable<Dispatch::Case> string_cases(strings, builder.arena);
   for (std::size_t number = 0; number <= strings.size(); ++number)
     string_cases.entries()[number].rule = RuleRef(*cases[number]);
-  const Shape shape = cases.size() == 1 ? Shape::presence : Shape::dispatch;
-  return builder.arena.keep(Dispatch{{shape}, Name(tag), string_cases, &values, cases.data(), absent});
+  const Rule base{cases.size() == 1 ? Shape::presence : Shape::dispatch, {}, tag.values};
+  return builder.arena.keep(Dispatch{base, Name(tag.name), string_cases, cases.data(), rules[Tag::absent]});
 }
 
 }  // namespace assay::plan

@@ -92,6 +92,7 @@ class TestMaker {
   void add_required(std::span<const Edge> edges) { required_.push_back(edges); }
 
   void add_dependent_required(std::span<const Edge> edges) {
+    builder_.fuel.make(edges.size());
     for (std::size_t i = 0; i < edges.size();) {
       const std::string_view trigger = edges[i].name;
       DraftOperand then{&accept};
@@ -102,10 +103,8 @@ class TestMaker {
 
   void add_clause(const Clause& clause) {
     std::vector<DraftOperand> operands;
-    for (const NodeId branch : clause.branches) {
-      const Rule* rule = builder_.operand_rule(branch, Kind::object, clause.marks);
+    for (const Rule* rule : operand_rules(builder_, clause, Kind::object))
       operands.push_back(clause.op == Op::all_of ? DraftOperand{rule} : guarded(rule));
-    }
     if (clause.op == Op::dependent_schemas) {
       add_test({Op::condition, clause.marks}, {{&accept, {clause.edge->name}}, operands[0], {&accept}});
     } else {
@@ -128,7 +127,7 @@ class TestMaker {
     }
     for (const Test& test : tests) rule_.test_bits |= bits_that_start(test);
     rule_.tests = builder_.arena.copy(tests);
-    if (builder_.fuel.fusing() && std::all_of(tests.begin(), tests.end(), is_combination)) tabulate();
+    if (builder_.fuel.can_spare() && std::all_of(tests.begin(), tests.end(), is_combination)) tabulate();
   }
 
  private:
@@ -140,7 +139,6 @@ class TestMaker {
   using Translation = std::vector<std::pair<std::uint64_t, std::uint64_t>>;
 
   void add_test(const Test& test, std::vector<DraftOperand> operands) {
-    builder_.fuel.make(operands.size());
     for (const DraftOperand& operand : operands) {
       for (const Names* names : {&operand.all_of, &operand.one_of, &operand.run_for, &operand.in_formula})
         names_.insert(names_.end(), names->begin(), names->end());
@@ -152,7 +150,7 @@ class TestMaker {
   // once. If it asks something of only a few members besides, it needs a loop of its own only when one is
   // there.
   DraftOperand guarded(const Rule* rule) {
-    if (is_verdict(rule)) return {rule};
+    if (is_verdict(rule) || rule->shape == Shape::value_set) return {rule};
     if (is_dispatch(rule->shape)) {
       const auto& dispatch = static_cast<const Dispatch&>(*rule);
       return dispatch.absent == &reject ? DraftOperand{rule, {dispatch.tag.text()}} : DraftOperand{rule};
@@ -289,7 +287,7 @@ class ObjectRuleMaker {
     if ((each_name.settled & bit(Kind::string)) == 0) rule_.each_name = each_name;
     make_declared();
     make_undeclared();
-    tests_.finish(keyword_tests(builder_, recipe_));
+    tests_.finish(custom_tests(builder_, recipe_));
 
     for (const std::string_view name : names_) rule_.name_lengths |= std::uint64_t{1} << name.size() % 64;
     rule_.loop = loop();

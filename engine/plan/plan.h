@@ -55,12 +55,11 @@ struct Operand {
   }
 };
 
-// An in-place applicator that the document must decide, a set of values or a custom keyword.
+// An in-place applicator that the document must decide, or a custom keyword.
 struct Test {
   Op op = Op::never;   // the `dependent*` keywords are conditions here
   bool marks = false;  // `unevaluated*` needs to know which children its operands evaluate
   std::span<const Operand> operands = {};
-  const ValueSet* values = nullptr;
   const KeywordCheck* custom = nullptr;
   const schema::Edge* edge = nullptr;  // for `property_dependencies`
 
@@ -88,6 +87,7 @@ enum class Shape : std::uint8_t {
   reject,
   tests,           // tests and nothing else
   scalar,          // any other rule for a number or a string that has tests
+  value_set,       // values and nothing else, for any kind but strings
   number,          // any NumberRule without tests
   number_range,    // one that surely passes between `above` and `below`
   string,          // any StringRule without tests
@@ -114,6 +114,7 @@ inline constexpr std::size_t shape_count = static_cast<std::size_t>(Shape::dispa
 struct alignas(32) Rule {
   Shape shape = Shape::accept;
   std::span<const Test> tests = {};
+  const ValueSet* values = nullptr;  // the only ones that can pass; for a Dispatch, those of the tag
 };
 
 inline constexpr Rule accept{Shape::accept};
@@ -200,11 +201,9 @@ struct NumberRule : Rule {
   std::span<const Bound> bounds;
   std::span<const json::Divisor> divisors;
   json::Integers integers = json::Integers::not_required;
-  const ValueSet* values = nullptr;
 };
 
 struct StringRule : Rule {
-  const ValueSet* values = nullptr;
   NameTable<Name> strings;  // a copy of the table in `values`, which saves a load
   Range length;
   std::span<const regex::Pattern* const> patterns;
@@ -292,8 +291,7 @@ struct Dispatch : Rule {
     RuleRef rule;
   };
   Name tag;
-  NameTable<Case> string_cases;  // the cases below again, for tags that are strings, as most are
-  const ValueSet* values = nullptr;
+  NameTable<Case> string_cases;        // the cases below again, for tags that are strings, as most are
   const Rule* const* cases = nullptr;  // by number in `values`; that of `missing` is for any other value
   const Rule* absent = nullptr;
 };

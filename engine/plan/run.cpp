@@ -23,6 +23,10 @@ template <class Struct, bool (*function)(Runner&, const Struct&, TapeView)>
 
 bool run_constant(Runner&, const Rule& rule, TapeView, Marks) { return rule.shape == Shape::accept; }
 
+bool run_value_set(Runner& runner, const Rule& rule, TapeView value, Marks) {
+  return find_value(runner, *rule.values, value) != ValueSet::missing;
+}
+
 // Numbers
 
 bool is_well_within(const NumberRule& rule, const json::Number& number) {
@@ -204,13 +208,32 @@ template <class Cursor>
   return !rule.unique || size < 2 || has_unique_items(runner, array);
 }
 
+// Passes over the leading items that are arrays of numbers, as coordinates are. Where a row ends follows from
+// predicted branches, so the next need not wait for a load.
+[[gnu::noinline]] TapeView::Items past_rows(Runner& runner, const ArrayRule& row, TapeView array) {
+  const Kinds numbers = row.unique ? 0 : row.rest.settled & json::number_kinds;
+  const Range size = row.size;
+  auto item = array.items();
+  while (item.value().kind_bit() == bit(Kind::array) && size.holds(item.value().size())) {
+    auto cell = item.value().items();
+    while ((cell.value().kind_bit() & numbers) != 0) cell.next(json::number_kinds);
+    if (cell.more()) break;
+    item.next_after(cell);
+  }
+  runner.budget.spend((item.value().index() - array.index()) / 4);
+  return item;
+}
+
 // Most such arrays are lists of records, so a record's loop is inlined here, where it needs no call.
 [[gnu::always_inline]] inline bool run_uniform_array(Runner& runner, const ArrayRule& rule, TapeView array) {
   runner.budget.spend(1 + array.rough_size());
   const RuleRef record = rule.rest.object;
   const bool inlined = record.shape() == Shape::plain_object || record.shape() == Shape::typed_object ||
                        record.shape() == Shape::sparse_object;
-  for (auto item = array.items(); item.more();) {
+  const RuleRef row = rule.rest.array;
+  auto item =
+      row.shape() == Shape::typed_array ? past_rows(runner, row.as<ArrayRule>(), array) : array.items();
+  while (item.more()) {
     const TapeView value = item.value();
     if (value.kind_bit() == bit(Kind::object) && inlined) {
       if (!run_plain_object(runner, record.as<ObjectRule>(), value)) return false;
@@ -372,6 +395,7 @@ constexpr RunFunction function_for(Shape shape) {
     case Shape::reject: return run_constant;
     case Shape::tests: return run_tests;
     case Shape::scalar: return run_scalar;
+    case Shape::value_set: return run_value_set;
     case Shape::number: return call<NumberRule, run_number>;
     case Shape::number_range: return call<NumberRule, run_number_range>;
     case Shape::string: return call<StringRule, run_string>;

@@ -46,9 +46,8 @@ template <RunFunction function>
 
 // Tests
 
-[[gnu::noinline]] bool passes_keyword_test(Runner& runner, const Test& test, TapeView value) {
+[[gnu::noinline]] bool passes_custom_test(Runner& runner, const Test& test, TapeView value) {
   runner.budget.spend();
-  if (test.op == Op::enumeration) return find_value(runner, *test.values, value) != ValueSet::missing;
   refuse_repeats_within(runner, value);
   return (*test.custom)(value);
 }
@@ -63,7 +62,7 @@ template <RunFunction function>
 template <class Passes>
 [[gnu::always_inline]] inline bool passes_test(Runner& runner, const Test& test, TapeView value,
                                                Passes passes) {
-  if (test.operands.empty()) return passes_keyword_test(runner, test, value);
+  if (test.operands.empty()) return passes_custom_test(runner, test, value);
   runner.budget.spend(test.operands.size());
   if (test.op == Op::property_dependencies && !has_string_member(runner, *test.edge, value)) return true;
   return test.combines(passes);
@@ -82,17 +81,11 @@ template <class Passes>
   return passed;
 }
 
-// A lone negation or set of values is too little work to be worth the general loop.
+// A lone negation is too little work to be worth the general loop.
 inline bool check_tests(Runner& runner, const Rule& rule, TapeView value, Marks) {
-  if (rule.tests.size() == 1) {
-    const Test& test = rule.tests[0];
-    if (test.op == Op::enumeration) return find_value(runner, *test.values, value) != ValueSet::missing;
-    if (test.op == Op::negation) {
-      runner.budget.spend();
-      return !runner.run(*test.operands[0].rule, value);
-    }
-  }
-  return passes_tests(runner, rule, value, 0);
+  if (rule.tests.size() != 1 || rule.tests[0].op != Op::negation) return passes_tests(runner, rule, value, 0);
+  runner.budget.spend();
+  return !runner.run(*rule.tests[0].operands[0].rule, value);
 }
 
 inline bool check_scalar(Runner& runner, const Rule& rule, TapeView value, Marks) {
@@ -244,10 +237,8 @@ bool run_checked_object(Runner& runner, const Rule& rule, TapeView object, Marks
 
 // A value that equals a constant has no more members than it, and so no repeats.
 [[gnu::noinline]] std::uint32_t find_value(Runner& runner, const ValueSet& values, TapeView value) {
-  const Kinds kind = value.kind_bit();
-  if ((kind & json::number_kinds) != 0) return values.find(value.number(), runner.budget);
-  if ((kind & json::container_kinds) == 0) return values.find(value, runner.comparer, runner.budget);
-  const std::uint32_t number = values.find_container(value, runner.comparer, runner.budget);
+  if ((value.kind_bit() & json::number_kinds) != 0) return values.find(value.number(), runner.budget);
+  const std::uint32_t number = values.find(value, runner.comparer, runner.budget);
   if (number == ValueSet::missing) refuse_repeats_within(runner, value);
   return number;
 }

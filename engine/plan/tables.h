@@ -10,7 +10,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -182,44 +181,40 @@ class ValueSet {
  public:
   static constexpr std::uint32_t missing = 0;
 
-  // Numbers the distinct values from 1: the strings as they come, then the numbers in order, then the rest.
+  // Numbers the distinct values from 1: the strings first, and all in the order of their first appearance.
   ValueSet(std::span<const Value> values, Arena& arena, json::Comparer& comparer, Budget& budget);
 
   // Indexed by number; the first is a placeholder for `missing`.
   std::span<const Value> values() const { return values_; }
 
   const NameTable<Name>& strings() const { return strings_; }
-  std::uint32_t find(const json::Number& number, Budget& budget) const {
-    const bool is_small = number.form == json::Number::Form::int64 && number.bits < small_integers_.size();
-    return is_small ? small_integers_[number.bits] : search(number, budget);
+  [[gnu::always_inline]] std::uint32_t find(const json::Number& number, Budget& budget) const {
+    const auto is_same = [&](Value known) {
+      return (json::TapeView(known).kind_bit() & json::number_kinds) != 0 &&
+             std::is_eq(compare(number, json::number_of(known), &budget));
+    };
+    return slot_of(hash(number, budget), is_same).number;
   }
   // A miss means nothing if an object in the value repeats a name.
   std::uint32_t find(const Value& value, json::Comparer& comparer, Budget& budget) const;
-  std::uint32_t find_container(const Value& value, json::Comparer& comparer, Budget& budget) const {
-    if (containers_.size() != 1) return search(value, comparer, budget);
-    // A single comparison can stop at the first difference, where a hash reads everything.
-    const std::uint32_t only = containers_[0].index;
-    return comparer.equal(values_[only], value, budget) ? only : missing;
-  }
 
  private:
-  std::uint32_t search(const json::Number& number, Budget& budget) const;
-  std::uint32_t search(const Value& container, json::Comparer& comparer, Budget& budget) const;
+  struct Slot {
+    std::uint32_t hash = 0;
+    std::uint32_t number = missing;
+  };
 
-  struct Numbered {
-    json::Number number;
-    std::uint32_t index;
-  };
-  struct Hashed {
-    std::uint64_t hash;
-    std::uint32_t index;
-  };
+  // Where a value is, or would be.
+  template <class IsSame>
+  [[gnu::always_inline]] Slot& slot_of(std::uint32_t hash, IsSame is_same) const {
+    for (std::size_t at = hash;; ++at) {
+      Slot& slot = slots_[at & (slots_.size() - 1)];
+      if (slot.number == missing || (slot.hash == hash && is_same(values_[slot.number]))) return slot;
+    }
+  }
 
   NameTable<Name> strings_;
-  std::span<const Numbered> numbers_;              // in order
-  std::span<const std::uint32_t> small_integers_;  // by value; a shortcut into the above
-  std::span<const Hashed> containers_;             // in order of hash
-  std::array<std::uint32_t, 3> literals_{};        // null, false, true
+  std::span<Slot> slots_;  // for all that are not strings; a power of two of them
   std::span<const Value> values_;
 };
 

@@ -24,27 +24,6 @@ void each_keyword_in_place(Judge& judge, std::span<const NodeId> roots, Conseque
   });
 }
 
-std::optional<std::string_view> choose_by_constants(Judge& judge, const Conjunction& conjunction) {
-  // One mention decides a condition. In a union it takes two to tell branches apart.
-  constexpr std::size_t decisive = 2;
-  std::map<std::string_view, std::size_t> weights;
-  for (const Clause& clause : conjunction.clauses) {
-    const bool is_condition = clause.op == Op::condition;
-    if (!is_union(clause.op) && !is_condition) continue;
-    const auto deciding = std::span(clause.branches).first(is_condition ? 1 : clause.branches.size());
-    each_keyword_in_place(judge, deciding, Consequences::skip, [&](const Keyword& keyword) {
-      if (keyword.op != Op::properties) return;
-      for (const Edge& edge : keyword.edges) {
-        if (judge.summary(edge.node).has_constants && judge.fact_about(edge.name) == nullptr)
-          weights[edge.name] += is_condition ? decisive : 1;
-      }
-    });
-  }
-  const auto best = std::max_element(weights.begin(), weights.end(),
-                                     [](const auto& a, const auto& b) { return a.second < b.second; });
-  return best != weights.end() && best->second >= decisive ? std::optional(best->first) : std::nullopt;
-}
-
 // The names that a subschema mentions.
 struct Mentions {
   std::vector<std::string_view> required;  // in order
@@ -108,8 +87,33 @@ std::vector<const Keyword*> find_constants(Judge& judge, std::span<const NodeId>
 
 }  // namespace
 
-std::optional<std::string_view> choose_tag(Judge& judge, const Conjunction& conjunction) {
-  if (const auto name = choose_by_constants(judge, conjunction)) return name;
+std::vector<std::string_view> tags_by_constants(Judge& judge, std::span<const Clause> clauses) {
+  // One mention decides a condition. In a union it takes two to tell branches apart.
+  constexpr std::size_t decisive = 2;
+  constexpr std::size_t few = 8;
+  std::map<std::string_view, std::size_t> weights;
+  for (const Clause& clause : clauses) {
+    const bool is_condition = clause.op == Op::condition;
+    if (!is_union(clause.op) && !is_condition) continue;
+    const auto deciding = std::span(clause.branches).first(is_condition ? 1 : clause.branches.size());
+    each_keyword_in_place(judge, deciding, Consequences::skip, [&](const Keyword& keyword) {
+      if (keyword.op != Op::properties) return;
+      for (const Edge& edge : keyword.edges) {
+        if (judge.summary(edge.node).has_constants && judge.fact_about(edge.name) == nullptr)
+          weights[edge.name] += is_condition ? decisive : 1;
+      }
+    });
+  }
+  std::vector<std::string_view> names;
+  for (const auto& [name, weight] : weights) {
+    if (weight >= decisive) names.push_back(name);
+  }
+  std::stable_sort(names.begin(), names.end(), [&](auto a, auto b) { return weights[a] > weights[b]; });
+  names.resize(std::min(names.size(), few));
+  return names;
+}
+
+std::optional<std::string_view> tag_by_presence(Judge& judge, const Conjunction& conjunction) {
   for (const Clause& clause : conjunction.clauses) {
     if (const auto name = choose_by_presence(judge, clause, conjunction.marks_needed)) return name;
   }
@@ -119,31 +123,30 @@ std::optional<std::string_view> choose_tag(Judge& judge, const Conjunction& conj
 Tag describe_tag(Judge& judge, std::span<const NodeId> roots, std::string_view name, Arena& arena) {
   Budget& budget = judge.fuel.budget();
   json::Comparer comparer;
-  Tag tag;
-  tag.keywords = find_constants(judge, roots, name);
+  Tag tag{name};
+  const std::vector<const Keyword*> keywords = find_constants(judge, roots, name);
   std::vector<Value> listed;
-  for (const Keyword* keyword : tag.keywords)
+  for (const Keyword* keyword : keywords)
     each_constant(*keyword, [&](Value value) { listed.push_back(value); });
   judge.fuel.make(listed.size());
   tag.values = arena.keep(ValueSet(listed, arena, comparer, budget));
 
   const auto values = tag.values->values();
   std::vector<std::vector<const Keyword*>> satisfied(values.size());
-  for (const Keyword* keyword : tag.keywords) {
+  for (const Keyword* keyword : keywords) {
     each_constant(*keyword, [&](Value value) {
       satisfied[tag.values->find(value, comparer, budget)].push_back(keyword);
     });
   }
 
-  tag.facts = {{name, false}, {name, true, json::all_kinds, false, tag.keywords}};
+  tag.facts = {{name, false}, {name, true}};
   tag.fact_of = {Tag::unlisted};
   std::map<std::tuple<Kinds, bool, std::vector<const Keyword*>>, std::size_t> known;
   for (std::size_t number = 1; number < values.size(); ++number) {
     const Kinds kinds = schema::kinds_equal_to(values[number]);
     const bool integral = kinds == json::number_kinds && json::is_integer(json::number_of(values[number]));
     const auto [entry, is_new] = known.try_emplace({kinds, integral, satisfied[number]}, tag.facts.size());
-    if (is_new)
-      tag.facts.push_back({name, true, kinds, integral, tag.keywords, std::move(satisfied[number])});
+    if (is_new) tag.facts.push_back({name, true, kinds, integral, std::move(satisfied[number])});
     tag.fact_of.push_back(entry->second);
   }
   return tag;

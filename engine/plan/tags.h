@@ -16,21 +16,25 @@
 
 namespace assay::plan {
 
-// The name that the most clauses and branches compare with constants, or else one whose presence picks
-// between two subschemas. Those that the judge has a fact about are left out.
-std::optional<std::string_view> choose_tag(Judge& judge, const Conjunction& conjunction);
+// These two leave out the names that the judge has a fact about.
+
+// The few names that the most clauses and branches compare with constants, the most often compared first.
+std::vector<std::string_view> tags_by_constants(Judge& judge, std::span<const Clause> clauses);
+// A name whose presence picks between two subschemas.
+std::optional<std::string_view> tag_by_presence(Judge& judge, const Conjunction& conjunction);
 
 // Every object falls under exactly one of a tag's facts.
 struct Tag {
   static constexpr std::size_t absent = 0;
   static constexpr std::size_t unlisted = 1;
 
+  std::string_view name;
   const ValueSet* values = nullptr;
-  std::vector<const Keyword*> keywords;  // each `const` and `enum` that the member meets
-  std::vector<Fact> facts;               // `absent`, `unlisted`, then those of the listed values
-  std::vector<std::size_t> fact_of;      // by number in `values`
+  std::vector<Fact> facts = {};           // `absent`, `unlisted`, then those of the listed values
+  std::vector<std::size_t> fact_of = {};  // by number in `values`
 };
 
+// The facts hold for the roots, and for all that they apply in place.
 Tag describe_tag(Judge& judge, std::span<const NodeId> roots, std::string_view name, Arena& arena);
 
 }  // namespace assay::plan

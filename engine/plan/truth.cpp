@@ -9,10 +9,6 @@ namespace {
 constexpr Kinds objects = bit(Kind::object);
 constexpr Truth depends = Truth::depends_for(json::all_kinds);
 
-bool is_among(std::span<const Keyword* const> keywords, const Keyword& keyword) {
-  return std::binary_search(keywords.begin(), keywords.end(), &keyword, std::less<>());
-}
-
 }  // namespace
 
 const Fact* Judge::fact_about(std::string_view name) const {
@@ -30,15 +26,19 @@ Truth Judge::of_object(NodeId node) {
   fuel.look();
   Truth truth;
   for (const Keyword& keyword : analysis.keywords(node)) {
-    if (!truth.fails(objects)) truth = truth & of_object(keyword);
+    if (!truth.fails(objects)) truth = truth & of_object(node, keyword);
   }
   objects_.set(node, truth);
   return truth;
 }
 
-Truth Judge::of_object(const Keyword& keyword) {
+Truth Judge::of_object(NodeId node, const Keyword& keyword) {
   fuel.look(keyword.edges.size() / 4);
-  if (is_in_place(keyword.op)) return combine(keyword, objects, [&](NodeId node) { return of_object(node); });
+  if (is_in_place(keyword.op))
+    return combine(keyword, objects, [&](NodeId inner) { return of_object(inner); });
+  const bool closes =
+      keyword.op == Op::additional_properties && summary(keyword.edges[0].node).truth.may == 0;
+  if (closes && has_undeclared_member(node)) return Truth::of(false);
   if (keyword.op != Op::required && keyword.op != Op::properties) return analysis.truth_of(keyword);
   Truth truth;
   for (const Edge& edge : keyword.edges) {
@@ -51,6 +51,21 @@ Truth Judge::of_object(const Keyword& keyword) {
     if (truth.fails(objects)) break;
   }
   return truth;
+}
+
+bool Judge::has_undeclared_member(NodeId node) {
+  const auto is_declared = [&](std::string_view name) {
+    for (const Keyword& keyword : analysis.keywords(node)) {
+      if (keyword.op != Op::properties && keyword.op != Op::pattern_properties) continue;
+      for (const Edge& edge : keyword.edges) {
+        if (edge.pattern != nullptr ? edge.pattern->matches(name, fuel.budget()) : edge.name == name)
+          return true;
+      }
+    }
+    return false;
+  };
+  return std::any_of(facts_.begin(), facts_.end(),
+                     [&](const Fact* fact) { return fact->present && !is_declared(fact->name); });
 }
 
 Truth Judge::of_property(const Edge& property) {
@@ -78,8 +93,11 @@ Truth Judge::of_value(const Keyword& keyword, const Fact& fact) {
   fuel.look(keyword.edges.size() / 4);
   if (is_in_place(keyword.op))
     return combine(keyword, fact.kinds, [&](NodeId node) { return of_value(node, fact); });
-  if (is_constant(keyword.op) && is_among(fact.considered, keyword))
-    return Truth::of(is_among(fact.satisfied, keyword));
+  if (is_constant(keyword.op)) {
+    const bool is_listed =
+        std::binary_search(fact.satisfied.begin(), fact.satisfied.end(), &keyword, std::less<>());
+    return is_listed && fact.is_vague ? depends : Truth::of(is_listed);
+  }
   if (keyword.op == Op::type && keyword.integers == json::Integers::by_value && fact.integral)
     return {keyword.kinds, keyword.kinds};
   return analysis.truth_of(keyword);

@@ -29,8 +29,8 @@ struct Fact {
   bool present = true;
   Kinds kinds = json::all_kinds;
   bool integral = false;
-  std::span<const Keyword* const> considered = {};  // the keywords that the fact decides, in order of address
-  std::vector<const Keyword*> satisfied = {};       // those of them that pass, in the same order
+  std::vector<const Keyword*> satisfied = {};  // in order of address; the value fails every other
+  bool is_vague = false;                       // it may fail some of those too
 };
 
 class Judge {
@@ -63,7 +63,8 @@ class Judge {
 
  private:
   Truth of_object(NodeId node);
-  Truth of_object(const Keyword& keyword);
+  Truth of_object(NodeId node, const Keyword& keyword);
+  bool has_undeclared_member(NodeId node);
   Truth of_value(NodeId node, const Fact& fact);
   Truth of_value(const Keyword& keyword, const Fact& fact);
 

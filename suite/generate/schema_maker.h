@@ -70,6 +70,9 @@ class SchemaMaker {
   Tree tagged(const std::string& tag, const Tree& value);
   Tree tagged_union(Site site);
   Tree condition_chain(Site site);
+  Tree many_tags(Site site);
+  Tree constant_union(Site site);
+  Tree number_rows();
   Tree presence_test(const std::vector<std::string>& names, std::size_t depth);
   Tree evaluating_part(Site site);
   Tree evaluating_branches(Site site);

@@ -17,6 +17,7 @@ Tree all_of(std::vector<Tree> schemas) { return with("allOf", Tree::array(std::m
 
 Tree SchemaMaker::shape(Site site) {
   const bool object = site.aim == Type::object;
+  if (random_.percent(object || site.aim == Type::array ? 4 : 30)) return constant_union(site);
   if (!object && site.aim != Type::array) return random_.percent(25) ? long_enum(site.aim) : merge(site);
   const bool annotations = dialect_ >= Dialect::draft2019_09;
   if (annotations && has_resources_ && random_.percent(50)) {
@@ -26,6 +27,7 @@ Tree SchemaMaker::shape(Site site) {
   if (annotations && random_.percent(object ? 25 : 55)) {
     return random_.percent(50) ? evaluating_branches(site) : cousins(site);
   }
+  if (!object && random_.percent(25)) return number_rows();
   if (!object) return site.depth < 2 && random_.percent(40) ? long_array(site) : merge(site);
 
   const std::size_t choice = random_.below(100);
@@ -33,6 +35,7 @@ Tree SchemaMaker::shape(Site site) {
   if (site.depth == 0 && choice < 18) return overlapping_recursion(site);
   if (choice >= 95) return patterns_beside_remainder(site);
   Tree made = choice < 27   ? merge(site)
+              : choice < 35 ? many_tags(site)
               : choice < 60 ? tagged_union(site)
               : choice < 88 ? condition_chain(site)
                             : presence_test(words_.names, 2);
@@ -131,6 +134,60 @@ Tree SchemaMaker::condition_chain(Site site) {
     links.push_back(std::move(link));
   }
   return nested ? links.back() : all_of(std::move(links));
+}
+
+// Small branches or conditions for many values of a tag, so that the plan makes an index. Some stand in
+// groups.
+Tree SchemaMaker::many_tags(Site site) {
+  std::vector<Tree> values = words_.tag_values;
+  const std::size_t more = random_.percent(4) ? 210 : random_.pick<std::size_t>({2, 6, 12, 40});
+  while (values.size() < words_.tag_values.size() + more) values.push_back(Tree::count(1000 + values.size()));
+  const bool as_conditions = random_.percent(40);
+  const bool has_two_tags = random_.percent(25);
+  const auto combine = [&](std::vector<Tree> parts) {
+    return as_conditions ? all_of(std::move(parts)) : union_of(Tree::array(std::move(parts)));
+  };
+  std::vector<Tree> parts;
+  for (const Tree& value : random_.some(values, values.size())) {
+    const std::string& tag = has_two_tags ? random_.pick(words_.tags) : words_.tags.front();
+    const bool is_plain = value.type == Type::number && random_.percent(95);
+    Tree part = is_plain ? with_property(tag, with("const", value)) : tagged(tag, value);
+    Tree body = evaluating_part(site);
+    if (random_.percent(10)) body["additionalProperties"] = Tree::boolean(false);
+    parts.push_back(as_conditions ? Tree::object({{"if", std::move(part)}, {"then", std::move(body)}})
+                                  : all_of({std::move(part), std::move(body)}));
+    if (parts.size() % 20 == 0 && random_.percent(30)) parts = {combine(std::move(parts))};
+  }
+  return combine(std::move(parts));
+}
+
+// Branches that are sets of values, which may overlap, and perhaps one that is not.
+Tree SchemaMaker::constant_union(Site site) {
+  const std::vector<Tree> values = words_.values(random_, site.aim, 3, 10);
+  const auto set = [&] {
+    Tree made = random_.percent(70) ? with("const", random_.pick(values))
+                                    : with("enum", Tree::array(random_.some(values, 1, 3)));
+    if (random_.percent(30)) made["type"] = type(site.aim);
+    return made;
+  };
+  const auto branch = [&] {
+    if (random_.percent(8)) return all_of({set(), assertions(site)});
+    return random_.percent(10) ? union_of(list(2, 3, set)) : set();
+  };
+  Tree branches = list(2, 6, branch);
+  if (random_.percent(25)) branches.children.push_back(assertions(site));
+  Tree made = union_of(std::move(branches));
+  if (random_.percent(15)) made["enum"] = Tree::array(random_.some(values, 1, 4));
+  return made;
+}
+
+// As coordinates are.
+Tree SchemaMaker::number_rows() {
+  Tree row = with("items", with("type", type(Type::number)));
+  if (random_.percent(70)) row["type"] = Tree::string("array");
+  if (random_.percent(60)) row[random_.pick({"minItems", "maxItems"})] = Tree::count(2);
+  if (random_.percent(15)) row["uniqueItems"] = Tree::boolean(true);
+  return with("items", std::move(row));
 }
 
 // A formula over which members are present.

@@ -10,6 +10,7 @@
 #include "cli/outputs/console.h"
 #include "cli/outputs/output.h"
 #include "cli/workers.h"
+#include "kit/plan_text.h"
 
 namespace assay::cli {
 namespace {
@@ -91,7 +92,7 @@ class Check : public Command {
   int print_plan(SchemaFiles& files) const {
     if (schemas_.size() != 1) throw std::invalid_argument("--plan takes one schema");
     const Result result = files.use(
-        schemas_[0], [](const OpenSchema& schema) { write_output(schema.load().schema.describe_plan()); });
+        schemas_[0], [](const OpenSchema& schema) { write_output(plan::describe(schema.load().schema)); });
     return result.status == Status::valid ? 0 : reject_schema(output_, result);
   }
 

@@ -80,13 +80,12 @@ class Schema {
 
   // Whether the schema was compiled to a plan. Without one, the outcomes are the same but take longer.
   bool has_plan() const;
-  // The plan as text, which docs/plans.md explains. It is for people: its form may change in any release.
-  std::string describe_plan() const;
 
  private:
   friend Schema compile(const Input&, const Options&);
   friend const Compiled& compiled_of(const Schema& schema) { return *schema.compiled_; }
   friend class Validator;
+  friend const Compiled& compiled_of(const Schema&);
   explicit Schema(std::shared_ptr<const Compiled> compiled) : compiled_(std::move(compiled)) {}
   Outcome check(const Input& document, Report* why, std::uint64_t& steps) const;
   Report explain(const Input& document, const ExplainOptions& options, std::uint64_t& steps) const;

@@ -14,8 +14,8 @@
 #include "differential/findings.h"
 #include "differential/fuzz.h"
 #include "generate/generate.h"
+#include "kit/plan_text.h"
 #include "paths.h"
-#include "plan/dump.h"
 
 namespace assay::suite {
 namespace {
@@ -86,7 +86,7 @@ TEST(Generator, ReachesEveryShapeOfRule) {
   std::string plans;
   for (std::uint64_t seed = 0; seed < 1'000; ++seed) {
     const Case test_case = generated_case(seed, Dialect::v1, Reach::everything, 0);
-    plans += compile(test_case.schema, options_for(test_case)).describe_plan();
+    plans += plan::describe(compile(test_case.schema, options_for(test_case)));
   }
   for (const std::string_view shape : plan::shape_names)
     EXPECT_NE(plans.find(" " + std::string(shape) + "\n"), std::string::npos) << shape;

@@ -9,17 +9,6 @@
 namespace assay::test {
 namespace {
 
-TEST(Charges, SortingAnEnumOfLongNumbersCostsSteps) {
-  // They all round to one double, so each comparison reads the digits.
-  const std::string numbers =
-      join(400, [](std::size_t i) { return fmt::format("1.{}{:03}", repeat("0", 1000), i * 7 % 400); });
-  const std::string schema = R"({"enum":[)" + numbers + "]}";
-  EXPECT_TRUE(compile(schema).has_plan());
-  Options options;
-  options.limits.work = 2;
-  EXPECT_FALSE(compile(schema, options).has_plan());
-}
-
 // Each `uniqueItems` tells records apart by a member whose name it must compare again.
 TEST(Charges, ComparingALongNameAgainCostsSteps) {
   const auto steps_for = [](std::size_t name_length) {

@@ -77,6 +77,8 @@ std::vector<Growth> growths() {
   const Text unique = fixed(R"({"uniqueItems":true})");
   const std::string padding(40, 'x');
   const Text members = list("{", R"("m{}":0)", "}");
+  const std::string tag = R"({{"properties":{{"kind":{{"const":"k{}"}}}}}})";
+  const Text tagged = list("[", R"({{"kind":"k{}"}})", "]");
   const Outcome valid = Outcome::valid;
   const Outcome invalid = Outcome::invalid;
   return {
@@ -94,8 +96,22 @@ std::vector<Growth> growths() {
       {"UniqueDeepInside", 2000, unique, list("[", R"({{"a":[[{{"b":[0,{}]}}]]}})", "]"), valid},
       {"UniqueMidString", 2000, unique, list("[", '"' + padding + "{:06}" + padding + '"', "]"), valid},
       {"UniqueSharingADouble", 2000, unique, list("[", "1.0000000000000000000{:06}", "]"), valid},
+      {"UniqueHugeExponents", 2000, unique, list("[", "1e1{}" + std::string(64, '0'), "]"), valid},
+      {"WideTaggedUnion", 300, list(R"({"items":{"oneOf":[)", tag, "]}}"), tagged, valid},
+      {"WideTaggedUnevaluated", 300, list(R"({"items":{"unevaluatedProperties":false,"anyOf":[)", tag, "]}}"),
+       tagged, valid},
+      {"ManyConditions", 300,
+       list(R"({"items":{"allOf":[)", R"({{"if":)" + tag + R"(,"then":{{"maxProperties":1}}}})", "]}}"),
+       tagged, valid},
+      {"ManyIntegerConstants", 300,
+       list(R"({"items":{"oneOf":[)", R"({{"type":"integer","const":{}}})", "]}}"), list("[", "{}.0", "]"),
+       valid},
+      {"ManyArrayConstants", 300, list(R"({"items":{"oneOf":[{"maxItems":0},)", R"({{"const":[{}]}})", "]}}"),
+       list("[", "[{}]", "]"), valid},
       {"LargeEnum", 2000, list(R"({"items":{"enum":[)", '"' + padding + "{:06}" + padding + '"', "]}}"),
        list("[", '"' + padding + "{:06}" + padding + '"', "]"), valid},
+      {"LargeEnumSharingADouble", 500, list(R"({"items":{"enum":[)", "1.0000000000000000000{:06}", "]}}"),
+       list("[", "1.0000000000000000000{:06}", "]"), valid},
       {"LargeEnumOfObjects", 2000, list(R"({"items":{"enum":[)", R"({{"n":{}}})", "]}}"),
        list("[", R"({{"n":{}}})", "]"), valid},
       {"ManyRequired", 2000, list(R"({"required":[)", R"("m{}")", "]}"), members, valid},
@@ -207,7 +223,7 @@ TEST(Limits, ReadingALongNumberCostsSteps) {
   const std::string ones = "[" + repeat("1.0,", 2'000) + "1]";
   Options options;
   options.limits.work = 10;
-  for (const char* keywords : {R"("minimum":{})", R"("multipleOf":{})", R"("const":{})"}) {
+  for (const char* keywords : {R"("minimum":{})", R"("multipleOf":{})"}) {
     SCOPED_TRACE(keywords);
     const std::string schema =
         R"({"contains":{)" + fmt::format(fmt::runtime(keywords), number) + "},\"maxContains\":9999}";
@@ -226,6 +242,18 @@ TEST(Limits, DynamicScopesDoNotMultiplyALargeEnum) {
     return validator.steps();
   };
   EXPECT_GT(steps_with(7), 10 * 7 * steps_with(1));
+}
+
+TEST(Limits, ATagPicksItsBranchWithoutFusing) {
+  Options options;
+  options.fusing = 0;
+  const auto steps_with = [&](std::size_t width) {
+    const Text schema = list(R"({"oneOf":[)", R"({{"properties":{{"kind":{{"const":{}}}}}}})", "]}");
+    Validator validator{compile(schema(width), options)};
+    EXPECT_EQ(validator.check(R"({"kind":7})"), Outcome::valid);
+    return validator.steps();
+  };
+  EXPECT_EQ(steps_with(1000), steps_with(10));
 }
 
 TEST(Limits, ADepthOfZeroIsRefused) {

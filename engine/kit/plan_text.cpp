@@ -9,7 +9,7 @@
 //     other names: anything
 //   #2 number_range
 //     ...
-#include "plan/dump.h"
+#include "kit/plan_text.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -17,6 +17,7 @@
 
 #include <fmt/format.h>
 
+#include "api/compiled.h"
 #include "support/text.h"
 
 namespace assay::plan {
@@ -114,6 +115,8 @@ class Dumper {
   void write_rule(const Rule& rule, Kind kind) {
     if (is_dispatch(rule.shape)) {
       write(static_cast<const Dispatch&>(rule));
+    } else if (rule.shape == Shape::value_set) {
+      write_values(rule.values);
     } else if (kind == Kind::object) {
       write(static_cast<const ObjectRule&>(rule));
     } else if (kind == Kind::array) {
@@ -135,7 +138,6 @@ class Dumper {
   }
 
   void write(const Test& test, Kind kind) {
-    if (test.op == Op::enumeration) return write_values(test.values);
     if (test.op == Op::custom) return line("custom keyword {}", check_names_[test.custom]);
     line("{}{}", op_name(test.op), test.marks ? " (marks)" : "");
     if (test.edge != nullptr) line("  where {} is {}", quote(test.edge->name), quote(test.edge->second_name));
@@ -227,6 +229,10 @@ class Dumper {
 
 }  // namespace
 
-std::string dump(const Plan& plan, const schema::Graph& graph) { return Dumper(graph).dump(plan); }
+std::string describe(const Schema& schema) {
+  const Compiled& compiled = compiled_of(schema);
+  if (compiled.plan == nullptr) return "no plan: each document is checked keyword by keyword\n";
+  return Dumper(compiled.graph).dump(*compiled.plan);
+}
 
 }  // namespace assay::plan
