@@ -18,9 +18,6 @@ struct Compiled {
   KeywordMessages custom_messages;
 };
 
-// For the programs that come with the library.
-inline const Compiled& compiled_of(const Schema& schema) { return *schema.compiled_; }
-
 // A schema that was given as a value, as JSON text. Throws UnusableSchema.
 std::string text_of_value(const Input& schema, const Options& options);
 

@@ -85,7 +85,6 @@ class Schema {
   friend Schema compile(const Input&, const Options&);
   friend const Compiled& compiled_of(const Schema& schema) { return *schema.compiled_; }
   friend class Validator;
-  friend const Compiled& compiled_of(const Schema&);
   explicit Schema(std::shared_ptr<const Compiled> compiled) : compiled_(std::move(compiled)) {}
   Outcome check(const Input& document, Report* why, std::uint64_t& steps) const;
   Report explain(const Input& document, const ExplainOptions& options, std::uint64_t& steps) const;
