@@ -92,7 +92,7 @@ class IgnoredConstraints : public RuleGroup {
 
  private:
   bool has(NodeId node, std::string_view member) const {
-    return linter_.at(node).value.find(member).has_value();
+    return linter_.find_member(node, member).has_value();
   }
 
   bool is_hidden_by_ref(NodeId node) const {
@@ -111,7 +111,7 @@ class IgnoredConstraints : public RuleGroup {
 
   void check_unknown(NodeId node, std::string_view name, Value value) {
     if (is_marked_as_foreign(name)) return;
-    linter_.budget.spend(20);
+    linter_.budget.spend(100);
     if (is_keyword_anywhere(name)) return check_other_dialect(node, name, value);
     // A member that references lead into is a place for definitions, whatever its name.
     if (linter_.holds_target(value)) return;
@@ -227,7 +227,7 @@ class IgnoredConstraints : public RuleGroup {
   bool would_add_nothing(NodeId node, const Member& member) {
     const auto [name, value] = member;
     const schema::Summary summary = linter_.analysis.summary(node);
-    const std::optional<Value> own = linter_.at(summary.target).value.find(name);
+    const std::optional<Value> own = linter_.find_member(summary.target, name);
     if (summary.target != node && own && linter_.comparer.equal(*own, value, linter_.budget)) return true;
     if (name == "nullable") return !is_nullable_in_vain(node);
     if (name == "format") return value.type() != Type::string || !is_known_format(node, value.string());

@@ -476,12 +476,7 @@ class ImpossibleConstraints : public RuleGroup {
     for (const NodeId holder : all) {
       const Keyword* required = linter_.analysis.find_keyword(holder, Op::required);
       if (required == nullptr) continue;
-      for (const NodeId other : all) {
-        linter_.budget.spend();
-        const bool has_say = linter_.analysis.find_keyword(other, Op::properties) != nullptr ||
-                             linter_.analysis.find_keyword(other, Op::additional_properties) != nullptr;
-        if (has_say && compared_.emplace(holder, other).second) compare_names(node, holder, *required, other);
-      }
+      for (const NodeId other : all) compare_names(node, holder, *required, other);
     }
   }
 
@@ -507,6 +502,7 @@ class ImpossibleConstraints : public RuleGroup {
     const auto is_false = [&](const Edge& edge) {
       return linter_.analysis.find_keyword(edge.node, Op::never);
     };
+    linter_.budget.spend(2 + linter_.at(node).keywords.size());
     const Keyword* additional = nullptr;
     bool is_declared = false;
     for (const Keyword& keyword : linter_.at(node).keywords) {
@@ -531,7 +527,6 @@ class ImpossibleConstraints : public RuleGroup {
   Shapes shapes_{linter_};
   Cycles endless_{linter_, Cycles::Through::applicators};
   Cycles bottomless_{linter_, Cycles::Through::children};
-  std::set<std::pair<NodeId, NodeId>> compared_;
 };
 
 }  // namespace

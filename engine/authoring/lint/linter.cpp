@@ -201,10 +201,18 @@ std::vector<LintFinding> Linter::take_findings(std::string_view text) {
 }
 
 std::string Linter::show(NodeId node) const {
-  const std::string fragment = schema::excerpt_uri("#" + pointer_to(graph, node));
+  const std::string pointer = pointer_to(graph, node);
+  budget.spend(50 + pointer.size());
+  const std::string fragment = schema::excerpt_uri("#" + pointer);
   if (is_own(node)) return fragment;
   return fmt::format("{} of {}", fragment,
                      compilation_.registry.show(compilation_.origin_of(node).source->name));
+}
+
+std::optional<Value> Linter::find_member(NodeId node, std::string_view name) const {
+  const Value value = at(node).value;
+  if (value.type() == Type::object) budget.spend(value.size());
+  return value.find(name);
 }
 
 json::Kinds Linter::declared_kinds(NodeId node) {
@@ -212,6 +220,7 @@ json::Kinds Linter::declared_kinds(NodeId node) {
   for (const Keyword& keyword : at(node).keywords) {
     if (keyword.op == Op::type) kinds &= keyword.kinds;
     if (keyword.op != Op::ref && keyword.op != Op::all_of) continue;
+    budget.spend(keyword.edges.size());
     for (const Edge& edge : keyword.edges) kinds &= analysis.summary(edge.node).truth.may;
   }
   return kinds;

@@ -87,6 +87,8 @@ class Linter {
   const schema::Node& at(NodeId node) const { return graph.nodes[node]; }
   const schema::Grammar& grammar_of(NodeId node) const { return compilation_.origin_of(node).grammar; }
   NodeId node_of(Value value) const { return compilation_.node_of(value); }
+  // A member of the subschema as it was written, whether or not it is a keyword there.
+  std::optional<Value> find_member(NodeId node, std::string_view name) const;
   // The node as a reference would name it, for a message.
   std::string show(NodeId node) const;
 

@@ -64,7 +64,8 @@ class Tester {
 
   void run_documents(const std::vector<std::string>& paths, Status expected) {
     if (paths.empty()) return;
-    const OutputOptions no_reasons{.quiet = true};
+    OutputOptions no_reasons;
+    no_reasons.quiet = true;
     Checker with_reasons(*loaded_, options_.schemas, options_.output);
     Checker without_reasons(*loaded_, options_.schemas, no_reasons);
     std::size_t count = 0;

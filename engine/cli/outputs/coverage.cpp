@@ -153,6 +153,7 @@ double CoverageMap::percent() const {
 }
 
 std::string CoverageMap::summary() const {
+  if (files_.empty()) return "coverage: there is nothing to cover";
   const auto share = [this](Goal::Kind kind) {
     const Count some = count(kind);
     return fmt::format("{} of {}", some.met, some.all);

@@ -43,7 +43,7 @@ class CoverageMap {
   void add(Meter& meter, const OpenSchema& file, const std::string& pointer = {});
 
   double percent() const;
-  // "coverage: 60.0% (6 of 10): ..."
+  // "coverage 50.0%: 2 of 3 passes, 1 of 3 failures, 0 of 0 branches".
   std::string summary() const;
   // What is not covered, by file and in the order of the text.
   std::vector<Finding> gaps() const;
