@@ -14,7 +14,7 @@
 
 #include "backends/backends.h"
 #include "support/budget.h"
-#include "support/thread.h"
+#include "support/platform.h"
 
 namespace assay::backends {
 namespace {

@@ -1,13 +1,11 @@
 // IP addresses, ASCII host names and e-mail addresses.
+#include <bit>
 #include <cstdint>
 #include <cstring>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 #include "format/checks.h"
 #include "support/characters.h"
+#include "support/platform.h"
 
 namespace assay::format {
 namespace {
@@ -83,10 +81,8 @@ bool is_mail_domain(std::string_view text) {
 //   text     1 0 . 0 . 2 5 . 7
 //   digits   1 1 0 1 0 1 1 0 1      digits & digits >> 1 & digits >> 2 marks each three-digit number
 //
-// False means only that the grammar must decide. Without SSE2 it always does.
+// False means only that the grammar must decide.
 namespace shortcut {
-
-#ifdef __SSE2__
 
 using Mask = std::uint64_t;
 
@@ -100,16 +96,16 @@ class Block {
     std::uint64_t last = 0;
     std::memcpy(&first, text.data(), 8);
     std::memcpy(&last, text.data() + text.size() - 8, 8);
-    bytes_ = _mm_set_epi64x(last >> 8 >> 8 * (15 - text.size()), first);
+    bytes_ = std::bit_cast<SixteenBytes>(TwoWords{first, last >> 8 >> 8 * (15 - text.size())});
   }
 
-  Mask equal(char c) const { return _mm_movemask_epi8(_mm_cmpeq_epi8(bytes_, _mm_set1_epi8(c))); }
+  Mask equal(signed char c) const { return bits_of(bytes_ == c); }
   // Bytes outside ASCII are above nothing.
-  Mask above(char c) const { return _mm_movemask_epi8(_mm_cmpgt_epi8(bytes_, _mm_set1_epi8(c))); }
-  Mask between(char low, char high) const { return above(low - 1) & ~above(high); }
+  Mask above(signed char c) const { return bits_of(bytes_ > c); }
+  Mask between(signed char low, signed char high) const { return above(low - 1) & ~above(high); }
 
  private:
-  __m128i bytes_;
+  SixteenBytes bytes_;
 };
 
 inline Mask first_bits(std::size_t count) { return (Mask{1} << count) - 1; }
@@ -176,14 +172,6 @@ inline bool accepts_email(std::string_view text) {
   return classified && without_lowest(at_sign) == 0 && local_only < at_sign &&
          alternates(words, separators | local_only | at_sign, text.size());
 }
-
-#else
-
-inline bool accepts_ipv4(std::string_view) { return false; }
-inline bool accepts_hostname(std::string_view) { return false; }
-inline bool accepts_email(std::string_view) { return false; }
-
-#endif
 
 }  // namespace shortcut
 }  // namespace

@@ -16,7 +16,7 @@
 
 #include "format/checks.h"
 #include "support/characters.h"
-#include "support/thread.h"
+#include "support/platform.h"
 
 namespace assay::format {
 namespace {

@@ -1,9 +1,9 @@
 // Dates, times and durations: RFC 3339, and ajv-formats' reading of it.
-#include <charconv>
 
 #include "format/checks.h"
 #include "regex/unicode.h"
 #include "support/characters.h"
+#include "support/platform.h"
 
 namespace assay::format {
 namespace {
@@ -131,9 +131,7 @@ bool is_ajv_time(std::string_view text) {
   if (!offset.is_valid()) return false;
   if (clock.second == 59 || clock.second == 60) {
     // ajv reads the seconds as a double, so enough nines make the next second.
-    double seconds = 0;
-    std::from_chars(text.data() + 6, text.data() + text.size(), seconds, std::chars_format::fixed);
-    clock.second = static_cast<int>(seconds);
+    clock.second = static_cast<int>(nearest_double(text.substr(6)));
   }
   if (clock.is_ordinary()) return true;
   // Its test for a leap second lets through any hour and minute that the offset brings to 23:59.

@@ -9,6 +9,7 @@
 #include "json/decimal.h"
 #include "json/literals.h"
 #include "json/tape.h"
+#include "support/platform.h"
 
 namespace assay::json {
 namespace {
@@ -98,10 +99,7 @@ Number read_number(std::string_view literal) {
   };
   if (std::int64_t value = 0; reads_as(value)) return Number::of(value);
   if (std::uint64_t value = 0; reads_as(value)) return Number::of(value);
-  if (double value = 0; reads_as(value)) return Number::of(value);
-  const bool negative = literal[0] == '-';
-  const bool huge = std::is_gt(Decimal(literal.substr(negative ? 1 : 0)).compare(Decimal("1")));
-  return Number::of(std::copysign(huge ? HUGE_VAL : 0.0, negative ? -1.0 : 1.0));
+  return Number::of(nearest_double(literal));
 }
 
 std::strong_ordering compare_digits(const Number& a, const Number& b, Budget* budget) {

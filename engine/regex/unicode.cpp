@@ -13,7 +13,7 @@
 #include <string>
 #include <tuple>
 
-#include "support/thread.h"
+#include "support/platform.h"
 
 namespace assay::regex {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "support/thread.h"
+#include "support/platform.h"
 
 namespace assay {
 namespace {

@@ -16,6 +16,7 @@
 
 #include "assay/json.h"
 #include "cases/fields.h"
+#include "kit/platform.h"
 
 namespace assay::suite {
 namespace {
@@ -139,10 +140,8 @@ Result judge_reply(const Test& test, const Reply& reply) {
 Process::Process(const std::string& command) {
   std::signal(SIGPIPE, SIG_IGN);
   for (const int signal_number : {SIGINT, SIGTERM}) std::signal(signal_number, end_with_children);
-  int to_child[2];
-  int from_child[2];
-  check_call(pipe2(to_child, O_CLOEXEC));
-  check_call(pipe2(from_child, O_CLOEXEC));
+  const std::array<int, 2> to_child = kit::open_pipe();
+  const std::array<int, 2> from_child = kit::open_pipe();
   id_ = fork();
   check_call(id_);
   // Both sides make the group, so that it exists whichever of them runs first.

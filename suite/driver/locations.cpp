@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "kit/platform.h"
+
 namespace assay::suite {
 
 std::optional<OfficialSuite> find_official_suite() {
@@ -38,10 +40,7 @@ Suite OfficialSuite::load() const {
   return suite;
 }
 
-std::filesystem::path program_folder() {
-  std::error_code unknown;
-  return std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path();
-}
+std::filesystem::path program_folder() { return kit::running_program().parent_path(); }
 
 std::filesystem::path data_folder() {
   const std::filesystem::path installed = program_folder().parent_path() / "share" / "assay";

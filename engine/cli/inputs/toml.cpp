@@ -10,8 +10,8 @@
 #include "cli/inputs/toml_library.h"
 #include "cli/result.h"
 #include "support/characters.h"
+#include "support/platform.h"
 #include "support/text.h"
-#include "support/thread.h"
 
 namespace assay::cli {
 namespace {

@@ -6,15 +6,13 @@
 //   brackets    1................1.11   outside strings
 #include "cli/inputs/value_end.h"
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "cli/inputs/files.h"
 #include "support/characters.h"
+#include "support/platform.h"
 
 namespace assay::cli {
 namespace {
@@ -26,18 +24,13 @@ static_assert(text_padding >= chunk_bytes);
 constexpr char square_or_curly = 0x20;
 
 // The bytes of a chunk that equal `wanted`, once the bits of `ignored` are set in them.
-std::uint64_t find_bytes(const char* chunk, char wanted, char ignored = 0) {
+std::uint64_t find_bytes(const char* chunk, signed char wanted, signed char ignored = 0) {
   std::uint64_t found = 0;
-#ifdef __SSE2__
-  for (std::size_t at = 0; at < chunk_bytes; at += sizeof(__m128i)) {
-    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(chunk + at));
-    const __m128i equal = _mm_cmpeq_epi8(_mm_or_si128(bytes, _mm_set1_epi8(ignored)), _mm_set1_epi8(wanted));
-    found |= static_cast<std::uint64_t>(_mm_movemask_epi8(equal)) << at;
+  for (std::size_t at = 0; at < chunk_bytes; at += sizeof(SixteenBytes)) {
+    SixteenBytes bytes;
+    std::memcpy(&bytes, chunk + at, sizeof bytes);
+    found |= bits_of((bytes | ignored) == wanted) << at;
   }
-#else
-  for (std::size_t at = 0; at < chunk_bytes; ++at)
-    found |= std::uint64_t{(chunk[at] | ignored) == wanted} << at;
-#endif
   return found;
 }
 

@@ -9,18 +9,28 @@
 namespace assay::cli {
 namespace {
 
-#ifdef FNM_EXTMATCH
-constexpr int match_flags = FNM_EXTMATCH;
-#else
-constexpr int match_flags = 0;
-#endif
-
 constexpr std::string_view glob_signs = "*?[]()\\";
 
 bool is_plain_name(std::string_view name) { return name.find_first_of(glob_signs) == std::string_view::npos; }
 
+// A name matches `a!(b|c)d` if it matches `a*d`, and neither `abd` nor `acd`. Only glibc's fnmatch knows that
+// form.
 bool name_matches(const std::string& pattern, const std::string& name) {
-  return is_plain_name(pattern) ? pattern == name : fnmatch(pattern.c_str(), name.c_str(), match_flags) == 0;
+  if (is_plain_name(pattern)) return pattern == name;
+  const auto matches = [&](const std::string& text) { return fnmatch(text.c_str(), name.c_str(), 0) == 0; };
+  const std::size_t open = pattern.find("!(");
+  const std::size_t close = pattern.find(')', open);
+  if (close == std::string::npos) return matches(pattern);
+  const auto matches_with = [&](std::string_view part) {
+    return matches(std::string(pattern).replace(open, close + 1 - open, part));
+  };
+  if (!matches_with("*")) return false;
+  for (std::size_t start = open + 2; start <= close;) {
+    const std::size_t end = std::min(pattern.find('|', start), close);
+    if (matches_with(std::string_view(pattern).substr(start, end - start))) return false;
+    start = end + 1;
+  }
+  return true;
 }
 
 // The innermost braces go first: "{a,b{c,d}}" gives "{a,bc}" and "{a,bd}".

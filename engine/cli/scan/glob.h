@@ -1,6 +1,7 @@
 // Patterns for paths, as editors and .gitignore files write them.
 //
-//   *  ?  [a-z]  !(config)   within one name, as fnmatch(3) reads them; they match a leading dot too
+//   *  ?  [a-z]              within one name, as fnmatch(3) reads them; they match a leading dot too
+//   !(a|b)                   once in a name: any text but these
 //   **                       as a whole name: any number of folders
 //   {a,b}                    either text
 //   !pattern                 takes back what the patterns before it matched

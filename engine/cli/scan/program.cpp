@@ -12,6 +12,8 @@
 #include <cstring>
 #include <system_error>
 
+#include "kit/platform.h"
+
 namespace assay::cli {
 
 ProgramRun run_program(std::vector<std::string> arguments, std::size_t max_bytes,
@@ -21,14 +23,13 @@ ProgramRun run_program(std::vector<std::string> arguments, std::size_t max_bytes
   for (std::string& argument : arguments) argv.push_back(argument.data());
   argv.push_back(nullptr);
   std::vector<char*> environment;
-  for (char** variable = environ; *variable != nullptr; ++variable) {
+  for (char** variable = kit::environment_variables(); *variable != nullptr; ++variable) {
     const std::string_view name(*variable, std::strcspn(*variable, "="));
     if (std::find(hidden.begin(), hidden.end(), name) == hidden.end()) environment.push_back(*variable);
   }
   environment.push_back(nullptr);
 
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
+  const std::array<int, 2> ends = kit::open_pipe();
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);

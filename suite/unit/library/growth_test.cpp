@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "library/support.h"
-#include "support/thread.h"
+#include "support/platform.h"
 
 namespace assay::test {
 namespace {

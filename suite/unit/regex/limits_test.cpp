@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "matching.h"
-#include "support/thread.h"
+#include "support/platform.h"
 #include "texts.h"
 
 namespace assay::test {

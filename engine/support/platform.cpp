@@ -1,8 +1,19 @@
-#include "support/thread.h"
+#include "support/platform.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <charconv>
+#include <clocale>
+#include <cstdlib>
 #include <exception>
+#include <new>
+#include <string>
+
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 namespace assay {
 namespace {
@@ -33,7 +44,10 @@ std::error_code run_on_thread(std::size_t stack_bytes, const std::function<void(
   pthread_attr_t attributes;
   pthread_t thread{};
   pthread_attr_init(&attributes);
-  int error = pthread_attr_setstacksize(&attributes, stack_bytes);
+  // macOS takes only whole pages.
+  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  const std::size_t rounded_up = std::min(stack_bytes, SIZE_MAX - page) + page - 1;
+  int error = pthread_attr_setstacksize(&attributes, rounded_up / page * page);
   if (error == 0) error = pthread_create(&thread, &attributes, run_thread_work, &task);
   pthread_attr_destroy(&attributes);
   if (error != 0) return {error, std::generic_category()};
@@ -43,5 +57,19 @@ std::error_code run_on_thread(std::size_t stack_bytes, const std::function<void(
 }
 
 std::mutex& fork_mutex() { return held_by_fork; }
+
+double nearest_double(std::string_view text) {
+#ifdef __cpp_lib_to_chars  // libc++ lacks this, which is much faster but gives nothing for a number out of
+                           // range
+  if (double value = 0; std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc())
+    return value;
+#endif
+  const std::string terminated(text);
+  locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
+  if (plain == nullptr) throw std::bad_alloc();
+  const double value = strtod_l(terminated.c_str(), nullptr, plain);
+  freelocale(plain);
+  return value;
+}
 
 }  // namespace assay

@@ -1,0 +1,53 @@
+#include "kit/platform.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+#ifdef __APPLE__
+#include <crt_externs.h>
+#include <mach-o/dyld.h>
+#endif
+
+#include <cerrno>
+#include <climits>
+#include <cstdint>
+#include <system_error>
+
+namespace assay::kit {
+
+#ifdef __APPLE__
+
+std::array<int, 2> open_pipe() {
+  std::array<int, 2> ends{};
+  if (pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
+  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+  return ends;
+}
+
+char** environment_variables() { return *_NSGetEnviron(); }
+
+std::filesystem::path running_program() {
+  std::array<char, PATH_MAX> path{};
+  std::uint32_t size = path.size();
+  if (_NSGetExecutablePath(path.data(), &size) != 0) return {};
+  std::error_code unknown;
+  return std::filesystem::canonical(path.data(), unknown);
+}
+
+#else
+
+std::array<int, 2> open_pipe() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
+  return ends;
+}
+
+char** environment_variables() { return environ; }
+
+std::filesystem::path running_program() {
+  std::error_code unknown;
+  return std::filesystem::read_symlink("/proc/self/exe", unknown);
+}
+
+#endif
+
+}  // namespace assay::kit
