@@ -104,6 +104,32 @@ TEST(Input, WhatOnlyNlohmannCanHoldIsMalformed) {
   EXPECT_EQ(validator.check(nlohmann::json::parse("[", nullptr, false)), Outcome::malformed);
 }
 
+// A template, since only simdjson 4 has the setting.
+template <class Parser>
+void expect_big_integers_refused(Parser parser) {
+  if constexpr (requires { parser.number_as_string(true); }) {
+    parser.number_as_string(true);
+    Validator validator{compile(R"({"type": ["null", "array"], "items": {"type": ["null", "object"]}})")};
+    for (const std::string text : {"18446744073709551616", "[-9223372036854775809]",
+                                   R"([null, {"a": [1.5, "Z", 18446744073709551616]}])"}) {
+      const simdjson::dom::element element = parser.parse(text);
+      EXPECT_EQ(validator.check(element), Outcome::malformed) << text;
+      EXPECT_THAT(validator.explain(element).message, testing::HasSubstr("pass the text instead")) << text;
+    }
+    // This number's highest byte is the tag of a big integer.
+    const simdjson::dom::element ordinary = parser.parse(std::string(R"([{"a": 6485183463413514240}])"));
+    EXPECT_EQ(validator.check(ordinary), Outcome::valid);
+    const simdjson::dom::element schema = parser.parse(std::string(R"({"const": 18446744073709551616})"));
+    EXPECT_THROW(compile(schema), UnusableSchema);
+  } else {
+    GTEST_SKIP() << "this needs simdjson 4: run scripts/check-platforms newest";
+  }
+}
+
+TEST(Input, ABigIntegerThatSimdjsonKeptAsTextIsRefused) {
+  expect_big_integers_refused(simdjson::dom::parser());
+}
+
 TEST(Input, ACallerWithJsonDiagnosticsGetsTheSameOutcomes) {
   Validator validator{compile_orders()};
   EXPECT_EQ(check_with_diagnostics(validator, good_order), Outcome::valid);
@@ -144,9 +170,9 @@ TEST(Input, NothingPastAnUnpaddedBufferIsRead) {
 
 TEST(Threads, ShareOneSchema) {
   const Schema schema = compile_orders();
-  std::vector<std::jthread> threads(4);
-  for (std::jthread& thread : threads) {
-    thread = std::jthread([&] {
+  std::vector<std::thread> threads(4);
+  for (std::thread& thread : threads) {
+    thread = std::thread([&] {
       Validator validator{schema};
       const nlohmann::json parsed = nlohmann::json::parse(good_order);
       for (int i = 0; i < 300; ++i) {
@@ -156,6 +182,7 @@ TEST(Threads, ShareOneSchema) {
       }
     });
   }
+  for (std::thread& thread : threads) thread.join();
 }
 
 }  // namespace
