@@ -19,6 +19,7 @@ if(ASSAY_SUITE)
   endfunction()
 
   add_test(NAME regex-tool.bundled COMMAND assay-regex --check --raw)
+  add_test(NAME regex-tool.empty-rounds COMMAND assay-regex --check "${CMAKE_CURRENT_SOURCE_DIR}/test/empty-rounds.jsonl")
   assay_regex_test(raw-is-wrong [[pcre2-raw +"\^\[a-z\]\[a-z0-9-\]\*\$" +"web\\n" +match]] --check --raw)
   assay_regex_test(wrong-label [["backend":"auto","pattern":"a","subject":"b","answer":"no match"]]
                    --check --output json mislabelled.jsonl)

@@ -147,7 +147,11 @@ Corpus read_corpus(const fs::path& schema, const std::vector<fs::path>& document
   options.name = schema.filename().string();
   Corpus corpus{read_file(schema), std::move(options)};
   for (const fs::path& path : documents) {
-    for (const fs::path& file : files_in(path)) read_documents(file, corpus.documents);
+    for (const fs::path& file : files_in(path)) {
+      const std::size_t before = corpus.documents.size();
+      read_documents(file, corpus.documents);
+      if (corpus.documents.size() == before) throw std::runtime_error(file.string() + " holds no documents");
+    }
   }
   return corpus;
 }

@@ -34,6 +34,7 @@ class BoostMatcher : public RegexMatcher {
 
 std::unique_ptr<RegexMatcher> compile_boost(const RegexTree& tree) {
   const std::string text = translate_regex(tree, {.ascii_word_boundary = false});
+  decline_counted_assertions(tree);
   // After a leading repeat fails, 1.74 skips what it read, and so misses .{2,4}$ in five characters.
   return std::make_unique<BoostMatcher>(text.starts_with("\\A") ? text
                                                                 : std::string("(?:|(?!))").append(text));

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <memory>
 
-#include "assay/regex_backend.h"
+#include "backends/backends.h"
 
 namespace assay::backends {
 
@@ -12,6 +12,20 @@ std::unique_ptr<RegexMatcher> compile_hyperscan(const RegexTree& tree);
 std::unique_ptr<RegexMatcher> compile_oniguruma(const RegexTree& tree);
 std::unique_ptr<RegexMatcher> compile_boost(const RegexTree& tree);
 std::unique_ptr<RegexMatcher> compile_icu(const RegexTree& tree);
+
+// Some libraries end a repeat at an empty round even below its minimum. That matters only if an assertion
+// decides where a round can be empty, as in (?:a|\b){3}.
+inline void decline_counted_assertions(const RegexTree& tree) {
+  const auto counts_empty_rounds = [](const RegexNode& node) { return node.min > 1 && node.may_be_empty; };
+  for (const RegexNode& node : tree.nodes) {
+    using enum RegexNode::Kind;
+    const bool is_assertion =
+        node.kind == start || node.kind == word_boundary || node.kind == lookahead || node.kind == lookbehind;
+    if (is_assertion && is_inside(tree, node, counts_empty_rounds)) {
+      throw RegexDeclined("it miscounts the rounds of a repeat that an assertion can leave empty");
+    }
+  }
+}
 
 // Memory that one match at a time may use. A thread that finds it taken makes its own.
 template <class T, class Free = std::default_delete<T>>

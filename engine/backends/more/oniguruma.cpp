@@ -61,6 +61,7 @@ std::unique_ptr<RegexMatcher> compile_oniguruma(const RegexTree& tree) {
   // 6.9.8 finds (?<!a)\z in "ba", and misreads (?<!(?<!)).
   if (tree.has_lookaround) syntax.end = R"((?![\x00-\x{10FFFF}]))";
   const std::string text = translate_regex(tree, syntax);
+  decline_counted_assertions(tree);
   const auto is_lookbehind = [](const RegexNode& node) { return node.kind == RegexNode::Kind::lookbehind; };
   for (const RegexNode& node : tree.nodes) {
     if (is_lookbehind(node) && is_inside(tree, node, is_lookbehind)) {
