@@ -15,6 +15,8 @@
 #include "assay/assay.h"
 #include "assay/json.h"
 #include "assay/lint.h"
+#include "authoring/compat.h"
+#include "authoring/generator.h"
 #include "kit/display.h"
 #include "kit/values/values.h"
 
@@ -62,6 +64,7 @@ using Entry = Fixture::Entry;
 
 // Long enough that starting a thread is a small part of it.
 constexpr std::size_t thread_rounds = 40;
+constexpr std::size_t generated_documents = 20;
 
 [[noreturn]] void wrong_answer(Outcome expected, Outcome actual, std::string_view document) {
   throw std::runtime_error(fmt::format("expected {}, got {} for {}", to_string(expected), to_string(actual),
@@ -192,6 +195,42 @@ void lint_schema(const Entry& entry) {
   if (!report.message.empty()) throw std::runtime_error(report.message);
 }
 
+// The schema without the middle one of its `type` keywords.
+Schema loosened(const Entry& entry) {
+  authoring::Tree schema = authoring::Tree::parse(entry.schema_text.front());
+  std::vector<authoring::Tree*> typed = schema.nodes();
+  std::erase_if(typed, [](const authoring::Tree* part) { return part->at("type").type != Type::string; });
+  if (!typed.empty()) typed[typed.size() / 2]->erase("type");
+  return compile(schema.to_json(), entry.options);
+}
+
+void compare_versions(const Schema& before, const Schema& after) {
+  for (const authoring::Break& found : authoring::CompatCheck(before, after).finish().breaks) {
+    if (before.check(found.witness) != Outcome::valid)
+      wrong_answer(Outcome::valid, before.check(found.witness), found.witness);
+    if (after.check(found.witness) != Outcome::invalid)
+      wrong_answer(Outcome::invalid, after.check(found.witness), found.witness);
+  }
+}
+
+// In both directions, so that one is mostly a proof and the other a search for a witness.
+Pass compat_pass(const std::shared_ptr<Fixture>& fixture) {
+  std::map<const Entry*, Schema> looser;
+  for (const Entry& entry : fixture->entries) looser.emplace(&entry, loosened(entry));
+  const auto both_ways = [looser](const Entry& entry) {
+    compare_versions(entry.schema, looser.at(&entry));
+    compare_versions(looser.at(&entry), entry.schema);
+  };
+  return pass_over(fixture, &Entry::schema_text, both_ways, 2);
+}
+
+void generate_documents(const Entry& entry) {
+  authoring::Generator generator(entry.schema);
+  for (std::size_t made = 0; made < generated_documents; ++made) {
+    if (!generator.valid()) throw std::runtime_error("found no document");
+  }
+}
+
 class SilentReporter : public benchmark::BenchmarkReporter {
  public:
   bool ReportContext(const Context&) override { return true; }
@@ -269,6 +308,9 @@ Pass make_pass(const std::shared_ptr<Fixture>& fixture, std::string_view mode) {
   if (mode == "schema-parse") return bare_parse(fixture, &Entry::schema_text);
   if (mode == "compile") return pass_over(fixture, &Entry::schema_text, compile_schema);
   if (mode == "lint") return pass_over(fixture, &Entry::schema_text, lint_schema);
+  if (mode == "compat") return compat_pass(fixture);
+  if (mode == "generate")
+    return pass_over(fixture, &Entry::schema_text, generate_documents, generated_documents);
   if (mode == "threads-1") return on_threads(fixture, 1);
   if (mode == "threads-2") return on_threads(fixture, 2);
   throw std::logic_error("unknown mode");

@@ -116,6 +116,10 @@ std::vector<Summary> all_summaries() {
       {"Lint",
        "^(sample|corpus|mcp)/",
        {time_column("lint us", "lint", 1000), ratio_column("lint / compile", "lint", "compile")}},
+      {"Compat and generate",
+       "^(sample|corpus)/",
+       {time_column("compat us", "compat", 1000), ratio_column("compat / compile", "compat", "compile"),
+        time_column("generate us", "generate", 1000)}},
       {"Corpora", "^corpus/", corpus},
   };
 }
@@ -145,6 +149,11 @@ using Figures = std::vector<std::optional<double>>;
 
 std::optional<double> worst(const Figures& figures) {
   return figures.empty() ? std::nullopt : *std::max_element(figures.begin(), figures.end());
+}
+
+std::optional<double> median(Figures figures) {
+  std::sort(figures.begin(), figures.end());
+  return figures.empty() ? std::nullopt : figures[figures.size() / 2];
 }
 
 // The targets that need no other validator to measure; scripts/compare has the rest.
@@ -199,6 +208,7 @@ class Judge {
         4);
     add(label + "compile / bare parse", geometric_mean(ratios(corpora, "compile", "schema-parse")), 100);
     add(label + "lint / compile, worst", worst(ratios(corpora, "lint", "compile")), 50);
+    add(label + "compat / compile, median", median(ratios(corpora, "compat", "compile")), 50);
   }
 
   // "Flat" is read as: at no width does a member cost half as much again as at 4 names.

@@ -43,7 +43,7 @@ inline const Modes document_modes =
     join({check_modes,
           value_modes(),
           {"unpadded", "schema", "invalid-parse", "invalid", "explain", "explain-valid", "fill"}});
-inline const Modes corpus_modes = join({document_modes, compile_modes});
+inline const Modes corpus_modes = join({document_modes, compile_modes, {"compat", "generate"}});
 
 struct Workload {
   std::string name;

@@ -152,6 +152,15 @@ Range Constraints::counts(Op least, Op most) const {
   return counts;
 }
 
+StringQuery Constraints::strings() const {
+  const Range length = counts(Op::min_length, Op::max_length);
+  StringQuery query{.min_length = length.min, .max_length = length.max};
+  for (const Rule& rule : rules_) {
+    if (rule.keyword->op == Op::pattern) query.matching.push_back(rule.keyword->edges[0].pattern);
+  }
+  return query;
+}
+
 const Keyword* Constraints::listed() const {
   const Keyword* shortest = nullptr;
   for (const Rule& rule : rules_) {

@@ -57,6 +57,8 @@ class Constraints {
 
   // From `minLength` and `maxLength`, or their like for items and properties.
   Range counts(Op least, Op most) const;
+  // What `pattern`, `minLength` and `maxLength` ask of a string.
+  StringQuery strings() const;
   // The shortest `const` or `enum`; null if there is none.
   const Keyword* listed() const;
   // The names that `properties` declares, in order and with repeats.

@@ -15,6 +15,8 @@ namespace {
 constexpr std::uint64_t steps_for_a_document = 500'000;  // to begin with
 constexpr std::size_t most_remembered = 1'000'000;       // documents, for telling repeats
 
+}  // namespace
+
 // The shortest way from the entry point to each subschema that a valid document can pass.
 class Routes {
  public:
@@ -77,8 +79,6 @@ class Routes {
   Model& model_;
   std::vector<Link> links_;  // by node: the last step on the way to it
 };
-
-}  // namespace
 
 class Generator::Search {
  public:

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "assay/assay.h"
+#include "authoring/pattern_search.h"
 #include "authoring/place.h"
 #include "schema/analysis.h"
 #include "schema/graph.h"
@@ -82,6 +83,7 @@ class Model {
   // For a keyword that asks something of the value as a whole.
   bool holds(const Keyword& assertion, Value value);
   walk::Walk& walk() { return walk_; }
+  const StringAnswer& find_string(const StringQuery& query) { return strings_.ask(query, budget_); }
 
   // Whether 1 and 1.0 can get different verdicts, as in drafts 3 and 4.
   bool minds_spelling() const { return minds_spelling_; }
@@ -135,6 +137,7 @@ class Model {
   walk::Walk walk_;
   std::vector<NodeId> shapes_;
   schema::NodeMemo<bool> searched_;
+  PatternSearch strings_;
 };
 
 // Whether two `format` keywords, or two content keywords, make the same check.

@@ -194,7 +194,11 @@ Kinds Prover::possible_kinds(const Constraints& known) {
   };
   const auto is_empty = [](Range range) { return range.min > range.max; };
   rule_out(json::number_kinds, [&] { return bounds_cross(known); });
-  rule_out(bit(Kind::string), [&] { return is_empty(known.counts(Op::min_length, Op::max_length)); });
+  rule_out(bit(Kind::string), [&] {
+    const StringQuery query = known.strings();
+    return query.min_length > query.max_length ||
+           (query.matching.size() > 1 && model_.find_string(query).is_impossible);
+  });
   rule_out(bit(Kind::array), [&] {
     const Range length = known.counts(Op::min_items, Op::max_items);
     return is_empty(length) || (length.min > 0 && claim(known.for_item(0), no_node, false));
@@ -341,7 +345,6 @@ bool Prover::dependencies_follow(const Constraints& known, const Keyword& goal, 
 
 // Only the kinds that the assertion can fail are left.
 bool Prover::assertion_follows(const Constraints& known, const Keyword& goal) {
-  const Range length = known.counts(Op::min_length, Op::max_length);
   const Range items = known.counts(Op::min_items, Op::max_items);
   const Range members = known.counts(Op::min_properties, Op::max_properties);
   const auto has = [&](auto test) { return any_rule(known, goal.op, test); };
@@ -362,17 +365,14 @@ bool Prover::assertion_follows(const Constraints& known, const Keyword& goal) {
                return divisor.divides(json::number_of(other.value), model_.budget());
              });
     }
-    case Op::min_length: return length.min >= goal.count;
-    case Op::max_length: return length.max <= goal.count;
+    case Op::min_length:
+    case Op::max_length:
+    case Op::pattern: return string_assertion_follows(known, goal);
     case Op::min_items: return items.min >= goal.count;
     case Op::max_items: return items.max <= goal.count || claim(known.for_item(goal.count), no_node, false);
     case Op::min_properties:
       return std::max<std::uint64_t>(members.min, known.present().size()) >= goal.count;
     case Op::max_properties: return members.max <= goal.count;
-    case Op::pattern: {
-      const std::string_view source = goal.edges[0].pattern->source();
-      return has([&](const Keyword& other) { return other.edges[0].pattern->source() == source; });
-    }
     case Op::format: return has([&](const Keyword& other) { return same_format(goal, other); });
     case Op::unique_items: return items.max <= 1 || has([](const Keyword&) { return true; });
     case Op::required:
@@ -380,6 +380,21 @@ bool Prover::assertion_follows(const Constraints& known, const Keyword& goal) {
       return std::ranges::all_of(goal.edges, [&](const Edge& edge) { return known.is_present(edge.name); });
     default: return false;
   }
+}
+
+// No string that the constraints allow can break it.
+bool Prover::string_assertion_follows(const Constraints& known, const Keyword& goal) {
+  StringQuery breaking = known.strings();
+  if (goal.op == Op::pattern) {
+    breaking.missing = {goal.edges[0].pattern};
+  } else if (goal.op == Op::min_length) {
+    if (breaking.min_length >= goal.count) return true;
+    breaking.max_length = std::min(breaking.max_length, goal.count - 1);
+  } else {
+    if (breaking.max_length <= goal.count) return true;
+    breaking.min_length = std::max(breaking.min_length, goal.count + 1);
+  }
+  return (goal.op == Op::pattern || !breaking.matching.empty()) && model_.find_string(breaking).is_impossible;
 }
 
 // Children
@@ -521,57 +536,86 @@ bool Prover::each_item_duty(const Constraints& known, std::size_t first, NodeId 
 }
 
 // For the members that match a pattern, if there is one, and that none of some subschemas names. Each name
-// that the constraints mention has a duty of its own. Any other name falls to a remainder, or else matches
-// one of the patterns that keep names from it.
+// that the constraints mention has a duty of its own.
 bool Prover::each_member_duty(const Constraints& known, const regex::Pattern* matching,
                               const std::vector<NodeId>& unnamed_by, NodeId goal, const Visit& visit) {
-  std::set<std::string_view> unmatched;
-  for (const NodeId node : unnamed_by) {
-    const Keyword* patterns = model_.find(node, Op::pattern_properties);
-    for (const Edge& edge : patterns == nullptr ? std::span<const Edge>() : patterns->edges)
-      unmatched.insert(edge.pattern->source());
-  }
   std::vector<std::string_view> names = known.declared();
-  Duty other{{.is = Child::Is::other_member,
-              .pattern = matching,
-              .unnamed_by = unnamed_by.empty() ? no_node : unnamed_by[0]},
-             {},
-             goal};
-  std::vector<Edge> alternatives;
   for (const Rule& rule : known.rules()) {
-    for (const Edge& edge :
-         rule.keyword->op == Op::pattern_properties ? rule.keyword->edges : std::span<const Edge>()) {
-      model_.budget().spend(4);
-      if (matching != nullptr && edge.pattern->source() == matching->source())
-        other.known.push_back(edge.node);
-    }
-    if (!is_remainder(rule.keyword->op)) continue;
-    Exemptions exempt(known, rule, model_);
-    if (exempt.are_unknown) continue;
+    if (rule.keyword->op != Op::unevaluated_properties) continue;
+    const Exemptions exempt(known, rule, model_);
     names.insert(names.end(), exempt.names.begin(), exempt.names.end());
-    std::erase_if(exempt.patterns,
-                  [&](const Edge* edge) { return unmatched.contains(edge->pattern->source()); });
-    if (exempt.patterns.empty()) {
-      other.known.push_back(rule.keyword->edges[0].node);
-    } else if (alternatives.empty()) {
-      alternatives.push_back(rule.keyword->edges[0]);
-      for (const Edge* edge : exempt.patterns) alternatives.push_back(*edge);
-    }
   }
-
   for (const std::string_view name : names) {
     model_.budget().spend(4);
     if (matching != nullptr && !matching->matches(name, model_.budget())) continue;
     if (std::ranges::any_of(unnamed_by, [&](NodeId node) { return model_.names(node, name); })) continue;
     if (!visit({{.is = Child::Is::member, .name = name}, known.for_member(name), goal})) return false;
   }
-  if (alternatives.empty()) return visit(other);
-  if (matching != nullptr && claim(other.known, goal, false)) return true;
-  return std::ranges::all_of(alternatives, [&](const Edge& alternative) {
-    Duty duty = other;
-    duty.known.push_back(alternative.node);
-    if (matching == nullptr) duty.child.pattern = alternative.pattern;
-    return visit(duty);
+
+  StringQuery others;
+  if (matching != nullptr) others.matching = {matching};
+  for (const NodeId node : unnamed_by) {
+    if (const Keyword* patterns = model_.find(node, Op::pattern_properties)) {
+      for (const Edge& edge : patterns->edges) others.missing.push_back(edge.pattern);
+    }
+  }
+  const Child child{.is = Child::Is::other_member,
+                    .pattern = matching,
+                    .unnamed_by = unnamed_by.empty() ? no_node : unnamed_by[0]};
+  return each_other_duty(known, others, {child, {}, goal}, visit);
+}
+
+// For the names of a query that the constraints do not mention. Such a name falls to a remainder, or else
+// matches one of the patterns that keep names from it.
+bool Prover::each_other_duty(const Constraints& known, const StringQuery& names, Duty duty,
+                             const Visit& visit) {
+  // Each case narrows the names, and adds a subschema that the member must pass.
+  std::vector<std::pair<StringQuery, NodeId>> cases;
+  for (const Rule& rule : known.rules()) {
+    if (!is_remainder(rule.keyword->op)) continue;
+    const Exemptions exempt(known, rule, model_);
+    if (exempt.are_unknown) continue;
+    if (exempt.patterns.empty()) duty.known.push_back(rule.keyword->edges[0].node);
+    if (exempt.patterns.empty() || !cases.empty()) continue;
+    cases.emplace_back(names, rule.keyword->edges[0].node);
+    for (const Edge* edge : exempt.patterns) {
+      model_.budget().spend(20 + names.missing.size());
+      cases[0].first.missing.push_back(edge->pattern);
+      cases.emplace_back(names, edge->node).first.matching.push_back(edge->pattern);
+    }
+  }
+  if (cases.empty()) cases.emplace_back(names, no_node);
+
+  // A pattern that all the names match applies in every case. The same pattern is quicker to find than a
+  // wider.
+  const auto add_patterns = [&](auto matches_all) {
+    for (const Rule& rule : known.rules()) {
+      if (rule.keyword->op != Op::pattern_properties) continue;
+      model_.budget().spend(4 * rule.keyword->edges.size());
+      for (const Edge& edge : rule.keyword->edges) {
+        if (matches_all(edge.pattern)) duty.known.push_back(edge.node);
+      }
+    }
+  };
+  add_patterns([&](const regex::Pattern* pattern) {
+    return !names.matching.empty() && names.matching[0]->source() == pattern->source();
+  });
+  if (claim(duty.known, duty.goal, false)) return true;
+  if (cases.size() == 1) {
+    add_patterns([&](const regex::Pattern* pattern) {
+      StringQuery strays = names;
+      strays.missing.push_back(pattern);
+      return model_.find_string(strays).is_impossible;
+    });
+  }
+  return std::ranges::all_of(cases, [&](const std::pair<StringQuery, NodeId>& one) {
+    Duty narrowed = duty;
+    if (one.second != no_node) narrowed.known.push_back(one.second);
+    if (claim(narrowed.known, duty.goal, false)) return true;
+    const StringAnswer& answer = model_.find_string(one.first);
+    if (!one.first.matching.empty()) narrowed.child.pattern = one.first.matching.back();
+    if (answer.example) narrowed.child.name = *answer.example;
+    return answer.is_impossible || visit(narrowed);
   });
 }
 

@@ -72,6 +72,7 @@ class Prover {
   bool follows_for_each_type(const Constraints& known, Rule goal, Effort effort);
   bool dependencies_follow(const Constraints& known, const Keyword& goal, Effort effort);
   bool assertion_follows(const Constraints& known, const Keyword& goal);
+  bool string_assertion_follows(const Constraints& known, const Keyword& goal);
   bool contains_follows(const Constraints& known, const Keyword& goal);
   bool names_follow(const Constraints& known, NodeId goal);
   Kinds possible_kinds(const Constraints& known);
@@ -79,6 +80,7 @@ class Prover {
   bool each_item_duty(const Constraints& known, std::size_t first, NodeId goal, const Visit& visit);
   bool each_member_duty(const Constraints& known, const regex::Pattern* matching,
                         const std::vector<NodeId>& unnamed_by, NodeId goal, const Visit& visit);
+  bool each_other_duty(const Constraints& known, const StringQuery& names, Duty duty, const Visit& visit);
   void add_sure_evaluators(const Constraints& known, NodeId node, std::vector<NodeId>& nodes);
   bool describes(const Constraints& known, std::vector<NodeId> nodes, const Child& child);
 

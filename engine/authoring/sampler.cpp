@@ -476,28 +476,36 @@ std::size_t Sampler::index_for(const Wish& wish, const Draft& draft) {
 
 // A task for each item that the array must have, with what `contains` and the wishes ask of it.
 std::vector<Sampler::Task> Sampler::needed_items(const Draft& draft, Range length) {
+  // So many items must match, and no more than `most` may.
   struct Matches {
     NodeId node;
     std::uint64_t count;
-    bool no_more;
+    std::uint64_t most;
   };
   std::vector<Matches> matches;
   for (const Rule& rule : draft.constraints.rules()) {
     const Keyword& keyword = *rule.keyword;
     if (keyword.op == Op::contains)
-      matches.push_back({keyword.edges[0].node, keyword.count, keyword.max_count != UINT64_MAX});
+      matches.push_back({keyword.edges[0].node, keyword.count, keyword.max_count});
   }
   for (const Keyword* keyword : draft.broken) {
     if (keyword->op != Op::contains) continue;
-    const bool too_many = keyword->max_count != UINT64_MAX && (keyword->count == 0 || random_->percent(50));
-    const std::uint64_t too_few = keyword->count == 0 ? 0 : keyword->count - 1;
-    matches.push_back({keyword->edges[0].node, too_many ? keyword->max_count + 1 : too_few, !too_many});
+    if (keyword->max_count != UINT64_MAX && (keyword->count == 0 || random_->percent(50))) {
+      matches.push_back({keyword->edges[0].node, keyword->max_count + 1, UINT64_MAX});
+    } else if (keyword->count > 0) {
+      matches.push_back({keyword->edges[0].node, random_->below(keyword->count), keyword->count - 1});
+    }
   }
   std::uint64_t needed = std::max<std::uint64_t>(length.min, draft.breaks(Op::unique_items) ? 2 : 0);
   for (const Wish& wish : draft.wishes) needed = std::max<std::uint64_t>(needed, index_for(wish, draft) + 1);
-  std::uint64_t all_matches = 0;
-  for (const Matches& some : matches) all_matches += std::min<std::uint64_t>(some.count, UINT32_MAX);
-  if (!matches.empty()) needed = std::max(needed, std::min(length.max, all_matches + random_->below(3)));
+  // Each `contains` gets items of its own, or else all share the same.
+  const bool shares = matches.size() > 1 && random_->percent(50);
+  std::uint64_t matching = 0;
+  for (const Matches& some : matches) {
+    const std::uint64_t count = std::min<std::uint64_t>(some.count, UINT32_MAX);
+    matching = shares ? std::max(matching, count) : matching + count;
+  }
+  if (!matches.empty()) needed = std::max(needed, std::min(length.max, matching + random_->below(3)));
 
   model_.budget().spend(100 * std::min<std::uint64_t>(needed, std::uint64_t{1} << 55));
   std::vector<Task> items(needed);
@@ -506,9 +514,10 @@ std::vector<Sampler::Task> Sampler::needed_items(const Draft& draft, Range lengt
   for (const Matches& some : matches) {
     for (std::size_t i = 0; i < items.size(); ++i) {
       Task& item = items[(first + i) % items.size()];
-      if (i < some.count || some.no_more) (i < some.count ? item.passing : item.failing).push_back(some.node);
+      if (i < some.count) item.passing.push_back(some.node);
+      if (i >= some.most) item.failing.push_back(some.node);
     }
-    first += std::min<std::uint64_t>(some.count, items.size());
+    if (!shares) first += std::min<std::uint64_t>(some.count, items.size());
   }
   return items;
 }
@@ -570,7 +579,9 @@ std::optional<std::string> Sampler::other_name(const Draft& draft, const Child& 
         random_->percent(child.unnamed_by == no_node || tries > 3 ? 70 : 0))
       pattern = random_->pick(patterns);
     std::optional<std::string> name;
-    if (words_ != nullptr && tries < 3) {
+    if (tries == 4 && child.name.data() != nullptr) {
+      name = child.name;
+    } else if (words_ != nullptr && tries < 3) {
       name = random_->pick(words_->names);
     } else if (pattern != nullptr && (any_name.passing.empty() || tries % 2 == 0)) {
       name = scalars_.match(*random_, pattern->source());

@@ -31,7 +31,7 @@ struct Child {
   static Child under(Rule rule, std::size_t edge);
 
   Is is = Is::none;
-  std::string_view name = {};               // of a member
+  std::string_view name = {};               // of a member; for another member, one that may do
   std::size_t index = 0;                    // of an item
   const regex::Pattern* pattern = nullptr;  // that another member's name matches, if any
   NodeId unnamed_by = no_node;              // a subschema whose `properties` and patterns leave it out

@@ -139,7 +139,7 @@ class Interval {
     }
     if (is_whole_ || (request.is_plain ? round < 4 : random.percent(50))) return 1;
     const double width = high_ - low_;
-    if (width > 0 && width < 2) return std::pow(10, std::floor(std::log10(width)) - 1);
+    if (width > 0 && width < 2) return std::pow(10, std::floor(std::log10(width)) - random.pick({1, 2, 3}));
     return random.pick({0.5, 0.1, 0.01});
   }
 
@@ -206,18 +206,17 @@ std::optional<Tree> Scalars::number(Random& random, const ScalarRequest& request
 // What a string is drawn from.
 struct Scalars::Sources {
   Range lengths;
+  StringQuery query = {};
   std::vector<std::string_view> patterns = {};  // the schema's, and those of its formats
-  std::vector<std::string_view> broken_patterns = {};
   std::vector<format::Check> formats = {};  // also those that only annotate: another validator may check them
 };
 
 Scalars::Sources Scalars::sources_for(const ScalarRequest& request) {
   Sources sources{counts_for(request.constraints, request.broken, Op::min_length, Op::max_length)};
-  for (const Rule& rule : request.constraints.rules()) {
-    if (rule.keyword->op == Op::pattern) sources.patterns.push_back(rule.keyword->edges[0].pattern->source());
-  }
+  sources.query = {request.constraints.strings().matching, {}, sources.lengths.min, sources.lengths.max};
+  for (const regex::Pattern* pattern : sources.query.matching) sources.patterns.push_back(pattern->source());
   for (const Keyword* keyword : request.broken) {
-    if (keyword->op == Op::pattern) sources.broken_patterns.push_back(keyword->edges[0].pattern->source());
+    if (keyword->op == Op::pattern) sources.query.missing.push_back(keyword->edges[0].pattern);
   }
   for (const NodeId node : request.constraints.passing()) {
     for (const schema::Note& note : model_.graph().nodes[node].notes) {
@@ -237,9 +236,10 @@ Scalars::Sources Scalars::sources_for(const ScalarRequest& request) {
 std::optional<std::string> Scalars::draw_string(Random& random, const ScalarRequest& request,
                                                 Sources& sources, int round) {
   const Range lengths = sources.lengths;
-  if (!sources.broken_patterns.empty() && round % 2 == 1) {
+  if (!sources.query.missing.empty() && round % 2 == 1) {
     model_.budget().spend(2'000);
-    return strings_of(random.pick(sources.broken_patterns)).near_miss(random, {lengths.min, lengths.max});
+    return strings_of(random.pick(sources.query.missing)->source())
+        .near_miss(random, {lengths.min, lengths.max});
   }
   if (sources.patterns.empty()) {
     std::string text = request.is_plain && round == 0 && request.spread == 0
@@ -273,7 +273,21 @@ std::optional<Tree> Scalars::string(Random& random, const ScalarRequest& request
   if (sources.lengths.min > sources.lengths.max) return std::nullopt;
   for (int round = 0; round < scalar_rounds; ++round) {
     model_.budget().spend(std::min<std::uint64_t>(sources.lengths.min, INT64_MAX / 2));
-    std::optional<std::string> text = draw_string(random, request, sources, round);
+    std::optional<std::string> text;
+    // The shortest string is the plainest, and can be found where luck would never find any.
+    const bool has_patterns = !sources.query.matching.empty() || !sources.query.missing.empty();
+    const bool takes_shortest = round == (request.is_plain ? 1 : scalar_rounds - 1);
+    if (has_patterns && (takes_shortest || (round >= scalar_rounds / 2 && round % 2 == 0))) {
+      const StringAnswer& answer = model_.find_string(sources.query);
+      if (answer.is_impossible) break;
+      text = answer.example;
+      if (text && !takes_shortest) {
+        const std::uint64_t longer = count_code_points(*text) + random.between(1, 4);
+        text = with_length(random, *text, {std::min(longer, sources.lengths.max)}, false);
+      }
+    } else {
+      text = draw_string(random, request, sources, round);
+    }
     const auto has_format = [&](format::Check check) { return check(*text); };
     if (!text || (round < scalar_rounds / 2 && !std::ranges::all_of(sources.formats, has_format))) continue;
     if (Tree string = Tree::string(std::move(*text)); fits(request, string)) return string;

@@ -122,7 +122,13 @@ bool relax_here(Random& random, Tree& schema) {
                                                        "not",
                                                        "then",
                                                        "else"};
-  switch (random.below(8)) {
+  switch (random.below(9)) {
+    case 8: {
+      Tree* pattern = schema.find("pattern");
+      if (pattern != nullptr)
+        pattern->text = random.percent(50) ? pattern->text + "|^none$" : "^none$|" + pattern->text;
+      return pattern != nullptr;
+    }
     case 0: return add_to_list(schema.find("enum"), Tree::string("one more"));
     case 1: return remove_one(random, schema.find("required"));
     case 2: return move_bound(random, schema.find(random.pick({"minimum", "minLength", "minItems"})), -1);
@@ -144,6 +150,15 @@ bool relax_here(Random& random, Tree& schema) {
       return true;
     }
   }
+}
+
+bool swap_pattern(Random& random, Tree& schema) {
+  const std::string& other = random.pick(authoring::known_patterns());
+  if (Tree* pattern = schema.find("pattern")) pattern->text = other;
+  Tree* patterns = schema.find("patternProperties");
+  if (patterns == nullptr || patterns->names.empty() || patterns->has(other)) return schema.has("pattern");
+  patterns->names[random.below(patterns->names.size())] = other;
+  return true;
 }
 
 // Whether it means the same wherever in the root's resource it stands, and nothing refers into it by name.
@@ -230,8 +245,9 @@ bool scramble(Random& random, Tree& schema) {
       {"minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf"},
       {"minItems", "maxItems", "minContains", "maxContains"}};
   const Tree other = *random.pick(subschemas_of(schema));
-  const std::size_t how = random.below(6);
+  const std::size_t how = random.below(7);
   return edit_somewhere(random, schema, [&](Tree& subschema) {
+    if (how == 6) return swap_pattern(random, subschema);
     if (how == 0 && &subschema != &schema) subschema = other;
     if (how == 0) return &subschema != &schema;
     if (how == 1)

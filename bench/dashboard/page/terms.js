@@ -56,6 +56,8 @@ export const modes = {
   "schema-parse": "simdjson alone parsing the schema",
   compile: "compiling the schema",
   lint: "linting the schema",
+  compat: "comparing the schema with a looser version",
+  generate: "generating a document",
   "threads-1": "validating a document, with all of them on one thread",
   "threads-2": "validating a document, with them split between two threads",
 };

@@ -172,7 +172,7 @@ class Compat : public Command {
     int samples_status = 0;
     try {
       authoring::CompatCheck check(old_schema.schema, new_schema, how_);
-      samples_status = try_samples(check, old_schema);
+      samples_status = try_samples(check, old_schema, new_schema);
       answer = check.finish();
     } catch (const LimitReached& limit) {
       answer.unsettled = {{new_file.options().name, ""}};
@@ -186,7 +186,8 @@ class Compat : public Command {
   }
 
   // Gives the exit status for the samples that could not be tried.
-  int try_samples(authoring::CompatCheck& check, const LoadedSchema& old_schema) const {
+  int try_samples(authoring::CompatCheck& check, const LoadedSchema& old_schema,
+                  const Schema& new_schema) const {
     const FileFilter filter{
         [](const std::string& path) { return format_of(path).has_value(); },
         "found no document: no file in this folder has the extension of JSON, YAML or TOML"};
@@ -204,8 +205,7 @@ class Compat : public Command {
       if (outcome == Outcome::invalid) ++rejected;
       if (outcome == Outcome::valid || outcome == Outcome::invalid) return;
       Report why;
-      if (old_schema.schema.check(document.json, why) == Outcome::valid)
-        why = {.outcome = outcome, .message = "a limit stopped the new schema"};
+      if (old_schema.schema.check(document.json, why) == Outcome::valid) new_schema.check(document.json, why);
       refuse(document.describe(std::move(why)));
     };
     const InputOptions input{.format = {}, .allows_comments = old_schema.allows_comments};
