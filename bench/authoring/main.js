@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
+import { runInNewContext } from "node:vm";
 
 import { compile } from "../../suite/ajv/validators.js";
 import { inTemporaryFolder, main, program, readJson, run } from "../tools/programs.js";
@@ -58,18 +59,25 @@ function prepare(data, folder) {
 const namesIn = (folder) => readdirSync(folder).filter((name) => existsSync(join(folder, name, "schema.json")));
 
 /**
- * Nothing if ajv cannot compile the schema.
+ * ajv's verdicts, for as many of the documents as it gets through in time, the shortest first. It takes exponential time
+ * on some recursive unions.
  * @param {string} file
+ * @param {string[]} documents
  */
-function ajvFor(file) {
+function askAjv(file, documents) {
   const schema = readJson(file);
   const dialect = String(schema.$schema ?? "https://json-schema.org/draft/2020-12/schema").replace(/#$/, "");
+  /** @type {{text: string, valid: unknown}[]} */
+  const verdicts = [];
   try {
-    return compile(dialect, { schema }, !dialect.includes("/draft/"));
+    const accepts = compile(dialect, { schema }, !dialect.includes("/draft/"));
+    const sorted = [...documents].sort((a, b) => a.length - b.length);
+    const judge = () => sorted.forEach((text) => verdicts.push({ text, valid: accepts(JSON.parse(text)) }));
+    runInNewContext("judge()", { judge }, { timeout: 2000 });
   } catch (error) {
-    console.log(`ajv cannot use ${file}: ${/** @type {Error} */ (error).message}`);
-    return undefined;
+    console.log(`ajv judged ${verdicts.length} documents for ${file}: ${/** @type {Error} */ (error).message}`);
   }
+  return verdicts;
 }
 
 /** @param {string} folder */
@@ -82,13 +90,13 @@ function measureGenerate(folder) {
       const made = assay("generate", file, "--count", "100", "--allow-empty-schema", ...(valid ? [] : ["--invalid"]));
       const documents = linesOf(made.stdout);
       const different = new Set(documents).size;
-      const accepts = ajvFor(file);
-      const disputed = accepts ? documents.filter((text) => accepts(JSON.parse(text)) !== valid) : [];
+      const verdicts = askAjv(file, documents);
+      const disputed = verdicts.filter((verdict) => verdict.valid !== valid);
       if (different === 100) count.varied += 1;
       else console.log(`${name}: ${different} different documents ${linesOf(made.stderr)[0] ?? ""}`);
-      if (disputed.length > 0) console.log(`${name}: ajv disputes ${disputed.length}, such as ${disputed[0]}`);
-      count.judged += accepts ? documents.length : 0;
-      count.agreed += accepts ? documents.length - disputed.length : 0;
+      if (disputed.length > 0) console.log(`${name}: ajv disputes ${disputed.length}, such as ${disputed[0].text}`);
+      count.judged += verdicts.length;
+      count.agreed += verdicts.length - disputed.length;
     }
     console.log(
       `${count.varied} of ${names.length} schemas got 100 different ${valid ? "valid documents" : "near misses"}; ` +

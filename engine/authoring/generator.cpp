@@ -119,8 +119,9 @@ class Generator::Search {
 
   // The assertions take turns. One that is never broken in its first few is given up.
   std::optional<Tree> near_miss() {
-    if (is_patient_ && !last_valid_) valid();  // which finds how many steps a document takes
-    for (int done = 0; !to_break_.empty() && (done < 8 || (!last_miss_ && is_patient_)); ++done) {
+    // A valid document tells how many steps one takes.
+    if (is_patient_ && !last_valid_ && !last_miss_ && !valid()) steps_ = steps_for_a_document;
+    for (int done = 0; !to_break_.empty() && done < (is_patient_ && !last_miss_ ? 300 : 8); ++done) {
       Target target = to_break_.front();
       to_break_.pop_front();
       std::optional<Tree> document = draw(target.goal, target.failures == 0 ? varied_room() / 2 : 0);
@@ -132,6 +133,8 @@ class Generator::Search {
       last_miss_ = std::move(document);
       if (is_new(text)) break;
     }
+    obstacle.place = model_.place_of({model_.entry(0)});
+    obstacle.pointer.clear();
     return last_miss_;
   }
 

@@ -48,7 +48,7 @@ class Generator {
   std::optional<Tree> valid();
   std::optional<Tree> near_miss();
 
-  // After `valid` has given nothing.
+  // After either has given nothing.
   const Obstacle& obstacle() const;
 
  private:

@@ -511,7 +511,9 @@ void Prover::add_sure_evaluators(const Constraints& known, NodeId node, std::vec
       add(keyword.edges[2].node);
     }
     for (const Edge& edge : keyword.edges) {
-      if (op == Op::ref || op == Op::all_of || (op == Op::dependent_schemas && known.is_present(edge.name)) ||
+      if (op == Op::ref || op == Op::all_of ||
+          (op == Op::dependent_schemas && known.kinds() == bit(Kind::object) &&
+           known.is_present(edge.name)) ||
           (schema::is_union(op) && !known.fails(edge.node) && follows(known, edge.node, {0})))
         add(edge.node);
     }

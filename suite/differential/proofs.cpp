@@ -29,8 +29,11 @@ struct Version {
 std::optional<Version> changed(const Tree& original, Change change, Random& random, const Options& options) {
   Tree tree = original;
   if (!change(random, tree)) return std::nullopt;
-  std::optional<Schema> schema = try_compile(tree.to_json(), options).schema;
-  return schema ? std::optional(Version{std::move(tree), *schema}) : std::nullopt;
+  try {
+    return Version{tree, compile(tree.to_json(), options)};
+  } catch (const UnusableSchema&) {
+    return std::nullopt;
+  }
 }
 
 void write_pair(std::ostream& out, std::string_view what, const Tree& before, const Tree& after,

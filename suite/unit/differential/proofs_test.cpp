@@ -12,17 +12,24 @@
 #include "authoring/generator.h"
 #include "cases/cases.h"
 #include "differential/fuzz.h"
+#include "driver/locations.h"
 #include "kit/files.h"
 #include "paths.h"
 
 namespace assay::suite {
 namespace {
 
-std::vector<Case> official_cases(const char* folder) {
-  std::vector<Case> cases = load_suite(test::source_path("JSON-Schema-Test-Suite/tests") / folder).cases;
-  std::erase_if(cases, [](const Case& one) { return one.group != Group::required; });
+// None without the pinned suite.
+std::vector<Case> official_cases(Dialect dialect) {
+  const std::optional<OfficialSuite> official = find_official_suite();
+  if (!official || !official->pinned) return {};
+  std::vector<Case> cases = official->load().cases;
+  std::erase_if(cases,
+                [&](const Case& one) { return one.group != Group::required || one.dialect != dialect; });
   return cases;
 }
+
+constexpr const char* needs_the_suite = "needs the pinned official suite: run scripts/fetch-suite";
 
 TEST(Proofs, AreContradictedByNoGeneratedDocument) {
   std::ostringstream wrong;
@@ -34,7 +41,8 @@ TEST(Proofs, AreContradictedByNoGeneratedDocument) {
 }
 
 TEST(Proofs, AreContradictedByNoTestOfTheOfficialSuite) {
-  const std::vector<Case> cases = official_cases("draft2020-12");
+  const std::vector<Case> cases = official_cases(Dialect::draft2020_12);
+  if (cases.empty()) GTEST_SKIP() << needs_the_suite;
   std::vector<Schema> schemas;
   schemas.reserve(cases.size());
   for (const Case& one : cases) schemas.push_back(compile(one.schema, options_for(one)));
@@ -57,8 +65,10 @@ TEST(Proofs, AreContradictedByNoTestOfTheOfficialSuite) {
 }
 
 TEST(Generate, FindsADocumentWhereverTheOfficialSuiteHasOne) {
-  for (const char* folder : {"draft4", "draft2020-12"}) {
-    for (const Case& one : official_cases(folder)) {
+  for (const Dialect dialect : {Dialect::draft4, Dialect::draft2020_12}) {
+    const std::vector<Case> cases = official_cases(dialect);
+    if (cases.empty()) GTEST_SKIP() << needs_the_suite;
+    for (const Case& one : cases) {
       if (std::ranges::none_of(one.tests, [](const suite::Test& test) { return test.valid == true; }))
         continue;
       EXPECT_TRUE(authoring::Generator(compile(one.schema, options_for(one))).valid()) << one.schema;
