@@ -44,3 +44,6 @@ if(ASSAY_SUITE)
 endif()
 
 add_subdirectory(regex)
+if(ASSAY_CLI)
+  add_subdirectory(inputs)
+endif()

@@ -8,6 +8,7 @@
 #include <chrono>
 #include <deque>
 #include <future>
+#include <iterator>
 #include <map>
 #include <stdexcept>
 #include <utility>
@@ -38,6 +39,7 @@ struct Fixture {
     Schema schema;
     Validator validator;
     Texts schema_text, valid, invalid;
+    std::string lines;  // the valid documents as JSON Lines; filled when a mode needs them
     // The valid documents, parsed; filled when a mode needs them.
     std::deque<simdjson::dom::document> tapes;
     std::vector<simdjson::dom::element> elements;
@@ -158,6 +160,22 @@ Pass bare_parse(const std::shared_ptr<Fixture>& fixture, Texts Entry::*texts) {
 Pass from_text(const std::shared_ptr<Fixture>& fixture, Texts Entry::*texts, Outcome expected) {
   return pass_over(fixture, texts,
                    [=](Entry& entry) { check_all(entry.validator, entry.*texts, entry.*texts, expected); });
+}
+
+Pass from_lines(const std::shared_ptr<Fixture>& fixture) {
+  for (Entry& entry : fixture->entries) {
+    for (const std::string_view text : entry.valid) {
+      std::ranges::replace_copy(text, std::back_inserter(entry.lines), '\n', ' ');
+      entry.lines += '\n';
+    }
+  }
+  return pass_over(fixture, &Entry::valid, [](const Entry& entry) {
+    const std::vector<Row> rows = entry.schema.check_lines(entry.lines);
+    if (rows.size() != entry.valid.size()) throw std::runtime_error("the number of rows is wrong");
+    for (const Row& row : rows) {
+      if (row.outcome != Outcome::valid) wrong_answer(Outcome::valid, row.outcome, row.text);
+    }
+  });
 }
 
 Pass from_simdjson(const std::shared_ptr<Fixture>& fixture) {
@@ -295,6 +313,7 @@ Pass make_pass(const std::shared_ptr<Fixture>& fixture, std::string_view mode) {
   if (mode == "parse") return bare_parse(fixture, &Entry::valid);
   if (mode == "text") return from_text(fixture, &Entry::valid, Outcome::valid);
   if (mode == "unpadded") return pass_over(fixture, &Entry::valid, check_unpadded);
+  if (mode == "lines") return from_lines(fixture);
   if (mode == "simdjson") return from_simdjson(fixture);
   if (mode == "schema") return pass_over(fixture, &Entry::valid, check_from_schema);
   for (const ValueLibrary& library : value_libraries()) {

@@ -78,6 +78,7 @@ std::vector<Summary> all_summaries() {
   const std::vector<Column> corpus = {time_column("text ns", "text", 1),
                                       ratio_column("text", "text", "parse"),
                                       ratio_column("unpadded", "unpadded", "parse"),
+                                      ratio_column("lines", "lines", "parse"),
                                       ratio_column("parsed", "simdjson", "parse"),
                                       ratio_column("invalid", "invalid", "invalid-parse"),
                                       ratio_column("explain", "explain", "invalid-parse"),
@@ -198,6 +199,7 @@ class Judge {
     const std::string label = real ? "corpora: " : "samples: ";
     add(label + "text / bare parse", geometric_mean(ratios(corpora, "text", "parse")), 1.5);
     add(label + "text / bare parse, worst", worst(ratios(corpora, "text", "parse")), 2.5);
+    add(label + "JSON Lines / bare parse", geometric_mean(ratios(corpora, "lines", "parse")), 1.25);
     add(label + "parsed / bare parse", geometric_mean(ratios(corpora, "simdjson", "parse")), 0.5);
     for (const std::string_view mode : value_modes()) {
       add(fmt::format("{}{} / parsed", label, mode), geometric_mean(ratios(corpora, mode, "simdjson")), 3);

@@ -42,7 +42,7 @@ inline const Modes thread_modes = {"threads-1", "threads-2"};
 inline const Modes document_modes =
     join({check_modes,
           value_modes(),
-          {"unpadded", "schema", "invalid-parse", "invalid", "explain", "explain-valid", "fill"}});
+          {"unpadded", "lines", "schema", "invalid-parse", "invalid", "explain", "explain-valid", "fill"}});
 inline const Modes corpus_modes = join({document_modes, compile_modes, {"compat", "generate"}});
 
 struct Workload {

@@ -41,6 +41,7 @@ const terms = {
 export const modes = {
   parse: "simdjson alone parsing a valid document",
   text: "validating a document from its text",
+  lines: "validating a document as one of many rows of JSON Lines",
   unpadded: "validating a document from text that lacks simdjson's padding",
   simdjson: "validating a document that is already parsed",
   nlohmann: "validating a document that nlohmann/json has parsed",

@@ -1,0 +1,10 @@
+pkg_check_modules(ASSAY_BARE_PARSERS REQUIRED IMPORTED_TARGET libfyaml tomlplusplus)
+add_executable(assay-bench-inputs)
+assay_sources(assay-bench-inputs .)
+target_link_libraries(assay-bench-inputs PRIVATE assay-kit fmt::fmt PkgConfig::ASSAY_BARE_PARSERS)
+add_dependencies(assay-bench-inputs assay-cli)
+target_compile_definitions(assay-bench-inputs PRIVATE "ASSAY_COMMAND=\"$<TARGET_FILE:assay-cli>\"")
+
+if(ASSAY_SUITE)
+  add_test(NAME bench.inputs COMMAND assay-bench-inputs all 1)
+endif()
