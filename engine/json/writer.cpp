@@ -15,11 +15,11 @@ namespace assay {
 void append_quoted(std::string& out, std::string_view text) {
   out += '"';
   std::size_t copied = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
+  for (std::size_t i = 0; (i += find_below<' ', '"', '\\', 0x7F, 0xC2>(text.substr(i))) < text.size(); ++i) {
     unsigned code = static_cast<unsigned char>(text[i]);
     const bool c1_control =
         code == 0xC2 && i + 1 < text.size() && (static_cast<unsigned char>(text[i + 1]) & 0xE0) == 0x80;
-    if (code >= 0x20 && code != '"' && code != '\\' && code != 0x7F && !c1_control) continue;
+    if (code == 0xC2 && !c1_control) continue;
     out += text.substr(copied, i - copied);
     if (c1_control) code = static_cast<unsigned char>(text[++i]);
     copied = i + 1;

@@ -85,8 +85,9 @@ std::string Conversion::remark_at(std::size_t source_offset) const {
 }
 
 bool append_decimal(std::string& json, std::string_view text) {
+  const std::string_view written = text;
   const bool negative = take(text, '-');
-  if (!negative) take(text, '+');
+  const bool has_plus = !negative && take(text, '+');
   std::string_view whole = take_all(text, digits);
   const bool point = take(text, '.');
   const std::string_view fraction = take_all(text, digits);
@@ -98,6 +99,12 @@ bool append_decimal(std::string& json, std::string_view text) {
   }
   if (!text.empty()) return false;
 
+  const bool is_json = !has_plus && (whole.size() == 1 || (!whole.empty() && whole[0] != '0')) &&
+                       (!point || !fraction.empty());
+  if (is_json) {
+    json += written;
+    return true;
+  }
   while (take(whole, '0')) continue;
   if (negative) json += '-';
   json += whole.empty() ? "0" : whole;

@@ -49,29 +49,25 @@ class YamlCutter : public Cutter {
   void cut(std::string_view text, bool is_last, Cut& cut) override {
     if (is_last) cut.end = text.size();
     if (is_last || text.size() < block_bytes) return;
-    while ((searched_ = text.find('\n', searched_)) != npos) {
-      const std::size_t start = std::exchange(line_, ++searched_);
-      cut.end = std::max(cut.end, place_to_cut(text.substr(start, line_ - start), start));
+    // The last byte may be half of a line end.
+    while ((searched_ += line_size(text.substr(searched_))) + 1 < text.size()) {
+      const std::string_view line = text.substr(line_, searched_ - line_);
+      searched_ += text[searched_] == '\r' && text[searched_ + 1] == '\n' ? 2 : 1;
+      cut.end = std::max(cut.end, place_to_cut(line, std::exchange(line_, searched_)));
     }
     line_ -= cut.end;
-    searched_ = text.size() - cut.end;
+    searched_ -= cut.end;
   }
 
  private:
   // Zero, unless the text can be cut before or after this line. Directives belong to the "---" after them.
-  std::size_t place_to_cut(std::string_view text, std::size_t start) {
-    const bool starts = starts_with_marker(without_byte_order_mark(text), "---");
-    const bool ends = starts_with_marker(text, "...");
+  std::size_t place_to_cut(std::string_view written, std::size_t start) {
+    const std::string_view line = without_byte_order_mark(written);
+    const bool starts = starts_with_marker(line, "---");
+    const bool ends = starts_with_marker(written, "...");
     const bool is_clear = has_content_ && !follows_directive_;
-    std::string_view line = without_byte_order_mark(take_line(text));
-    const bool hides_lines = !text.empty();  // behind a lone CR
-    if (line.starts_with('%') || hides_lines) {
-      follows_directive_ = true;
-      return 0;
-    }
-    if (starts || ends) line.remove_prefix(3);
-    has_content_ = has_content_ || !is_blank_or_comment(line);
-    if (starts || ends) follows_directive_ = false;
+    follows_directive_ = line.starts_with('%') || (follows_directive_ && !starts && !ends);
+    has_content_ = has_content_ || (!follows_directive_ && !is_blank_or_comment(line.substr(starts || ends ? 3 : 0)));
     return !is_clear ? 0 : starts ? start : ends ? line_ : 0;
   }
 

@@ -274,9 +274,10 @@ class YamlWriter {
     const std::size_t begin = json.size();
     out_->mark(at_);
     is_quoted ? void(json += name) : append_quoted(json, name);
-    const std::string_view written = std::string_view(json).substr(begin);
-    keys_.push_back(
-        {hash_text(written), static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(written.size())});
+    // Reading back what has just been written is slow, so a name that needs no escape is hashed where it was.
+    const std::string_view written = std::string_view(json).substr(begin + 1, json.size() - begin - 2);
+    const std::uint64_t hash = hash_text(written.size() == name.size() ? name : written);
+    keys_.push_back({hash, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(json.size() - begin)});
     json += ':';
   }
 
@@ -313,7 +314,7 @@ class YamlWriter {
 
   void close() {
     const Collection& closing = open_.back();
-    refuse_repeated_keys(closing);
+    if (may_repeat_a_key(closing)) refuse_repeated_keys(closing);
     if (!closing.merged.empty()) merge(closing);
     keys_.resize(closing.first_key);
     out_->json += closing.is_mapping ? '}' : ']';
@@ -325,6 +326,16 @@ class YamlWriter {
 
   std::string_view name_of(const Key& key) const {
     return std::string_view(out_->json).substr(key.begin, key.size);
+  }
+
+  // For a few keys, comparing each pair is quicker than sorting.
+  bool may_repeat_a_key(const Collection& mapping) const {
+    constexpr std::size_t few = 16;
+    bool may_repeat = keys_.size() - mapping.first_key > few;
+    for (std::size_t i = mapping.first_key; i < keys_.size() && !may_repeat; ++i) {
+      for (std::size_t j = mapping.first_key; j < i; ++j) may_repeat |= keys_[i].hash == keys_[j].hash;
+    }
+    return may_repeat;
   }
 
   void refuse_repeated_keys(const Collection& mapping) {

@@ -60,6 +60,7 @@ void YamlEvents::start(const YamlDocument& document, std::size_t max_depth, bool
 std::string_view YamlEvents::mend() {
   const std::string_view text = text_.substr(document_.start.offset, document_.end - document_.start.offset);
   insertions_.clear();
+  passed_ = 0;
   mended_.clear();
   std::size_t copied = 0;
   const auto insert = [&](std::size_t at, std::string_view addition) {
@@ -151,7 +152,9 @@ const YamlEvent& YamlEvents::next() {
     parsed_ = fy_parser_parse(parser_);
     if (parsed_ == nullptr) refuse();
     switch (parsed_->type) {
-      case FYET_SCALAR: read_scalar(); return event_;
+      case FYET_SCALAR:
+        if (!read_simple_scalar()) read_scalar();
+        return event_;
       case FYET_SEQUENCE_START: read_collection(Kind::sequence); return event_;
       case FYET_MAPPING_START: read_collection(Kind::mapping); return event_;
       case FYET_ALIAS:
@@ -219,6 +222,29 @@ void YamlEvents::read_collection(YamlEvent::Kind kind) {
   read_node(kind);
   const bool block = fy_event_get_node_style(parsed_) == FYNS_BLOCK;
   open_.push_back({block ? fy_event_start_mark(parsed_)->column : -1, kind == YamlEvent::Kind::mapping});
+}
+
+// Most scalars are plain, stand on one line and have no anchor or tag. Each question to libfyaml is a call, so
+// these get as few as will do.
+bool YamlEvents::read_simple_scalar() {
+  const fy_event_scalar_data& scalar = parsed_->scalar;
+  if (scalar.value == nullptr || scalar.anchor != nullptr || scalar.tag != nullptr || open_.empty() ||
+      fy_token_scalar_style(scalar.value) != FYSS_PLAIN) {
+    return false;
+  }
+  const fy_mark* start = fy_token_start_mark(scalar.value);
+  const fy_mark* end = fy_token_end_mark(scalar.value);
+  if (start->line != end->line) return false;
+  const std::size_t begin = offset_of(start);
+  reached_ = std::max(reached_, offset_of(end));
+  event_.kind = YamlEvent::Kind::scalar;
+  event_.at = begin;
+  event_.text = text_.substr(begin, reached_ - begin);
+  event_.plain = true;
+  event_.anchor = event_.tag = {};
+  ++open_.back().nodes;
+  if (start->column <= open_.back().indent && open_.back().nodes % 2 == 0) check_indentation({}, start->column);
+  return true;
 }
 
 // libfyaml gives the place of a scalar's content, and none for an empty scalar. Its text is not used, since
@@ -291,12 +317,15 @@ std::size_t YamlEvents::find_indicator(std::size_t from, std::string_view indica
   return document_.end;
 }
 
-std::size_t YamlEvents::offset_of(const fy_mark* mark) const {
-  const auto next = std::ranges::upper_bound(insertions_, mark->input_pos, {}, &Insertion::parsed);
-  if (next == insertions_.begin()) return document_.start.offset + mark->input_pos;
-  const Insertion& last = *std::prev(next);
+// Marks come nearly in order, so the search starts where the last one ended.
+inline std::size_t YamlEvents::offset_of(const fy_mark* mark) const {
+  const std::size_t parsed = mark->input_pos;
+  while (passed_ < insertions_.size() && insertions_[passed_].parsed <= parsed) ++passed_;
+  while (passed_ > 0 && insertions_[passed_ - 1].parsed > parsed) --passed_;
+  if (passed_ == 0) return document_.start.offset + parsed;
+  const Insertion& last = insertions_[passed_ - 1];
   const std::size_t end = last.parsed + last.size;
-  return document_.start.offset + last.written + std::max(mark->input_pos, end) - end;
+  return document_.start.offset + last.written + std::max(parsed, end) - end;
 }
 
 Position YamlEvents::position_of(std::size_t offset) const {

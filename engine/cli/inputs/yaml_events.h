@@ -67,6 +67,7 @@ class YamlEvents {
   void start_document();
   void finish();
   void read_node(YamlEvent::Kind kind);
+  bool read_simple_scalar();
   void read_scalar();
   void read_collection(YamlEvent::Kind kind);
   void check_indentation(std::string_view plain_lines, int column) const;
@@ -79,6 +80,7 @@ class YamlEvents {
   YamlDocument document_;
   std::string mended_;
   std::vector<Insertion> insertions_;
+  mutable std::size_t passed_ = 0;  // how many of them come before the latest mark
   fy_diag* diagnostics_ = nullptr;
   fy_parser* parser_ = nullptr;
   fy_event* parsed_ = nullptr;

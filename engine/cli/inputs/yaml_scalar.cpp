@@ -20,9 +20,13 @@ namespace assay::cli {
 namespace {
 
 constexpr CharacterSet number_starts = digits.with("+-.");
+constexpr CharacterSet word_starts = CharacterSet().with("~nNtTfFyYoO");  // of null and the booleans
 
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), text) != words.end();
+  // The first letter spares most of the calls that compare.
+  return std::ranges::any_of(words, [text](std::string_view word) {
+    return word.size() == text.size() && (text.empty() || word[0] == text[0]) && word == text;
+  });
 }
 
 bool is_old_true(std::string_view text) {
@@ -148,7 +152,7 @@ std::string_view unfold_block_scalar(std::string_view written, std::size_t paren
   std::size_t breaks = 0;  // since the last line of text
   bool may_fold = false;   // after that line
   while (!written.empty()) {
-    const bool has_break = in_line.span(written) < written.size();
+    const bool has_break = line_size(written) < written.size();
     const std::string_view line = take_line(written);
     const std::size_t spaces = std::min(line.find_first_not_of(' '), line.size());
     if (spaces < std::min(indent, line.size()) || (!has_break && !ends_text)) break;
@@ -175,7 +179,7 @@ Type append_plain_scalar(std::string& json, std::string_view text, bool yaml_1_1
     if (yaml_1_1 ? append_yaml_1_1_number(json, text) : append_yaml_1_2_number(json, text))
       return Type::number;
     refuse_infinity(text);
-  } else if (text.size() <= std::string_view("false").size()) {
+  } else if (text.empty() || (text.size() <= std::string_view("false").size() && word_starts.has(text[0]))) {
     if (is_one_of(text, {"", "~", "null", "Null", "NULL"})) return append("null", Type::null);
     if (is_one_of(text, {"true", "True", "TRUE"}) || (yaml_1_1 && is_old_true(text))) {
       return append("true", Type::boolean);
@@ -190,7 +194,8 @@ Type append_plain_scalar(std::string& json, std::string_view text, bool yaml_1_1
 
 bool may_differ_in_yaml_1_1(std::string_view text) {
   if (text.empty()) return false;
-  if (!number_starts.has(text[0])) return text.size() <= 3 && (is_old_true(text) || is_old_false(text));
+  if (word_starts.has(text[0])) return text.size() <= 3 && (is_old_true(text) || is_old_false(text));
+  if (!number_starts.has(text[0])) return false;
   constexpr std::size_t longest_noted = 64;
   if (text.size() > longest_noted) return false;
   if (!take(text, '-')) take(text, '+');

@@ -19,15 +19,18 @@ bool has_control(std::string_view text) {
 
 }  // namespace
 
+std::size_t line_size(std::string_view text) {
+  std::size_t size = 0;
+  while ((size += find_below<'\r' + 1>(text.substr(size))) < text.size() && in_line.has(text[size])) ++size;
+  return size;
+}
+
 std::string_view take_line(std::string_view& text) {
-  const std::string_view line = take_all(text, in_line);
+  const std::string_view line = text.substr(0, line_size(text));
+  text.remove_prefix(line.size());
   take(text, '\r');
   take(text, '\n');
   return line;
-}
-
-bool starts_with_marker(std::string_view line, std::string_view marker) {
-  return line.starts_with(marker) && (line.size() == marker.size() || yaml_spaces.has(line[marker.size()]));
 }
 
 bool is_blank_or_comment(std::string_view line) {

@@ -14,9 +14,15 @@ inline constexpr CharacterSet yaml_spaces = yaml_blanks.with("\r\n");
 inline constexpr CharacterSet in_line =
     CharacterSet().with_range(0, '\t').with("\v\f").with_range('\r' + 1, 0xFF);
 
+// Of the first line, without its end.
+std::size_t line_size(std::string_view text);
 // Also takes its end, which is LF, CRLF or CR.
 std::string_view take_line(std::string_view& text);
-bool starts_with_marker(std::string_view line, std::string_view marker);  // "---" or "..."
+// The marker is "---" or "...".
+inline bool starts_with_marker(std::string_view line, std::string_view marker) {
+  return !line.empty() && line[0] == marker[0] && line.starts_with(marker) &&
+         (line.size() == marker.size() || yaml_spaces.has(line[marker.size()]));
+}
 bool is_blank_or_comment(std::string_view line);
 bool is_lone_dash(std::string_view line);
 // The first character that YAML allows nowhere, or `npos`.
