@@ -50,14 +50,19 @@ class Call {
 
   std::vector<Row> check_lines(std::string_view text) {
     std::vector<Row> rows;
-    for (json::LineReader reader(text, schema_.limits); reader.next();) {
+    rows.reserve(text.size() / 256);  // a guess, which spares most of the growing
+    json::LineReader& reader = space_.line_reader();
+    for (reader.start(text, schema_.limits.document_size); reader.next();) {
       const std::optional<TapeView> root = reader.parse();
       const auto accepts_root = [&] {
         space_.budget.set_written_bytes(SIZE_MAX);
         return space_.budget.run(reader.row().size(), [this, root = *root] { return accepts(root); });
       };
-      rows.push_back({reader.line(), reader.row(),
-                      root ? outcome_of(nullptr, accepts_root) : check(reader.row(), nullptr)});
+      const Outcome outcome = root ? outcome_of(nullptr, accepts_root) : check_row(reader.row());
+      Row& row = rows.emplace_back();
+      row.line = reader.line();
+      row.text = reader.row();
+      row.outcome = outcome;
     }
     return rows;
   }
@@ -85,6 +90,8 @@ class Call {
   std::uint64_t steps() const { return space_.budget.spent(); }
 
  private:
+  [[gnu::noinline]] Outcome check_row(std::string_view text) { return check(text, nullptr); }
+
   template <class Decide>
   [[gnu::always_inline]] Outcome outcome_of(Report* why, Decide decide) {
     try {

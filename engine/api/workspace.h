@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "api/compiled.h"
+#include "json/lines.h"
 #include "json/loader.h"
 #include "plan/run.h"
 #include "report/reporter.h"
@@ -41,6 +42,10 @@ class Workspace {
 
   // It knows the schema's unions and names, so it is kept for the next report on that schema.
   report::Reporter& reporter(const Compiled& schema);
+  json::LineReader& line_reader() {
+    if (line_reader_ == nullptr) line_reader_ = std::make_unique<json::LineReader>(depth_);
+    return *line_reader_;
+  }
 
   Budget budget{json::estimate_bytes};
   json::Loader loader;
@@ -61,6 +66,7 @@ class Workspace {
   Workspace* next_ = nullptr;
 
   std::size_t depth_;  // the limit on documents, which is built into a parser
+  std::unique_ptr<json::LineReader> line_reader_;
 
   struct Known {
     std::unique_ptr<report::Reporter> reporter;
