@@ -67,8 +67,9 @@ constexpr Spelling commented{indented.header, R"(    {{
       ],
     }})", indented.item, ",\n", ",\n", indented.footer};
 
-constexpr Spelling json5{"{\n  orders: [\n",
-                         R"(    {{
+constexpr Spelling json5{
+    "{\n  orders: [\n",
+    R"(    {{
       // Order {id}, as the shop sent it.
       id: {id},
       status: '{status}',
@@ -83,11 +84,8 @@ constexpr Spelling json5{"{\n  orders: [\n",
       items: [
 {items},
       ],
-    }})",
-                         "        {{ sku: 'SKU-{sku}', quantity: {quantity}, price: {price} }}",
-                         ",\n",
-                         ",\n",
-                         indented.footer};
+    }})",          "        {{ sku: 'SKU-{sku}', quantity: {quantity}, price: {price} }}", ",\n", ",\n",
+    indented.footer};
 
 // Indented throughout, so that an order can also be an item.
 constexpr Spelling yaml{"orders:\n-\n",

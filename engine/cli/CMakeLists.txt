@@ -14,6 +14,7 @@ target_link_libraries(assay-cli PRIVATE
 target_include_directories(assay-cli SYSTEM PRIVATE ${ASSAY_TOML_INCLUDE_DIRS})
 # CLI11 runs once, and is slow to optimise fully. Unoptimised, it adds a millisecond to every run.
 set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+target_compile_definitions(assay-cli PRIVATE $<$<CONFIG:Release>:ASSAY_HUGE_PAGES>)
 
 # The schema of .assay.yaml is part of the program.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS scan/config.schema.json)

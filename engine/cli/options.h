@@ -35,7 +35,7 @@ struct OutputOptions {
   bool summary = false;
   bool fail_fast = false;
   bool only_failures = false;
-  ExplainOptions explain;  // `output` is set if the style is `standard`
+  ExplainOptions explain = {};  // `output` is set if the style is `standard`
 };
 
 // The schema that a command works on, as FILE[#FRAGMENT].

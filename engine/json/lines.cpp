@@ -16,8 +16,8 @@ constexpr std::size_t most_batch_bytes = 64 << 10;
 
 LineReader::LineReader(std::size_t max_depth) {
   const std::size_t depth = std::min(max_depth, simdjson::DEFAULT_MAX_DEPTH);
-  if (simdjson::get_active_implementation()->create_dom_parser_implementation(most_batch_bytes, depth, stages_) !=
-          simdjson::SUCCESS ||
+  if (simdjson::get_active_implementation()->create_dom_parser_implementation(most_batch_bytes, depth,
+                                                                              stages_) != simdjson::SUCCESS ||
       document_.allocate(most_batch_bytes) != simdjson::SUCCESS) {
     throw std::bad_alloc();
   }

@@ -38,10 +38,13 @@ template <unsigned char least, unsigned char... Others>
 std::size_t find_below(std::string_view text) {
   constexpr std::uint64_t low_bits = 0x0101010101010101;
   // Sets the top bit of the first byte that is below the bound. The zeros that fill the last word count.
-  const auto below = [](std::uint64_t word, unsigned char bound) { return (word - bound * low_bits) & ~word; };
+  const auto below = [](std::uint64_t word, unsigned char bound) {
+    return (word - bound * low_bits) & ~word;
+  };
   for (std::size_t at = 0;; at += 8) {
     const std::uint64_t word = load_short(text.data() + at, std::min<std::size_t>(8, text.size() - at));
-    const std::uint64_t found = (below(word, least) | ... | below(word ^ Others * low_bits, 1)) & low_bits << 7;
+    const std::uint64_t found = (below(word, least) | ... | below(word ^ Others * low_bits, 1)) & low_bits
+                                                                                                      << 7;
     if (found != 0) return at + std::countr_zero(found) / 8;
   }
 }

@@ -114,7 +114,8 @@ void Batches::read_more(std::string& buffer, std::size_t& size) {
       expected == 0 ? block_bytes : std::clamp<std::size_t>(expected, 4096, block_bytes);
   const std::size_t needed = size + wanted + text_padding;
   // Room that is only reserved costs nothing, whereas each move of a long document does.
-  if (needed > buffer.capacity() && size > 2 * block_bytes) buffer.reserve(std::min(16 * size, expected) + wanted + text_padding);
+  if (needed > buffer.capacity() && size > 2 * block_bytes)
+    buffer.reserve(std::min(16 * size, expected) + wanted + text_padding);
   buffer.resize(std::max(buffer.size(), needed));
   if (std::exchange(stream_->has_ended, true)) return;  // which holds if the reading fails
   const std::size_t count = stream_->file.read(&buffer[size], wanted);

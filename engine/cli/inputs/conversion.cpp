@@ -35,6 +35,8 @@ void Conversion::reset(std::string_view text, Position at, std::size_t bytes) {
   marks.reserve(size / 4);
 }
 
+void Conversion::refuse_size() { throw Refusal::too_large(UINT32_MAX); }
+
 void Conversion::repeat(const Conversion& from, std::size_t begin, std::size_t end) {
   const std::size_t first = std::ranges::lower_bound(from.marks, begin, {}, &Mark::json) - from.marks.begin();
   const std::size_t count = from.marks.size();

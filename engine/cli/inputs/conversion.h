@@ -43,9 +43,12 @@ struct Conversion {
 
   // Says where the JSON that is written next comes from.
   void mark(std::size_t source_offset) {
-    if ((json.size() | source_offset) > UINT32_MAX) throw Refusal::too_large(UINT32_MAX);
-    marks.push_back({static_cast<std::uint32_t>(json.size()), static_cast<std::uint32_t>(source_offset)});
+    if ((json.size() | source_offset) > UINT32_MAX) refuse_size();
+    Mark& added = marks.emplace_back();
+    added.json = static_cast<std::uint32_t>(json.size());
+    added.source = static_cast<std::uint32_t>(source_offset);
   }
+  [[noreturn]] static void refuse_size();
   // Writes a part of some JSON again, with its marks. `from` may be this conversion.
   void repeat(const Conversion& from, std::size_t begin, std::size_t end);
 

@@ -67,7 +67,8 @@ class YamlCutter : public Cutter {
     const bool ends = starts_with_marker(written, "...");
     const bool is_clear = has_content_ && !follows_directive_;
     follows_directive_ = line.starts_with('%') || (follows_directive_ && !starts && !ends);
-    has_content_ = has_content_ || (!follows_directive_ && !is_blank_or_comment(line.substr(starts || ends ? 3 : 0)));
+    has_content_ =
+        has_content_ || (!follows_directive_ && !is_blank_or_comment(line.substr(starts || ends ? 3 : 0)));
     return !is_clear ? 0 : starts ? start : ends ? line_ : 0;
   }
 
@@ -229,7 +230,8 @@ class ValueCutter : public Cutter {
       return;
     }
     if (pointer_ && !std::exchange(has_array_, false)) {
-      malformed(fmt::format("--each '{}' leads to nothing in the document that ends here", *pointer_));
+      malformed(fmt::format("--each '{}' leads to nothing in the document that ends here{}", *pointer_,
+                            pointer_ == "/" ? "; the root is ''" : ""));
     }
     next_ = has_several_roots_ ? Next::value : Next::end;
   }

@@ -180,7 +180,10 @@ class YamlWriter {
     if (open_.empty()) return;
     Collection& parent = open_.back();
     parent.expects_key = parent.is_mapping;
-    if (!is_merging()) return;
+    if (is_merging()) note_merge(parent, value);
+  }
+
+  [[gnu::noinline]] void note_merge(Collection& parent, const Stretch& value) {
     out_ = parent.out;
     at_ = std::exchange(parent.merge_key, SIZE_MAX);
     spend(value.end - value.begin);
@@ -238,7 +241,7 @@ class YamlWriter {
       append_quoted(out.json, scalar.text);
     }
     const Stretch value{&out, begin, out.json.size()};
-    add_anchor(scalar.anchor, value);
+    if (!scalar.anchor.empty()) add_anchor(scalar.anchor, value);
     return value;
   }
 
@@ -257,7 +260,8 @@ class YamlWriter {
   }
 
   void add_key(const YamlEvent& scalar) {
-    if (scalar.tag.empty() ? scalar.plain && scalar.text == "<<" : short_tag(scalar.tag) == "!!merge") {
+    if (scalar.tag.empty() ? scalar.plain && scalar.text.starts_with('<') && scalar.text == "<<"
+                           : short_tag(scalar.tag) == "!!merge") {
       open_.back().merge_key = at_;
       open_.back().expects_key = false;
       return;
@@ -277,7 +281,8 @@ class YamlWriter {
     // Reading back what has just been written is slow, so a name that needs no escape is hashed where it was.
     const std::string_view written = std::string_view(json).substr(begin + 1, json.size() - begin - 2);
     const std::uint64_t hash = hash_text(written.size() == name.size() ? name : written);
-    keys_.push_back({hash, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(json.size() - begin)});
+    keys_.emplace_back() = {hash, static_cast<std::uint32_t>(begin),
+                            static_cast<std::uint32_t>(json.size() - begin)};
     json += ':';
   }
 

@@ -224,8 +224,8 @@ void YamlEvents::read_collection(YamlEvent::Kind kind) {
   open_.push_back({block ? fy_event_start_mark(parsed_)->column : -1, kind == YamlEvent::Kind::mapping});
 }
 
-// Most scalars are plain, stand on one line and have no anchor or tag. Each question to libfyaml is a call, so
-// these get as few as will do.
+// Most scalars are plain, stand on one line and have no anchor or tag. Each question to libfyaml is a call,
+// so these get as few as will do.
 bool YamlEvents::read_simple_scalar() {
   const fy_event_scalar_data& scalar = parsed_->scalar;
   if (scalar.value == nullptr || scalar.anchor != nullptr || scalar.tag != nullptr || open_.empty() ||
@@ -243,7 +243,8 @@ bool YamlEvents::read_simple_scalar() {
   event_.plain = true;
   event_.anchor = event_.tag = {};
   ++open_.back().nodes;
-  if (start->column <= open_.back().indent && open_.back().nodes % 2 == 0) check_indentation({}, start->column);
+  if (start->column <= open_.back().indent && open_.back().nodes % 2 == 0)
+    check_indentation({}, start->column);
   return true;
 }
 
