@@ -72,6 +72,9 @@ Finding place_cause(const Document& document, const Report& report) {
   message = report.cause;
   if (document.row > 0 && report.position.line > 1)
     message += " (rows must end with LF or CRLF, not CR alone)";
+  if (document.row == 1 && document.json == "[") message += " (--each '' reads the items of an array)";
+  if (document.row == 1 && document.json == "{")
+    message += " (--input-format concatenated reads documents that span lines)";
   if (!document.as_written.empty() || document.conversion != nullptr) return finding;
   if (is_jsonc_at(document.json, report.position.offset)) {
     message += fmt::format(" ({} jsonc, or a name that ends in .jsonc, allows it)", document.format_option);

@@ -99,7 +99,10 @@ class TomlWriter {
       const TomlListIndex lists;
       write(toml::parse(out_.source));
     } catch (const toml::parse_error& error) {
-      malformed(index_.offset_of(error.source()), std::string(error.description()));
+      const std::size_t at = index_.offset_of(error.source());
+      const bool is_odd_space = out_.source.substr(at).starts_with("\u00A0");
+      malformed(at, is_odd_space ? "a no-break space, where TOML takes only spaces and tabs"
+                                 : std::string(error.description()));
     }
   }
 

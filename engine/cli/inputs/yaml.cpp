@@ -107,10 +107,8 @@ class YamlWriter {
     std::vector<Stretch> merged = {};
   };
 
-  // libfyaml holds all the tokens of a line that starts with a bracket, at 400 bytes each. Such a line is
-  // mostly minified JSON, which needs no converting.
+  // A long line that starts with a bracket is mostly minified JSON, which needs no converting.
   bool copy_if_long_json(const YamlDocument& document) {
-    constexpr std::size_t long_line = 65'536;
     const std::string_view text = text_.substr(document.start.offset, document.end - document.start.offset);
     if (document.longest_line < long_line || (text[0] != '[' && text[0] != '{') || !json::is_json(text))
       return false;

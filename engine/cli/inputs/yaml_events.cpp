@@ -33,6 +33,15 @@ std::size_t find_deep_bracket(std::string_view text, std::size_t max_depth) {
   return std::string_view::npos;
 }
 
+// Past the brackets that start a line or its item, or zero if there are none.
+std::size_t end_of_opening_brackets(std::string_view line) {
+  constexpr CharacterSet brackets = CharacterSet().with("[{");
+  std::string_view rest = line;
+  take_all(rest, yaml_blanks);
+  while (rest.starts_with("- ")) rest.remove_prefix(1 + yaml_blanks.span(rest.substr(1)));
+  return take_all(rest, brackets).empty() || rest.starts_with('#') ? 0 : line.size() - rest.size();
+}
+
 std::string_view token_text(fy_token* token) {
   if (token == nullptr) return {};
   std::size_t size = 0;
@@ -57,6 +66,8 @@ void YamlEvents::start(const YamlDocument& document, std::size_t max_depth, bool
 
 // Gives the text to parse. libfyaml 0.7 fails on two kinds of valid YAML, so they are written another way:
 // a block scalar with no "---" before it, and an item with no value in a sequence that is not indented.
+// It also holds all the tokens of a line that starts with a bracket, in case that is a key, so such a line is
+// broken if it is long.
 std::string_view YamlEvents::mend() {
   const std::string_view text = text_.substr(document_.start.offset, document_.end - document_.start.offset);
   insertions_.clear();
@@ -74,7 +85,8 @@ std::string_view YamlEvents::mend() {
 
   std::size_t dash = 0;  // the end of a dash that was alone on the last line
   std::size_t dash_indent = 0;
-  for (std::string_view rest = document_.has_lone_dash ? text : ""; !rest.empty();) {
+  for (std::string_view rest = document_.has_lone_dash || document_.longest_line >= long_line ? text : "";
+       !rest.empty();) {
     const std::size_t start = text.size() - rest.size();
     const std::string_view line = take_line(rest);
     const std::size_t indent = yaml_blanks.span(line);
@@ -82,6 +94,9 @@ std::string_view YamlEvents::mend() {
     if (dash > 0 && indent <= dash_indent) insert(dash, stand_in_item);
     dash = is_lone_dash(line) ? start + indent + 1 : 0;
     dash_indent = indent;
+    if (const std::size_t opened = line.size() >= long_line ? end_of_opening_brackets(line) : 0; opened > 0) {
+      insert(start + opened, "\n" + std::string(opened, ' '));
+    }
   }
   if (dash > 0) insert(dash, stand_in_item);
   return insertions_.empty() ? text : mended_.append(text.substr(copied));

@@ -28,6 +28,9 @@ bool is_lone_dash(std::string_view line);
 // The first character that YAML allows nowhere, or `npos`.
 std::size_t find_control_character(std::string_view text);
 
+// From this size on, a line could cost libfyaml much memory.
+inline constexpr std::size_t long_line = 65'536;
+
 // The text of one document of a stream.
 struct YamlDocument {
   Position start;
