@@ -57,7 +57,7 @@ class Tester {
 
   // SCHEMA, for the documents and for the cases that have no schema of their own. Throws UnusableSchema.
   void test_against(const OpenSchema& schema, LoadedSchema loaded) {
-    if (options_.measures_coverage()) meter_.emplace(schema.document().json, schema.options());
+    if (options_.measures_coverage()) meter_.emplace(loaded.schema);
     schema_ = &schema;
     loaded_ = std::move(loaded);
   }
@@ -175,12 +175,13 @@ class Tester {
       return verdict.status == suite::Status::passed;
     };
 
-    // Only to say why a test has failed.
+    // Only for coverage, and to say why a test has failed.
     std::optional<Schema> schema;
     std::optional<Meter> meter;
     try {
-      if (!std::ranges::all_of(verdicts, has_passed)) schema = compile(each.schema, options);
-      if (options_.measures_coverage()) meter.emplace(each.schema, options);
+      if (options_.measures_coverage() || !std::ranges::all_of(verdicts, has_passed))
+        schema = compile(each.schema, options);
+      if (options_.measures_coverage()) meter.emplace(*schema);
     } catch (const UnusableSchema& unusable) {
       return part_.add(
           describe_unusable(each, has_own_schema ? file : *schema_, options, unusable, has_own_schema));

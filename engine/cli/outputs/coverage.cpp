@@ -10,7 +10,6 @@
 #include "json/writer.h"
 #include "kit/display.h"
 #include "schema/compilation.h"
-#include "schema/openapi.h"
 #include "schema/preflight.h"
 
 namespace assay::cli {
@@ -70,41 +69,35 @@ double percent_of(std::size_t met, std::size_t all) {
 
 }  // namespace
 
-Meter::Meter(std::string_view schema, const Options& options) : limits_(options.limits) {
-  graph_ = schema::with_compilation(schema, options, false, [&](schema::Compilation& compilation) {
-    if (options.direction) apply_direction(compilation, *options.direction);
-    documents_.clear();
-    for (const schema::Origin& origin : compilation.origins) {
-      const bool is_own = origin.source == &compilation.registry.entry();
-      documents_.push_back(is_own ? std::nullopt : std::optional(origin.source->name));
-    }
-    return std::move(compilation.graph);
-  });
-  budget_.serve(limits_, graph_.text_bytes);
+Meter::Meter(const Schema& schema)
+    : schema_(schema),
+      compiled_(compiled_of(schema_)),
+      budget_(compiled_.limits, compiled_.graph.text_bytes) {
   try {
-    budget_.run(0, [this] { return &coverage_.emplace(graph_, budget_); });
+    budget_.run(0, [this] { return &coverage_.emplace(compiled_.graph, budget_); });
   } catch (const LimitReached& limit) {
-    schema::refuse(limit, options);
+    schema::refuse(limit, {});
   }
 }
 
 void Meter::record(std::string_view document, std::size_t written_bytes) {
-  json::Document parsed(document, limits_.document_depth);
+  json::Document parsed(document, compiled_.limits.document_depth);
   // Of the two readings of such a document, the usual one counts.
   if (json::repeats_a_name(parsed.root()))
-    parsed = json::Document(json::write(parsed.root(), json::Keep::last), limits_.document_depth);
+    parsed = json::Document(json::write(parsed.root(), json::Keep::last), compiled_.limits.document_depth);
   budget_.set_written_bytes(written_bytes);
   budget_.run(document.size(), [&] { return coverage_->record(parsed.root()); });
 }
 
 void CoverageMap::add(Meter& meter, const OpenSchema& file, const std::string& pointer) {
-  const schema::Graph& graph = meter.graph_;
+  const schema::Graph& graph = meter.compiled_.graph;
   const auto add_goal = [&](const Goal& goal) {
-    const std::optional<std::string>& name = meter.documents_[graph.nodes[goal.node].resource];
-    const Document* document = name ? file.find_document(*name) : &file.document();
+    const std::string& name = graph.resources[graph.nodes[goal.node].resource].document;
+    const bool is_own = name == graph.resources[0].document;
+    const Document* document = is_own ? &file.document() : file.find_document(name);
     if (document == nullptr) return;
     const auto pointer_to_node = [&](schema::NodeId node) {
-      std::string whole = (name ? "" : pointer) + pointer_to(graph, node);
+      std::string whole = (is_own ? pointer : "") + pointer_to(graph, node);
       meter.budget_.spend(whole.size());  // long names above many keywords would otherwise fill the memory
       return whole;
     };

@@ -13,6 +13,7 @@
 #include <tuple>
 #include <vector>
 
+#include "api/compiled.h"
 #include "authoring/coverage.h"
 #include "cli/inputs/schema_files.h"
 #include "cli/result.h"
@@ -22,7 +23,7 @@ namespace assay::cli {
 class Meter {
  public:
   // Throws UnusableSchema.
-  Meter(std::string_view schema, const Options& options);
+  explicit Meter(const Schema& schema);
 
   // Takes well-formed JSON. Throws LimitReached.
   void record(std::string_view document, std::size_t written_bytes = SIZE_MAX);
@@ -30,10 +31,9 @@ class Meter {
  private:
   friend class CoverageMap;
 
-  Limits limits_;
-  schema::Graph graph_;
-  std::vector<std::optional<std::string>> documents_;  // by resource, its name; none for the schema's own
-  Budget budget_{limits_};
+  Schema schema_;
+  const Compiled& compiled_;
+  Budget budget_;
   std::optional<authoring::Coverage> coverage_;
 };
 
