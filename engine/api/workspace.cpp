@@ -4,33 +4,49 @@
 
 namespace assay {
 
-void Workspace::free_from(Workspace*& link) noexcept {
-  while (link != nullptr) delete std::exchange(link, link->next_);
+void Workspace::free_idle(Workspace** from) noexcept {
+  while (*from != nullptr) {
+    if ((*from)->ready_for_ == in_use) {
+      from = &(*from)->next_;
+    } else {
+      delete std::exchange(*from, (*from)->next_);
+    }
+  }
 }
 
-// Puts a workspace for that depth at the head of the list.
-Workspace* Workspace::bring_forward(std::size_t depth) {
-  static thread_local const struct Owner {
-    ~Owner() { free_from(idle_); }
-  } owner;
+// Puts an idle workspace with the schema's limits at the head of the list.
+Workspace* Workspace::make_ready(const Compiled& schema) {
+  const std::size_t depth = schema.limits.document_depth;
+  const auto fits = [depth](const Workspace& space) {
+    return space.ready_for_ != in_use && space.depth_ == depth;
+  };
 
   constexpr int most_kept = 4;
-  Workspace** link = &idle_;
-  for (int kept = 1; *link != nullptr && (*link)->depth_ != depth; link = &(*link)->next_) {
-    if (++kept == most_kept) free_from((*link)->next_);
+  Workspace** link = &latest_;
+  for (int kept = 1; *link != nullptr && !fits(**link); link = &(*link)->next_) {
+    if (++kept == most_kept) free_idle(&(*link)->next_);
   }
-  Workspace* const found = *link == nullptr ? new Workspace(depth) : std::exchange(*link, (*link)->next_);
-  found->next_ = idle_;
-  return idle_ = found;
+  if (*link == nullptr) {
+    static thread_local const struct Owner {
+      ~Owner() { free_idle(&latest_); }
+    } owner;
+    *link = new Workspace(depth);
+  }
+  Workspace* const found = std::exchange(*link, (*link)->next_);
+  found->next_ = std::exchange(latest_, found);
+  found->budget.serve(schema.limits, schema.graph.text_bytes);
+  return found;
 }
 
 // The memory of a huge document goes back at once. Fresh memory is slow, though, so from the third in a row
 // it is kept until a smaller document comes.
-void Workspace::give_back_memory() noexcept {
-  const bool was_huge = idle_->loader.bytes() > huge_bytes;
-  const bool was_kept = huge_in_a_row_ >= 3;
-  huge_in_a_row_ = was_huge ? huge_in_a_row_ + 1 : 0;
-  if (was_huge ? huge_in_a_row_ < 3 : was_kept) free_from(idle_);
+void Workspace::give_back_memory(Workspace& used) noexcept {
+  static thread_local unsigned huge_in_a_row = 0;
+  const bool was_huge = used.loader.bytes() >= huge_bytes;
+  const bool was_kept = huge_in_a_row >= 3;
+  huge_in_a_row = was_huge ? huge_in_a_row + 1 : 0;
+  used.watched_bytes_ = was_huge ? 0 : huge_bytes;
+  if (was_huge ? huge_in_a_row < 3 : was_kept) free_idle(&latest_);
 }
 
 report::Reporter& Workspace::reporter(const Compiled& schema) {

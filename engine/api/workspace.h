@@ -19,25 +19,24 @@ class Workspace {
   // The use of one of the thread's workspaces, for one call. A custom keyword that validates gets another.
   class Lease {
    public:
-    [[gnu::always_inline]] explicit Lease(const Compiled& schema) : taken_(idle_) {
-      if (taken_ == nullptr || taken_->depth_ != schema.limits.document_depth) [[unlikely]] {
-        taken_ = bring_forward(schema.limits.document_depth);
+    [[gnu::always_inline]] explicit Lease(const Compiled& schema) : taken_(latest_), serial_(schema.serial) {
+      if (taken_ == nullptr || taken_->ready_for_ != serial_) [[unlikely]] {
+        taken_ = make_ready(schema);
       }
-      idle_ = taken_->next_;
-      taken_->budget.serve(schema.limits, schema.graph.text_bytes);
+      taken_->ready_for_ = in_use;
     }
     Lease(const Lease&) = delete;
     [[gnu::always_inline]] ~Lease() {
-      taken_->next_ = idle_;
-      idle_ = taken_;
-      if (taken_->loader.bytes() > huge_bytes || huge_in_a_row_ > 0) [[unlikely]] {
-        give_back_memory();
+      taken_->ready_for_ = serial_;
+      if (taken_->loader.bytes() >= taken_->watched_bytes_) [[unlikely]] {
+        give_back_memory(*taken_);
       }
     }
     Workspace& operator*() const { return *taken_; }
 
    private:
     Workspace* taken_;
+    std::uint64_t serial_;
   };
 
   // It knows the schema's unions and names, so it is kept for the next report on that schema.
@@ -54,18 +53,20 @@ class Workspace {
 
  private:
   static constexpr std::uint64_t huge_bytes = std::uint64_t{4} << 20;
+  static constexpr std::uint64_t in_use = UINT64_MAX;
 
   explicit Workspace(std::size_t depth) : loader(depth), depth_(depth) {}
-  static Workspace* bring_forward(std::size_t depth);
-  static void give_back_memory() noexcept;
-  static void free_from(Workspace*& link) noexcept;
+  static Workspace* make_ready(const Compiled& schema);
+  static void give_back_memory(Workspace& used) noexcept;
+  static void free_idle(Workspace** from) noexcept;
 
-  // A list, with the latest first. It is a plain pointer so that reading it needs no call.
-  static constinit inline thread_local Workspace* idle_ = nullptr;
-  static constinit inline thread_local unsigned huge_in_a_row_ = 0;  // calls on this thread
+  // The head of the thread's list. It is a plain pointer so that reading it needs no call.
+  static constinit inline thread_local Workspace* latest_ = nullptr;
   Workspace* next_ = nullptr;
 
-  std::size_t depth_;  // the limit on documents, which is built into a parser
+  std::uint64_t ready_for_ = 0;      // the `Compiled::serial` of its last call, or else `in_use`
+  std::uint64_t watched_bytes_ = 0;  // a document of this size may call for memory to be given back
+  std::size_t depth_;                // the limit on documents, which is built into a parser
   std::unique_ptr<json::LineReader> line_reader_;
 
   struct Known {

@@ -130,7 +130,7 @@ class TapeView {
 
   static void set_number(std::uint64_t* words, std::size_t index, const Number& number) {
     const bool is_real = number.form == Number::Form::real;
-    const std::uint64_t tag = is_real ? 'd' : number.form == Number::Form::int64 ? 'l' : 'u';
+    const std::uint64_t tag = is_real ? U'd' : number.form == Number::Form::int64 ? U'l' : U'u';
     words[index] = tag << 56;
     words[index + 1] = is_real ? std::bit_cast<std::uint64_t>(number.nearest) : number.bits;
   }
@@ -147,7 +147,7 @@ class TapeView {
     // Only a closing bracket has no kind, so that a tag from a later simdjson cannot end a loop early.
     made.kind_bits.fill(bit(Kind::null));
     made.kind_bits[']'] = made.kind_bits['}'] = 0;
-    const auto add = [&](char tag, Kind kind) {
+    const auto add = [&](unsigned char tag, Kind kind) {
       made.kinds[tag] = kind;
       made.kind_bits[tag] = bit(kind);
     };
