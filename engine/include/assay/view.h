@@ -21,6 +21,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <string>
 #include <string_view>
 #include <type_traits>
 
@@ -67,15 +68,18 @@ class ViewReader {
     if (!space_.put_literal(word_, digits)) return stop();
     word_ += 16;
   }
-  // The text must be UTF-8.
-  void string(std::string_view text) {
-    constexpr std::size_t length_and_padding = 12;
-    if (!has_room(space_.strings, byte_, text.size() + length_and_padding)) return stop();
+  // The text must be UTF-8. It is a std::string_view, or anything else with `data()` and `size()`.
+  template <class Text = std::string_view>
+  void string(const Text& text) {
+    constexpr std::size_t length_and_padding = 20;
+    const char* const data = text.data();
+    const std::size_t size = text.size();
+    if (!has_room(space_.strings, byte_, size + length_and_padding)) return stop();
     put(tag('"') | static_cast<std::uint64_t>(byte_ - space_.strings.begin));
-    const auto size = static_cast<std::uint32_t>(text.size());
-    std::memcpy(byte_, &size, sizeof size);
-    copy(byte_ + sizeof size, text.data(), text.size());
-    byte_ += sizeof size + text.size();
+    const auto length = static_cast<std::uint32_t>(size);
+    std::memcpy(byte_, &length, sizeof length);
+    copy<has_16_bytes<Text>>(byte_ + sizeof length, data, size);
+    byte_ += sizeof length + size;
   }
   void array(Items first, std::size_t size) {
     if (open('[', size)) innermost().items = first;
@@ -192,12 +196,23 @@ class ViewReader {
     put(value);
   }
 
+  // Whether that much can be read even of an empty text. libstdc++ never gives a string less room.
+  template <class Text>
+#if defined(__GLIBCXX__) && _GLIBCXX_USE_CXX11_ABI
+  static constexpr bool has_16_bytes = std::is_same_v<Text, std::string>;
+#else
+  static constexpr bool has_16_bytes = false;
+#endif
+
   // Most strings are too short to be worth a call. Their two ends overlap.
+  template <bool can_read_16_bytes>
   static void copy(char* to, const char* from, std::size_t size) {
     if (size > 32) {
       std::memcpy(to, from, size);
     } else if (size > 16) {
       copy_ends<16>(to, from, size);
+    } else if (can_read_16_bytes) {
+      std::memcpy(to, from, 16);
     } else if (size >= 8) {
       copy_ends<8>(to, from, size);
     } else if (size >= 4) {

@@ -11,13 +11,13 @@ struct View<Json, std::void_t<typename Json::json_pointer, typename Json::number
   using Items = typename Json::array_t::const_iterator;
   using Members = typename Json::object_t::const_iterator;
   static const auto& item(Items at) { return *at; }
-  static std::string_view name(Members at) { return {at->first.data(), at->first.size()}; }
+  static const auto& name(Members at) { return at->first; }
   static const auto& value(Members at) { return at->second; }
 
   template <class Node>
   static void visit(const Node& node, ViewReader<Json>& to) {
     if (const auto* text = node.template get_ptr<const typename Json::string_t*>()) {
-      to.string({text->data(), text->size()});
+      to.string(*text);
     } else if (const auto* object = node.template get_ptr<const typename Json::object_t*>()) {
       to.object(object->begin(), object->size());
     } else if (const auto* array = node.template get_ptr<const typename Json::array_t*>()) {
