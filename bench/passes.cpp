@@ -47,17 +47,19 @@ struct Fixture {
     std::map<std::string_view, std::vector<Input>> values;  // by library
   };
 
-  // The old ones are kept, or the new would take their place in memory.
+  // A parser that is kept takes the place of what is freed, or the new buffers would lie where the old did.
   void renew() {
+    release_memory();
+    simdjson::dom::parser& filler = old_parsers.emplace_back();
+    for (const Entry& entry : entries) {
+      for (const simdjson::padded_string& text : entry.valid) benchmark::DoNotOptimize(filler.parse(text));
+    }
     old_parsers.push_back(std::exchange(parser, simdjson::dom::parser()));
-    for (Entry& entry : entries)
-      old_validators.push_back(std::exchange(entry.validator, Validator{entry.schema}));
   }
 
   std::deque<Entry> entries;
   simdjson::dom::parser parser;
   std::vector<simdjson::dom::parser> old_parsers;
-  std::vector<Validator> old_validators;
 };
 
 namespace {

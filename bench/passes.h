@@ -15,8 +15,8 @@ namespace assay::bench {
 
 struct Pass {
   std::function<void()> run;  // throws at a wrong answer
-  // Gives `run` a new parser and new validators. Where a buffer happens to straddle a page, a parse takes up
-  // to half as long again, so no one placement should decide a figure.
+  // Gives `run` a new parser and new scratch memory. Where a buffer happens to straddle a page, a parse takes
+  // up to half as long again, so no one placement should decide a figure.
   std::function<void()> renew;
   std::size_t items = 0;  // the documents or schemas that it goes through; there may be none
   std::size_t bytes = 0;  // their size as text

@@ -4,6 +4,8 @@
 
 namespace assay {
 
+void release_memory() noexcept { Workspace::free_idle(); }
+
 void Workspace::free_idle(Workspace** from) noexcept {
   while (*from != nullptr) {
     if ((*from)->ready_for_ == in_use) {
@@ -28,7 +30,7 @@ Workspace* Workspace::make_ready(const Compiled& schema) {
   }
   if (*link == nullptr) {
     static thread_local const struct Owner {
-      ~Owner() { free_idle(&latest_); }
+      ~Owner() { free_idle(); }
     } owner;
     *link = new Workspace(depth);
   }
@@ -46,7 +48,7 @@ void Workspace::give_back_memory(Workspace& used) noexcept {
   const bool was_kept = huge_in_a_row >= 3;
   huge_in_a_row = was_huge ? huge_in_a_row + 1 : 0;
   used.watched_bytes_ = was_huge ? 0 : huge_bytes;
-  if (was_huge ? huge_in_a_row < 3 : was_kept) free_idle(&latest_);
+  if (was_huge ? huge_in_a_row < 3 : was_kept) free_idle();
 }
 
 report::Reporter& Workspace::reporter(const Compiled& schema) {

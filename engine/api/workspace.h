@@ -39,6 +39,8 @@ class Workspace {
     std::uint64_t serial_;
   };
 
+  static void free_idle(Workspace** from = &latest_) noexcept;
+
   // It knows the schema's unions and names, so it is kept for the next report on that schema.
   report::Reporter& reporter(const Compiled& schema);
   json::LineReader& line_reader() {
@@ -58,7 +60,6 @@ class Workspace {
   explicit Workspace(std::size_t depth) : loader(depth), depth_(depth) {}
   static Workspace* make_ready(const Compiled& schema);
   static void give_back_memory(Workspace& used) noexcept;
-  static void free_idle(Workspace** from) noexcept;
 
   // The head of the thread's list. It is a plain pointer so that reading it needs no call.
   static constinit inline thread_local Workspace* latest_ = nullptr;

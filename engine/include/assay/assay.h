@@ -103,6 +103,9 @@ struct CompileResult {
 };
 CompileResult try_compile(const Input& schema, const Options& options = {});
 
+// Frees the scratch memory that this thread's calls have kept. The next call allocates its own.
+void release_memory() noexcept;
+
 // A schema that also tells how much work each call did. One thread may use it at a time.
 class Validator {
  public:

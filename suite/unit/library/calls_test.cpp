@@ -134,6 +134,9 @@ TEST(Memory, IsSharedBySchemasAndGivenBackAfterAHugeDocument) {
   EXPECT_EQ(allocations_for(other, usual), 0U);
   allocations_for(one, "[\"" + std::string(5'000'000, 'x') + "\"]");
   EXPECT_GT(allocations_for(one, usual), 0U) << "the huge document's memory was kept";
+  EXPECT_EQ(allocations_for(one, usual), 0U);
+  release_memory();
+  EXPECT_GT(allocations_for(one, usual), 0U);
 }
 
 TEST(Lines, GiveWhatCheckGivesForEachRow) {
