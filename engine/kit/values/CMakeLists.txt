@@ -13,3 +13,5 @@ foreach(library IN ITEMS RAPIDJSON BOOST_JSON)
     target_include_directories(assay-values SYSTEM PRIVATE "${ASSAY_${library}_INCLUDE_DIR}")
   endif()
 endforeach()
+# These headers may be of a later Boost than the rest of the program's, so they get a namespace of their own.
+target_compile_definitions(assay-values PRIVATE boost=boost_of_values)
