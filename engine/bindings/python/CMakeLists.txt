@@ -13,5 +13,7 @@ target_link_libraries(assay-python PRIVATE assay-bindings)
 
 if(SKBUILD)
   install(TARGETS assay-python DESTINATION assay)
-  install(TARGETS assay-cli DESTINATION "${SKBUILD_SCRIPTS_DIR}")
+  # auditwheel would replace a program among the scripts with a launcher that fails after `pip install --user`.
+  install(TARGETS assay-cli DESTINATION assay/bin)
+  install(PROGRAMS command.py DESTINATION "${SKBUILD_SCRIPTS_DIR}" RENAME assay)
 endif()
