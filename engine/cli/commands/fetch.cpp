@@ -20,7 +20,8 @@ class Fetch : public Command {
 
   int run() override {
     options_.fetch = true;
-    constexpr std::array<std::string_view, 3> lacked = {"--output", "--all-errors", "--hide-values"};
+    constexpr std::array<std::string_view, 4> lacked = {"--only-failures", "--output", "--all-errors",
+                                                        "--hide-values"};
     Survey survey(options_, apply_config(line_, options_, lacked));
     const std::string done = survey.load_schemas();
     // What else is wrong with a schema is for the scan to say.

@@ -94,9 +94,13 @@ class FileScanner {
   std::optional<Result> verdict_without_reading(const SurveyedFile& file, const Choice& choice,
                                                 const SurveyedSchema& schema) const {
     if (choice.kind == Choice::Kind::preflight) return schema.result;
-    if (!schema.loaded) return blame_schema(file.path, schema.shown, schema.result);
-    // Users cannot mend what a catalog names.
+    // A catalog's choice may be a wrong guess, and users cannot mend the schema that it names.
     const bool is_users = choice.source == Choice::Source::config || choice.source == Choice::Source::file;
+    if (!schema.loaded) {
+      return blame_schema(file.path,
+                          is_users ? schema.shown : fmt::format("{} ({})", schema.shown, choice.why),
+                          schema.result);
+    }
     if (!is_users || options_.allow_empty_schema || schema.is_meta_schema ||
         !schema.loaded->schema.checks_nothing()) {
       return std::nullopt;
@@ -258,8 +262,7 @@ class Scan : public Command {
     }
     std::set<std::string> formats;
     for (const auto& [uri, schema] : survey.schemas()) {
-      if (!schema.loaded) continue;
-      for (const std::string& format : schema.loaded->schema.unchecked_formats()) formats.insert(format);
+      formats.insert(schema.unchecked_formats.begin(), schema.unchecked_formats.end());
     }
     note_unchecked_formats(std::vector(formats.begin(), formats.end()), options_.schemas, output_);
   }

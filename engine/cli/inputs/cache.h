@@ -39,6 +39,9 @@ class Cache {
   Cache& operator=(const Cache&) = delete;
   ~Cache();
 
+  // `find` does this when it first needs to. Throws std::runtime_error if the lock cannot be used.
+  void read_lock();
+
   // From now on, `find` downloads what is missing or, with `update`, everything. This waits for any other
   // fetch in the project to end.
   void start_fetching(Download download, bool update);
@@ -56,7 +59,6 @@ class Cache {
     std::string failure;
   };
 
-  void read_lock();
   std::optional<Path> obtain(const std::string& url, const std::string& locked_hash);
 
   Path project_;

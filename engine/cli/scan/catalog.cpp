@@ -18,7 +18,8 @@ std::string text_member(Value object, std::string_view name) {
 
 std::size_t spelt_out(const Glob& glob) {
   std::size_t count = 0;
-  for (const std::string& name : glob.names) count += name.size() - std::count(name.begin(), name.end(), '*');
+  for (const NamePattern& name : glob.names)
+    count += name.text().size() - std::ranges::count(name.text(), '*');
   return count;
 }
 
@@ -50,9 +51,9 @@ Catalog::Catalog(std::string_view json, std::string uri) : uri_(std::move(uri)) 
 
 void Catalog::index(std::size_t entry) {
   for (const Glob& glob : entries_[entry].files.all()) {
-    const std::string& name = glob.names.back();
-    const std::size_t start = glob.names_one_file() ? 0 : name.find('.', name.find_last_of("*?])\\") + 1);
-    std::vector<std::size_t>& filed = by_ending_[name.substr(std::min(start, name.size()))];
+    std::string_view ending = glob.names.back().ending();
+    if (!glob.names.back().is_plain()) ending.remove_prefix(std::min(ending.find('.'), ending.size()));
+    std::vector<std::size_t>& filed = by_ending_[std::string(ending)];
     if (filed.empty() || filed.back() != entry) filed.push_back(entry);
   }
 }

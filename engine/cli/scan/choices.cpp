@@ -21,15 +21,18 @@ namespace {
 using Kind = Choice::Kind;
 
 std::string_view without_blanks(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\r"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t\r") + 1);
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t") + 1);
 }
 
 std::string_view last_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
+// YAML's lines may end with CR alone.
 std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  const std::string_view line(text.begin(),
+                              std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }));
+  text.remove_prefix(line.size());
+  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
   return line;
 }
 
@@ -141,7 +144,7 @@ void FileChoices::match_rules(const PathNames& names, const Config& config) {
   for (const ConfigRule& rule : config.rules) {
     const Glob* glob = rule.files.match(names);
     // A pattern for a whole folder means its data files, and not its README.
-    if (glob == nullptr || (!format_ && !rule.format && glob->names.back().ends_with('*'))) continue;
+    if (glob == nullptr || (!format_ && !rule.format && glob->names.back().text().ends_with('*'))) continue;
     is_wanted_ = true;
     if (rule.format && !std::exchange(has_fixed_format_, true)) format_ = rule.format;
     if (rule.schema.empty() || by_rule_) continue;
@@ -164,7 +167,7 @@ void FileChoices::match_catalogs(std::string_view absolute, const ChoiceContext&
   for (const Catalog& catalog : context.catalogs) {
     const auto [entry, glob, rival] = catalog.match(names);
     if (entry == nullptr) continue;
-    is_doubtful_ = !format_ && !is_wanted_ && !glob->names_one_file();
+    is_doubtful_ = !format_ && !is_wanted_ && !glob->names.back().is_plain();
     is_wanted_ = true;
     const auto source = catalog.is_file() ? Choice::Source::local_catalog : Choice::Source::fetched_catalog;
     by_catalog_ =

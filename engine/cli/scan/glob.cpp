@@ -5,18 +5,16 @@
 #include <algorithm>
 #include <cctype>
 #include <stdexcept>
+#include <utility>
 
 namespace assay::cli {
 namespace {
 
 constexpr std::string_view glob_signs = "*?[]()\\";
 
-bool is_plain_name(std::string_view name) { return name.find_first_of(glob_signs) == std::string_view::npos; }
-
 // A name matches `a!(b|c)d` if it matches `a*d`, and neither `abd` nor `acd`. Only glibc's fnmatch knows that
 // form.
 bool name_matches(const std::string& pattern, const std::string& name) {
-  if (is_plain_name(pattern)) return pattern == name;
   const auto matches = [&](const std::string& text) { return fnmatch(text.c_str(), name.c_str(), 0) == 0; };
   const std::size_t open = pattern.find("!(");
   const std::size_t close = pattern.find(')', open);
@@ -82,6 +80,21 @@ PathNames split_path(std::string_view path) {
   return names;
 }
 
+NamePattern::NamePattern(std::string text)
+    : text_(std::move(text)), ending_start_(text_.find_last_of(glob_signs) + 1) {}
+
+// Most patterns are a whole name or like "*.yaml", and need no fnmatch.
+bool NamePattern::matches(const std::string& name) const {
+  if (is_plain()) return name == text_;
+  if (!name.ends_with(ending())) return false;
+  return (ending_start_ == 1 && text_[0] == '*') || name_matches(text_, name);
+}
+
+Glob::Glob(std::string_view written, std::string_view path)
+    : written(written), negated(written.starts_with('!')) {
+  for (std::string& name : split_path(path)) names.emplace_back(std::move(name));
+}
+
 // From the file's name backwards, since that rules most patterns out. On a mismatch, the nearest `**` takes
 // one more folder.
 bool Glob::matches(const PathNames& path) const {
@@ -89,10 +102,10 @@ bool Glob::matches(const PathNames& path) const {
   auto resume_pattern = names.rbegin();
   auto resume_name = path.rend();
   for (auto name = path.rbegin(); name != path.rend();) {
-    if (pattern != names.rend() && *pattern == "**") {
+    if (pattern != names.rend() && pattern->is_any_folders()) {
       resume_pattern = ++pattern;
       resume_name = name;
-    } else if (pattern != names.rend() && name_matches(*pattern, *name)) {
+    } else if (pattern != names.rend() && pattern->matches(*name)) {
       ++pattern;
       ++name;
     } else if (resume_name != path.rend()) {
@@ -102,14 +115,12 @@ bool Glob::matches(const PathNames& path) const {
       return false;
     }
   }
-  return std::all_of(pattern, names.rend(), [](const std::string& rest) { return rest == "**"; });
+  return std::all_of(pattern, names.rend(), [](const NamePattern& rest) { return rest.is_any_folders(); });
 }
-
-bool Glob::names_one_file() const { return is_plain_name(names.back()); }
 
 void Globs::add_anywhere(std::string_view pattern) {
   for (const std::string& text : alternatives(pattern)) {
-    globs_.push_back({std::string(pattern), split_path("**/" + text), pattern.starts_with('!')});
+    globs_.emplace_back(pattern, text.starts_with("**/") ? text : "**/" + text);
   }
 }
 
@@ -118,8 +129,8 @@ void Globs::add_below(const Path& folder, std::string_view pattern) {
     const bool is_anchored = text.find('/') < text.size() - 1;
     const Path whole = escape_glob(folder.native()).append(is_anchored ? "/" : "/**/").append(text);
     const std::string normal = whole.lexically_normal();
-    globs_.push_back({std::string(pattern), split_path(normal + "/**"), pattern.starts_with('!')});
-    globs_.push_back({std::string(pattern), split_path(normal), pattern.starts_with('!')});
+    globs_.emplace_back(pattern, normal + "/**");
+    globs_.emplace_back(pattern, normal);
   }
 }
 

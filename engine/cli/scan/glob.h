@@ -20,14 +20,33 @@ namespace assay::cli {
 using PathNames = std::vector<std::string>;
 PathNames split_path(std::string_view path);
 
+// The pattern for one name.
+class NamePattern {
+ public:
+  explicit NamePattern(std::string text);
+
+  bool matches(const std::string& name) const;
+  const std::string& text() const { return text_; }
+  bool is_plain() const { return ending_start_ == 0; }
+  bool is_any_folders() const { return std::string_view(text_) == "**"; }
+  // What follows its last wildcard, and so ends every name that it matches.
+  std::string_view ending() const { return std::string_view(text_).substr(ending_start_); }
+
+  bool operator==(const NamePattern&) const = default;
+
+ private:
+  std::string text_;
+  std::size_t ending_start_;
+};
+
 struct Glob {
+  Glob(std::string_view written, std::string_view path);
+
   std::string written;
-  PathNames names;
-  bool negated = false;
+  std::vector<NamePattern> names;
+  bool negated;
 
   bool matches(const PathNames& path) const;
-  // Whether it spells out the file's whole name.
-  bool names_one_file() const;
 };
 
 class Globs {

@@ -75,7 +75,7 @@ Survey::Survey(const SurveyOptions& options, Config config)
   }
   // git lists the files while the catalogs are read.
   std::future<std::vector<SurveyedFile>> listing = std::async([this] { return list_files(); });
-  if (options.fetch) start_fetching();
+  options.fetch ? start_fetching() : schema_files_.cache().read_lock();
   read_catalogs();
   files_ = listing.get();
   choose_schemas();
@@ -114,7 +114,8 @@ void Survey::read_catalogs() {
     try {
       read_catalog(uri, is_default);
     } catch (const std::runtime_error& error) {
-      throw std::runtime_error(fmt::format("the catalog {} cannot be used: {}", show_uri(uri), error.what()));
+      throw std::runtime_error(fmt::format("the catalog {} cannot be used: {}", show_uri(uri), error.what()) +
+                               (is_default ? " (`catalog: []` in .assay.yaml does without it)" : ""));
     }
   }
 }
@@ -240,7 +241,9 @@ void Survey::load(const std::string& uri, SurveyedSchema& schema) {
   const auto work = [&schema](const OpenSchema& open) {
     try {
       LoadedSchema loaded = open.load();
-      if (schema.is_used) schema.loaded = std::move(loaded);
+      if (!schema.is_used) return;
+      schema.unchecked_formats = loaded.schema.unchecked_formats();
+      schema.loaded = std::move(loaded);
       schema.is_meta_schema = has_vocabulary(open.document().json);
     } catch (const UnusableSchema& unusable) {
       const auto is_missing = [](const Problem& problem) { return is_url(problem.missing_document); };

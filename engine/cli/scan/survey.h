@@ -53,6 +53,7 @@ struct SurveyedSchema {
   Result result;                       // says why it is not valid
   bool lacks_document = false;         // it, or one that it refers to, could not be had
   std::optional<LoadedSchema> loaded;  // if it is valid and used
+  std::vector<std::string> unchecked_formats;
   bool is_meta_schema = false;
 };
 
