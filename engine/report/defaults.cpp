@@ -50,7 +50,13 @@ Filler::Filler(walk::Walk& walk, Advisor& advisor)
       advisor_(advisor),
       analysis_(graph_.nodes, walk.budget()),
       parser_(walk.budget().limits().document_depth),
-      leads_to_defaults_(nodes_leading_to_defaults(graph_)) {}
+      leads_to_defaults_(nodes_leading_to_defaults(graph_)) {
+  for (const schema::Node& node : graph_.nodes) {
+    for (const Keyword& keyword : node.keywords) {
+      if (keyword.op == Op::prefix_items && leads_to_defaults_[&node - graph_.nodes.data()]) has_tuples_ = true;
+    }
+  }
+}
 
 Value Filler::fill(Value document, std::string text, Filled& filled) {
   Budget& budget = walk_.budget();
@@ -73,7 +79,7 @@ Value Filler::fill(Value document, std::string text, Filled& filled) {
 
     may_lack_more = met_condition_;
     for (Addition& addition : additions_) {
-      may_lack_more = may_lack_more || std::ranges::any_of(addition.slots, &Slot::is_container);
+      may_lack_more = may_lack_more || std::ranges::any_of(addition.slots, &Slot::may_lack);
       Slots& supplied = supplied_[addition.pointer];
       addition.slots.insert(addition.slots.end(), supplied.begin(), supplied.end());
       supplied = std::move(addition.slots);
@@ -124,14 +130,11 @@ bool Filler::keyword(Frame& frame) {
   // Assertions have no defaults, and what is only tried gives none.
   if (keyword.edges.empty() || op == Op::required || op == Op::negation || op == Op::property_names)
     return true;
+  if (op != Op::dynamic_ref && !frame.tracked && !offer_of(keyword).leads_on) return true;
   if (!schema::is_union(op) && op != Op::condition && !schema::is_dependency(op)) {
     walk_.evaluate_keyword(frame);
     return true;
   }
-  const auto leads = [&](const schema::Edge& edge) {
-    return edge.node != schema::no_node && leads_to_defaults_[edge.node];
-  };
-  if (!frame.tracked && std::none_of(keyword.edges.begin(), keyword.edges.end(), leads)) return true;
   met_condition_ = true;
   ++conditions_;
   if (schema::is_union(op)) {
@@ -162,7 +165,7 @@ void Filler::note_lacking(const Frame& frame) {
   const bool is_tuple = frame.keyword->op == Op::prefix_items;
   if (frame.instance.kind != (is_tuple ? Kind::array : Kind::object)) return;
   if (!additions_.empty() && conditions_ > fewest_conditions_) return;
-  const std::vector<Slot>& offered = slots_of(*frame.keyword);
+  const std::vector<Slot>& offered = offer_of(*frame.keyword).slots;
   Budget& budget = walk_.budget();
   budget.spend(offered.size());
   const std::size_t size = frame.instance.value.size();
@@ -178,7 +181,7 @@ void Filler::note_lacking(const Frame& frame) {
       lacking.reserve(offered.size());
     }
     budget.spend(32 + pointer->size() + slot.json.size() / 4);
-    if (!slot.is_container || !would_recur(slot, *pointer)) lacking.push_back(&slot);
+    if (!slot.may_lack || !would_recur(slot, *pointer)) lacking.push_back(&slot);
   }
   if (!lacking.empty()) add(frame, std::move(*pointer), std::move(lacking));
 }
@@ -217,24 +220,25 @@ bool Filler::would_recur(const Slot& slot, std::string_view pointer) const {
 
 // What the schema offers.
 
-const std::vector<Filler::Slot>& Filler::slots_of(const Keyword& keyword) {
-  if (const auto* known = slots_.find(&keyword)) return **known;
-  auto slots = std::make_unique<std::vector<Slot>>();
+const Filler::Offer& Filler::offer_of(const Keyword& keyword) {
+  if (const auto* known = offers_.find(&keyword)) return **known;
+  auto offer = std::make_unique<Offer>();
   for (std::size_t index = 0; index < keyword.edges.size(); ++index) {
     const schema::Edge& edge = keyword.edges[index];
-    const std::optional<Value> value = default_of(edge.node);
+    offer->leads_on = offer->leads_on || (edge.node != schema::no_node && leads_to_defaults_[edge.node]);
+    const std::optional<Value> value = has_slots(keyword.op) ? default_of(edge.node) : std::nullopt;
     if (!value) continue;
-    Slot& slot = slots->emplace_back(Slot{&keyword, edge.name, index});
+    Slot& slot = offer->slots.emplace_back(Slot{&keyword, edge.name, index});
     append_pointer_token(slot.token,
                          keyword.op == Op::properties ? std::string(edge.name) : std::to_string(index));
     slot.quoted = quote(edge.name);
     slot.json = value->to_json();
     slot.operation_end = fmt::format(R"({},"value":{}}})", quote(slot.token).substr(1), slot.json);
-    slot.is_container = value->type() >= Type::array;
+    slot.may_lack = slot.json.find_first_of(has_tuples_ ? "{[" : "{") != std::string::npos;
     slot.leads_on = leads_to_defaults_[edge.node];
     walk_.budget().spend(slot.json.size());
   }
-  return *(slots_[&keyword] = std::move(slots));
+  return *(offers_[&keyword] = std::move(offer));
 }
 
 // The subschema's own, or else the nearest through `$ref` and `allOf`. It is read as it was written, since a

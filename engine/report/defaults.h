@@ -42,8 +42,12 @@ class Filler final : public walk::Observer {
     std::string quoted = {};  // its name as JSON
     std::string json = {};
     std::string operation_end = {};  // of its "add" in the patch, from within the path on
-    bool is_container = false;
+    bool may_lack = false;  // it holds a container that could be filled in turn
     bool leads_on = false;  // its subschema has further defaults
+  };
+  struct Offer {
+    std::vector<Slot> slots;
+    bool leads_on = false;  // one of the keyword's subschemas has defaults
   };
   using Slots = std::vector<const Slot*>;
   // What one array or object is given in a round.
@@ -53,7 +57,7 @@ class Filler final : public walk::Observer {
     Slots slots;
   };
 
-  const std::vector<Slot>& slots_of(const Keyword& keyword);
+  const Offer& offer_of(const Keyword& keyword);
   std::optional<Value> default_of(NodeId node);
   void note_lacking(const Frame& frame);
   void add(const Frame& frame, std::string pointer, Slots slots);
@@ -70,7 +74,8 @@ class Filler final : public walk::Observer {
   json::Comparer comparer_;
   json::Parser parser_;
   std::vector<bool> leads_to_defaults_;  // by node
-  Table<const Keyword*, std::unique_ptr<std::vector<Slot>>> slots_;
+  bool has_tuples_ = false;  // that may have defaults
+  Table<const Keyword*, std::unique_ptr<Offer>> offers_;
 
   bool has_repeats_ = false;
   // The defaults of earlier rounds, by the pointer of their container.
