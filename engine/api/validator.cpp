@@ -67,24 +67,33 @@ class Call {
     return rows;
   }
 
+  // By default a valid document goes the way that it does in `check`, and costs no more.
+  [[gnu::always_inline]] void explain(const Input& input, const ExplainOptions& options, Report& report) {
+    if (options.annotations || options.output || options.plain_walk || !input.pointer().empty())
+        [[unlikely]] {
+      return explain_in_full(input, options, report, nullptr);
+    }
+    const auto decide = [&](TapeView root) __attribute__((always_inline)) {
+      return accepts(root) || explain_verdict({root, root}, false, options, report);
+    };
+    report.outcome = outcome_of(
+        &report, [&]() __attribute__((always_inline)) { return with_document(input, decide); });
+    if (report.outcome > Outcome::invalid) after_stop(options, report);
+  }
+
   // With `filled`, it is the filled document that is explained.
-  Report explain(const Input& input, const ExplainOptions& options, Filled* filled = nullptr) {
-    Report report;
-    std::optional<bool> verdict;
+  [[gnu::noinline]] void explain_in_full(const Input& input, const ExplainOptions& options, Report& report,
+                                         Filled* filled) {
     report.outcome = outcome_of(&report, [&] {
       return with_target(input, [&](const Target& given) {
         const Target target = filled != nullptr ? fill(input, given, *filled) : given;
-        verdict = accepts(target, options.plain_walk);
-        if (!*verdict || options.annotations || options.output) explain(target, *verdict, options, report);
-        return *verdict;
+        const bool valid = accepts(target, options.plain_walk);
+        return (valid && !options.annotations && !options.output) ||
+               explain_verdict(target, valid, options, report);
       });
     });
-    if (report.outcome == Outcome::malformed || report.outcome == Outcome::undecided) {
-      if (options.hide_values) hide_source(report);
-      if (verdict) keep_verdict(report, *verdict, options);
-    }
+    if (report.outcome > Outcome::invalid) after_stop(options, report);
     if (filled != nullptr && !report.errors.empty()) space_.reporter(schema_).note_defaults(report);
-    return report;
   }
 
   std::uint64_t steps() const { return space_.budget.spent(); }
@@ -132,8 +141,12 @@ class Call {
     return {root, root};
   }
 
-  // There is a verdict, but a limit stopped the walk that would say why. The verdict stands.
-  static void keep_verdict(Report& report, bool valid, const ExplainOptions& options) {
+  // For a report that is malformed or undecided so far.
+  void after_stop(const ExplainOptions& options, Report& report) const {
+    if (options.hide_values) hide_source(report);
+    if (!verdict_) return;
+    // A limit has only stopped the walk that would say why. The verdict stands.
+    const bool valid = *verdict_;
     report.outcome = valid ? Outcome::valid : Outcome::invalid;
     report.truncated = true;
     if (!valid) report.errors.push_back(report::unknown_error(report.message));
@@ -222,7 +235,15 @@ class Call {
     return repeat ? std::optional(repeat->name) : std::nullopt;
   }
 
-  void explain(const Target& target, bool valid, const ExplainOptions& options, Report& report) {
+  // Gives the verdict back.
+  [[gnu::noinline]] bool explain_verdict(const Target& target, bool valid, const ExplainOptions& options,
+                                         Report& report) {
+    verdict_ = valid;
+    explain_readings(target, valid, options, report);
+    return valid;
+  }
+
+  void explain_readings(const Target& target, bool valid, const ExplainOptions& options, Report& report) {
     // A guided search for errors finds by itself whether a repeated name matters, as the plan does.
     const bool is_search = !valid && !options.output && is_guided(options) && !target.is_forked();
     if (is_search) {
@@ -259,6 +280,7 @@ class Call {
   const Compiled& schema_;
   const Workspace::Lease lease_;
   Workspace& space_;
+  std::optional<bool> verdict_;  // once the search for its reasons has begun
 };
 
 }  // namespace
@@ -278,14 +300,15 @@ Outcome Schema::check(const Input& document, Report* why, std::uint64_t& steps) 
 
 Report Schema::explain(const Input& document, const ExplainOptions& options, std::uint64_t& steps) const {
   Call call(*compiled_);
-  Report report = call.explain(document, options);
+  Report report;
+  call.explain(document, options, report);
   steps = call.steps();
   return report;
 }
 
 Filled Schema::fill(const Input& document, const ExplainOptions& options) const {
   Filled filled;
-  filled.report = Call(*compiled_).explain(document, options, &filled);
+  Call(*compiled_).explain_in_full(document, options, filled.report, &filled);
   return filled;
 }
 

@@ -53,7 +53,8 @@ Filler::Filler(walk::Walk& walk, Advisor& advisor)
       leads_to_defaults_(nodes_leading_to_defaults(graph_)) {
   for (const schema::Node& node : graph_.nodes) {
     for (const Keyword& keyword : node.keywords) {
-      if (keyword.op == Op::prefix_items && leads_to_defaults_[&node - graph_.nodes.data()]) has_tuples_ = true;
+      if (keyword.op == Op::prefix_items && leads_to_defaults_[&node - graph_.nodes.data()])
+        has_tuples_ = true;
     }
   }
 }

@@ -42,8 +42,8 @@ class Filler final : public walk::Observer {
     std::string quoted = {};  // its name as JSON
     std::string json = {};
     std::string operation_end = {};  // of its "add" in the patch, from within the path on
-    bool may_lack = false;  // it holds a container that could be filled in turn
-    bool leads_on = false;  // its subschema has further defaults
+    bool may_lack = false;           // it holds a container that could be filled in turn
+    bool leads_on = false;           // its subschema has further defaults
   };
   struct Offer {
     std::vector<Slot> slots;
@@ -74,7 +74,7 @@ class Filler final : public walk::Observer {
   json::Comparer comparer_;
   json::Parser parser_;
   std::vector<bool> leads_to_defaults_;  // by node
-  bool has_tuples_ = false;  // that may have defaults
+  bool has_tuples_ = false;              // that may have defaults
   Table<const Keyword*, std::unique_ptr<Offer>> offers_;
 
   bool has_repeats_ = false;

@@ -3,6 +3,7 @@
 
 #include "assay/error.h"
 #include "assay/json.h"
+#include "report/reasons.h"
 
 namespace assay {
 namespace {
@@ -42,20 +43,6 @@ void write_expected(Writer& out, std::string_view name, const Expected* expected
   out.close('}');
 }
 
-bool has_count(const Error& error) {
-  switch (error.reason) {
-    case Reason::min_length:
-    case Reason::max_length: return !error.hidden;
-    case Reason::min_items:
-    case Reason::max_items:
-    case Reason::min_contains:
-    case Reason::max_contains:
-    case Reason::min_properties:
-    case Reason::max_properties: return true;
-    default: return false;
-  }
-}
-
 bool has_property(Reason reason) {
   return reason == Reason::missing_property || reason == Reason::missing_dependency ||
          reason == Reason::missing_tag || reason == Reason::unexpected_property;
@@ -75,7 +62,7 @@ void write_facts(const Error& error, Writer& out) {
   error.actual.ends_with("...") ? write_text(out, "actualStart", error.actual)
                                 : write_literal(out, "actual", error.actual);
   if (error.hidden) out.name("hidden").boolean(true);
-  if (has_count(error)) out.name("count").number(error.count);
+  if (!report::row_of(error.reason).one.empty() && !error.hidden) out.name("count").number(error.count);
   write_list(out, "indices", error.indices, [&](std::size_t index) { out.number(index); });
   write_text(out, "misspelling", error.misspelling);
   write_text(out, "suggestion", error.suggestion);

@@ -6,6 +6,7 @@
 
 #include "json/tape.h"
 #include "report/messages.h"
+#include "report/reasons.h"
 #include "report/spelling.h"
 #include "support/text.h"
 #include "support/uri.h"
@@ -17,46 +18,18 @@ using json::Kind;
 using schema::Op;
 using To = walk::Step::To;
 
-constexpr std::string_view missing_field = "missing_field";
-constexpr std::string_view extra_field = "extra_field";
-constexpr std::string_view type_mismatch = "type_mismatch";
-constexpr std::string_view invalid_value = "invalid_value";
-
-std::pair<Reason, std::string_view> reason_and_code(const Fault& fault) {
-  switch (fault.keyword->op) {
-    case Op::type: return {Reason::type, type_mismatch};
-    case Op::constant: return {Reason::value, invalid_value};
-    case Op::enumeration: return {Reason::value, type_mismatch};
-    case Op::minimum: return {Reason::minimum, invalid_value};
-    case Op::exclusive_minimum: return {Reason::exclusive_minimum, invalid_value};
-    case Op::maximum: return {Reason::maximum, invalid_value};
-    case Op::exclusive_maximum: return {Reason::exclusive_maximum, invalid_value};
-    case Op::multiple_of: return {Reason::multiple_of, invalid_value};
-    case Op::min_length: return {Reason::min_length, invalid_value};
-    case Op::max_length: return {Reason::max_length, invalid_value};
-    case Op::min_items: return {Reason::min_items, invalid_value};
-    case Op::max_items: return {Reason::max_items, invalid_value};
-    case Op::min_properties: return {Reason::min_properties, missing_field};
-    case Op::max_properties: return {Reason::max_properties, extra_field};
-    case Op::pattern: return {Reason::pattern, type_mismatch};
-    case Op::format: return {Reason::format, type_mismatch};
-    case Op::unique_items: return {Reason::unique_items, invalid_value};
-    case Op::required: return {Reason::missing_property, missing_field};
-    case Op::dependent_required: return {Reason::missing_dependency, missing_field};
-    case Op::negation: return {Reason::negation, invalid_value};
-    case Op::any_of:
-    case Op::one_of:
-      return {fault.failure.first == 0 ? Reason::no_alternative : Reason::several_alternatives,
-              invalid_value};
-    case Op::contains:
-      return {fault.failure.first < fault.keyword->count ? Reason::min_contains : Reason::max_contains,
-              invalid_value};
-    case Op::never:
-      if (fault.refused.to == To::root) return {Reason::type, invalid_value};
-      if (fault.refused.to == To::item) return {Reason::unexpected_item, invalid_value};
-      return {Reason::unexpected_property, extra_field};
-    default: return {Reason::custom, invalid_value};  // which suits any keyword: it shows its name and value
-  }
+Reason reason_of(const Fault& fault) {
+  const Op op = fault.keyword->op;
+  const std::size_t matches = fault.failure.first;
+  if (op == Op::constant) return Reason::value;
+  if (schema::is_union(op)) return matches == 0 ? Reason::no_alternative : Reason::several_alternatives;
+  if (op == Op::contains) return matches < fault.keyword->count ? Reason::min_contains : Reason::max_contains;
+  if (op == Op::never && fault.refused.to == To::root) return Reason::type;
+  if (op == Op::never)
+    return fault.refused.to == To::item ? Reason::unexpected_item : Reason::unexpected_property;
+  const auto* const row =
+      std::ranges::find_if(reasons, [&](const ReasonRow& known) { return known.op == op; });
+  return row == reasons.end() ? Reason::custom : row->reason;  // which suits any keyword
 }
 
 std::vector<std::string> type_names(json::Kinds kinds) {
@@ -103,15 +76,6 @@ void fill_expected(Expected& expected, const schema::Graph& graph, const Keyword
     case Op::maximum:
     case Op::exclusive_maximum:
     case Op::multiple_of: expected.limit = value.to_json(); break;
-    case Op::min_length:
-    case Op::max_length:
-    case Op::min_items:
-    case Op::max_items:
-    case Op::min_properties:
-    case Op::max_properties:
-    case Op::contains:
-      expected.limit = std::to_string(reason == Reason::max_contains ? keyword.max_count : keyword.count);
-      break;
     case Op::pattern: expected.pattern = value.string(); break;
     case Op::format: expected.format = value.string(); break;
     case Op::never: expected.access = keyword.name; break;
@@ -122,6 +86,8 @@ void fill_expected(Expected& expected, const schema::Graph& graph, const Keyword
       break;
     default:
       if (reason == Reason::negation || reason == Reason::custom) expected.schema = value.to_json();
+      if (!row_of(reason).one.empty())
+        expected.limit = std::to_string(reason == Reason::max_contains ? keyword.max_count : keyword.count);
   }
 }
 
@@ -250,10 +216,11 @@ void Facts::suggest_value(Error& error, Value actual, const ValueLists& lists) {
 void Facts::of_fault(Error& error, const Fault& fault, const walk::Instance& instance) {
   budget_.spend(32);
   const Keyword& keyword = *fault.keyword;
-  const auto [reason, code] = reason_and_code(fault);
+  const Reason reason = reason_of(fault);
+  const bool is_fixed = keyword.op == Op::constant || (keyword.op == Op::never && reason == Reason::type);
   const auto [first, second] = fault.failure;
   error.keyword = std::string(keyword.name);
-  error.code = std::string(code);
+  error.code = std::string(is_fixed ? invalid_value : row_of(reason).code);
   error.reason = reason;
   error.expected = expected_by(keyword, reason);
   error.actualType = instance.value.type();
@@ -357,20 +324,18 @@ std::optional<Beyond> Facts::of_union(Error& error, const Frame& frame, const Ad
   const Value value = advice.member != nullptr ? advice.member->value : frame.instance.value;
   error.keyword = frame.keyword->name;
   error.reason = reason;
+  if (reason != Reason::no_alternative) error.code = row_of(reason).code;
   error.aboutName = frame.instance.step.to == To::name;
   error.nullableIgnored = advisor_.ignores_nullable(frame);
   error.actualType = value.type();
   if (reason == Reason::type || reason == Reason::value) {
-    error.code = type_mismatch;
     error.expected = expected_any_of(advice.kinds, advice.values);
     show_actual(error, value, frame.instance);
     suggest_value(error, value, advice.values);
   } else if (reason == Reason::missing_tag) {
-    error.code = missing_field;
     error.expected = expected_any_of(0, advice.values);
     error.property = advice.missing[0];
   } else if (reason == Reason::missing_alternative) {
-    error.code = missing_field;
     auto names = std::make_shared<Expected>();
     Table<std::string_view, bool, TextHash> seen;
     for (const std::string_view name : advice.missing) {

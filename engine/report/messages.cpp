@@ -5,55 +5,11 @@
 #include <algorithm>
 #include <cctype>
 
+#include "report/reasons.h"
 #include "support/text.h"
 
 namespace assay {
 namespace {
-
-// How a reason is put. Those with no `lead` have a sentence of their own.
-struct Wording {
-  std::string_view name;
-  std::string_view lead = {};  // what follows "expected "
-  std::string_view one = {};   // what is counted
-  std::string_view many = {};
-};
-
-Wording wording_of(Reason reason) {
-  constexpr std::string_view match = R"(item that matches "contains")";
-  constexpr std::string_view matches = R"(items that match "contains")";
-  switch (reason) {
-    case Reason::unknown: break;
-    case Reason::type: return {"type"};
-    case Reason::value: return {"value"};
-    case Reason::minimum: return {"minimum", "at least "};
-    case Reason::exclusive_minimum: return {"exclusive_minimum", "more than "};
-    case Reason::maximum: return {"maximum", "at most "};
-    case Reason::exclusive_maximum: return {"exclusive_maximum", "less than "};
-    case Reason::multiple_of: return {"multiple_of", "a multiple of "};
-    case Reason::min_length: return {"min_length", "at least ", "character", "characters"};
-    case Reason::max_length: return {"max_length", "at most ", "character", "characters"};
-    case Reason::min_items: return {"min_items", "at least ", "item", "items"};
-    case Reason::max_items: return {"max_items", "at most ", "item", "items"};
-    case Reason::min_contains: return {"min_contains", "at least ", match, matches};
-    case Reason::max_contains: return {"max_contains", "at most ", match, matches};
-    case Reason::min_properties: return {"min_properties", "at least ", "property", "properties"};
-    case Reason::max_properties: return {"max_properties", "at most ", "property", "properties"};
-    case Reason::pattern: return {"pattern", "a string that matches "};
-    case Reason::format: return {"format", "a string with "};
-    case Reason::unique_items: return {"unique_items"};
-    case Reason::missing_property: return {"missing_property"};
-    case Reason::missing_dependency: return {"missing_dependency"};
-    case Reason::missing_tag: return {"missing_tag"};
-    case Reason::missing_alternative: return {"missing_alternative"};
-    case Reason::unexpected_property: return {"unexpected_property"};
-    case Reason::unexpected_item: return {"unexpected_item"};
-    case Reason::negation: return {"negation", "a value that does not match "};
-    case Reason::custom: return {"custom", "a value that satisfies "};
-    case Reason::no_alternative: return {"no_alternative"};
-    case Reason::several_alternatives: return {"several_alternatives"};
-  }
-  return {"unknown"};
-}
 
 constexpr std::size_t longest_shown = 64;
 
@@ -129,7 +85,7 @@ Text& write_actual(Text& out, const Error& error) {
 // expected at least 2 characters, got 1 in "a"
 Text& write_expectation(Text& out, const Error& error) {
   const Expected& expected = *error.expected;
-  const Wording wording = wording_of(error.reason);
+  const report::ReasonRow& wording = report::row_of(error.reason);
   out << "expected " << wording.lead;
   switch (error.reason) {
     case Reason::pattern: out << shown_name(expected.pattern); break;
@@ -202,7 +158,7 @@ Text& write_fault(Text& out, const Error& error) {
 
 }  // namespace
 
-std::string_view to_string(Reason reason) { return wording_of(reason).name; }
+std::string_view to_string(Reason reason) { return report::row_of(reason).name; }
 
 namespace report {
 
@@ -260,7 +216,7 @@ void hide_quotations(std::string& cause) {
 Error unknown_error(std::string_view cause) {
   Error error;
   error.message = fmt::format("the document is invalid, but the search for errors stopped: {}", cause);
-  error.code = "invalid_value";
+  error.code = invalid_value;
   error.expected = std::make_shared<Expected>();
   return error;
 }

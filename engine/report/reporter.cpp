@@ -87,6 +87,8 @@ void Reporter::explain(Value document, bool valid, const ExplainOptions& options
   Parts& parts = *parts_;
   parts.facts.trim();
   parts.secrets.find(document, options.hide_values);
+  report.truncated = false;  // the work may have started again, on a larger stack
+  report.limit.clear();
   report.outcome = valid ? Outcome::valid : Outcome::invalid;
   report.holds_secrets = !valid && parts.secrets.in_document();
   if (options.output || (valid && options.annotations)) {

@@ -6,7 +6,7 @@
 //   defaults                   Filler (defaults.h)
 //
 // A failure becomes the fields of an Error in facts.h, which leaves out secrets (secrets.h), and those become
-// a sentence in messages.h.
+// a sentence in messages.h. reasons.h lists the kinds of error.
 #pragma once
 
 #include <memory>

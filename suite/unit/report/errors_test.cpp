@@ -62,6 +62,21 @@ TEST(Errors, AreTruncatedOnlyPastTheLimit) {
   EXPECT_TRUE(report.truncated);
 }
 
+// The guided search looks for repeated names only where it reads.
+TEST(Errors, OfADocumentThatRepeatsANameAreThoseOfTheReferenceWalk) {
+  for (const char* keyword :
+       {R"("maxProperties": 1)", R"("minProperties": 2)", R"("const": {"x": 2})", R"("enum": [{"x": 1}])",
+        R"("type": "null")", R"("additionalProperties": {"maximum": 1})"}) {
+    const Schema schema =
+        compile(std::string(R"({"required": ["z"], "properties": {"a": {)") + keyword + "}}}");
+    for (const char* text : {R"({"a": {"x": 1, "x": 2}})", R"({"a": {"x": 2, "x": 1}, "z": [0, 0, 0, 0]})",
+                             R"({"a": 5, "a": {"x": 1}, "z": 0})", R"({"a": {}, "b": {"x": 1, "x": 2}})"}) {
+      EXPECT_EQ(list_errors(schema.explain(text)), list_errors(schema.explain(text, {.plain_walk = true})))
+          << keyword << " " << text;
+    }
+  }
+}
+
 // The plan, which guides the search, may try a keyword that the walk never comes to.
 TEST(Errors, AreNotLostToAKeywordThatHasNoBearing) {
   const auto schema_with = [](const std::string& keyword) {
