@@ -14,4 +14,4 @@ foreach(library IN ITEMS RAPIDJSON BOOST_JSON)
   endif()
 endforeach()
 # These headers may be of a later Boost than the rest of the program's, so they get a namespace of their own.
-target_compile_definitions(assay-values PRIVATE boost=boost_of_values)
+target_compile_definitions(assay-values PRIVATE boost=boost_of_values BOOST_NO_USER_CONFIG)
