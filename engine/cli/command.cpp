@@ -111,7 +111,8 @@ void CommandLine::heading(const std::string& title) { command_->option_defaults(
 
 void CommandLine::examples(std::initializer_list<std::string_view> lines, std::string_view statuses) {
   if (statuses.empty()) statuses = exit_statuses;
-  command_->footer(fmt::format("Examples:\n  {}\n\n{}", fmt::join(lines, "\n  "), statuses));
+  command_->footer(
+      fmt::format("Examples:\n  {}\n\n{}", fmt::join(lines.begin(), lines.end(), "\n  "), statuses));
 }
 
 int run_command(std::span<const CommandEntry> commands, int argc, const char* const* argv) {

@@ -9,7 +9,8 @@
 #include <cstdlib>
 #include <exception>
 #include <new>
-#include <string>
+
+#include <fmt/format.h>
 
 #ifdef __APPLE__
 #include <xlocale.h>
@@ -64,10 +65,12 @@ double nearest_double(std::string_view text) {
   if (double value = 0; std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc())
     return value;
 #endif
-  const std::string terminated(text);
+  fmt::memory_buffer terminated;  // on the stack, unless the number is very long
+  terminated.append(text);
+  terminated.push_back('\0');
   locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
   if (plain == nullptr) throw std::bad_alloc();
-  const double value = strtod_l(terminated.c_str(), nullptr, plain);
+  const double value = strtod_l(terminated.data(), nullptr, plain);
   freelocale(plain);
   return value;
 }

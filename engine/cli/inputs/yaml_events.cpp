@@ -1,8 +1,14 @@
 #include "cli/inputs/yaml_events.h"
 
 #include <fmt/format.h>
-#include <libfyaml.h>
 #include <simdjson.h>
+// In libfyaml 0.9.6 the whole header does not compile as strict C++, for its atomics. The parser is in this
+// part.
+#if __has_include(<libfyaml/libfyaml-core.h>)
+#include <libfyaml/libfyaml-core.h>
+#else
+#include <libfyaml.h>
+#endif
 
 #include <algorithm>
 #include <new>

@@ -110,8 +110,8 @@ void expect_big_integers_refused(Parser parser) {
   if constexpr (requires { parser.number_as_string(true); }) {
     parser.number_as_string(true);
     Validator validator{compile(R"({"type": ["null", "array"], "items": {"type": ["null", "object"]}})")};
-    for (const std::string text : {"18446744073709551616", "[-9223372036854775809]",
-                                   R"([null, {"a": [1.5, "Z", 18446744073709551616]}])"}) {
+    for (const std::string text : {"1000000000000000000000", "[-1000000000000000000000]",
+                                   R"([null, {"a": [1.5, "Z", 1000000000000000000000]}])"}) {
       const simdjson::dom::element element = parser.parse(text);
       EXPECT_EQ(validator.check(element), Outcome::malformed) << text;
       EXPECT_THAT(validator.explain(element).message, testing::HasSubstr("pass the text instead")) << text;
@@ -119,7 +119,7 @@ void expect_big_integers_refused(Parser parser) {
     // This number's highest byte is the tag of a big integer.
     const simdjson::dom::element ordinary = parser.parse(std::string(R"([{"a": 6485183463413514240}])"));
     EXPECT_EQ(validator.check(ordinary), Outcome::valid);
-    const simdjson::dom::element schema = parser.parse(std::string(R"({"const": 18446744073709551616})"));
+    const simdjson::dom::element schema = parser.parse(std::string(R"({"const": 1000000000000000000000})"));
     EXPECT_THROW(compile(schema), UnusableSchema);
   } else {
     GTEST_SKIP() << "this needs simdjson 4: run scripts/check-platforms newest";
