@@ -8,6 +8,7 @@ option(ASSAY_C "Build libassay-c, the shared library of the C API" ${PROJECT_IS_
 option(ASSAY_PYTHON "Build the Python package; pip sets this, see pyproject.toml" OFF)
 option(ASSAY_FUZZERS "Build the libFuzzer programs; see scripts/fuzz" OFF)
 option(ASSAY_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
+option(ASSAY_STATIC "Link no shared library; see scripts/build-static" OFF)
 option(ASSAY_WERROR "Treat compiler warnings as errors" OFF)
 set(outside_data "${PROJECT_SOURCE_DIR}/.cache/data") # where scripts/fetch-data puts it
 if(EXISTS "${PROJECT_SOURCE_DIR}/../shared")

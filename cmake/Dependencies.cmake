@@ -1,9 +1,17 @@
 # The libraries that the engine is built on.
+if(ASSAY_STATIC)
+  set(CMAKE_FIND_LIBRARY_SUFFIXES .a)
+  add_link_options(-static)
+endif()
 find_package(simdjson REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Boost REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
+if(ASSAY_STATIC)
+  find_package(ICU REQUIRED COMPONENTS data)
+  target_link_libraries(ICU::uc INTERFACE ICU::data)
+endif()
 find_package(Threads REQUIRED)
 find_package(uriparser CONFIG REQUIRED)
 # Only the optional regex backends and the programs need it.
