@@ -49,9 +49,12 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_STRIP_FILES ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-  # The programs need shared libraries, which dpkg-shlibdeps finds; only linking the library needs the rest.
+  # The programs need shared libraries, which dpkg-shlibdeps finds; linking the library needs the
+  # -dev packages, `assay scan` runs git, and `assay fetch` runs curl.
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libsimdjson-dev, nlohmann-json3-dev, libfmt-dev, libicu-dev, \
 libre2-dev, libpcre2-dev, liburiparser-dev, pkg-config, git, curl, ca-certificates")
+  # The validators that assay-suite can run beside assay.
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "nodejs, npm, python3-jsonschema")
   include(CPack)
 endif()
