@@ -59,35 +59,42 @@ template <int levels = 2>
   return mark;
 }
 
-// Records tend to differ in one member, such as a name, so an object is marked by its member of the name that
-// comes first in the first object. It must not be repeated; a repeat anywhere else cannot make two alike.
+// Records tend to differ in one member, such as a name, so an object is marked by its member of one name:
+// that which stands at `position` in the first object. It must not be repeated; a repeat anywhere else cannot
+// make two alike.
 class ItemMarker {
  public:
+  explicit ItemMarker(std::size_t position = 0) : to_skip_(position) {}
+
   [[gnu::always_inline]] std::optional<std::uint64_t> mark(TapeView item) {
     std::uint64_t result = shallow_mark(item);
     if (item.kind_bit() != bit(Kind::object)) return result;
     if (item.rough_size() > FewMarks::capacity) return std::nullopt;
     bool found = false;
     for (auto member = item.members(); member.more(); member.next()) {
-      if (key_.data() == nullptr) key_ = member.name();
+      if (key_.data() == nullptr) {
+        if (to_skip_-- > 0) continue;
+        key_ = member.name();
+      }
       if (key_.size() > longest_key) return std::nullopt;
       if (!same_text<true>(member.name(), key_)) continue;
       if (found) return std::nullopt;
       found = true;
       result = ~shallow_mark(member.value());
     }
-    return result;
+    return key_.data() == nullptr && item.rough_size() > 0 ? std::nullopt : std::optional(result);
   }
 
  private:
   static constexpr std::size_t longest_key = 64;  // since comparing it costs no steps
+  std::size_t to_skip_;
   std::string_view key_;
 };
 
-inline bool has_few_distinct_items(TapeView array) {
+inline bool has_few_distinct_items(TapeView array, std::size_t position = 0) {
   if (array.rough_size() > FewMarks::capacity) return false;
   FewMarks marks;
-  ItemMarker marker;
+  ItemMarker marker(position);
   for (auto item = array.items(); item.more(); item.next()) {
     const std::optional<std::uint64_t> mark = marker.mark(item.value());
     if (!mark || !marks.add(*mark)) return false;

@@ -136,24 +136,25 @@ const Rule* Builder::dispatch(Goal& goal, const Conjunction& conjunction, std::s
 
   std::vector<const Rule*> rules;
   for (auto& [left, undecided] : best.cases) {
-    goal.facts.push_back(&best.tag.facts[rules.size()]);
+    goal.facts.push_back(&best.tag->facts[rules.size()]);
     rules.push_back(decide(goal, std::move(left), undecided > 0 ? room / best.cases.size() : room));
     goal.facts.pop_back();
   }
-  return lower_dispatch(*this, best.tag, rules);
+  return lower_dispatch(*this, *best.tag, rules);
 }
 
 Builder::Split Builder::split(Goal& goal, const Conjunction& conjunction, std::string_view name) {
-  Split made{describe_tag(judge_, goal.roots, name, arena)};
+  Tag& tag = goal.tags[name];
+  if (tag.values == nullptr) tag = describe_tag(judge_, goal.roots, name, arena);
+  Split made{&tag};
   // Each fact costs a look at every branch. With too many, what an index can take is left to it.
   const auto suits_index = [](const Clause& clause) {
     return is_union(clause.op) || (clause.op == Op::condition && clause.branches[2] == no_node);
   };
-  if (made.tag.facts.size() > fuel.share() && std::ranges::any_of(conjunction.clauses, suits_index))
-    return made;
+  if (tag.facts.size() > fuel.share() && std::ranges::any_of(conjunction.clauses, suits_index)) return made;
 
   const std::set<Clause> before(conjunction.clauses.begin(), conjunction.clauses.end());
-  for (const Fact& fact : made.tag.facts) {
+  for (const Fact& fact : tag.facts) {
     goal.facts.push_back(&fact);
     Conjunction left = fuse(goal);
     goal.facts.pop_back();

@@ -10,6 +10,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -68,6 +69,7 @@ class Builder {
     bool tracked = false;
     Op op = Op::all_of;
     std::vector<const Fact*> facts = {};
+    std::map<std::string_view, Tag> tags = {};  // of the roots, as far as they have been described
   };
 
   // What is left of a goal under each fact of a tag.
@@ -76,7 +78,7 @@ class Builder {
       Conjunction conjunction;
       std::size_t undecided;  // how many of the goal's clauses are left as they were
     };
-    Tag tag;
+    const Tag* tag = nullptr;
     std::vector<Case> cases = {};
     bool is_useful = false;   // some case that can pass has fewer clauses undecided
     bool is_complete = true;  // none has any

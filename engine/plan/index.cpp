@@ -99,8 +99,8 @@ const Rule* Builder::index(const Goal& outer, Clause& clause) {
   }
 
   std::vector<const Rule*> rules;
-  for (const Fact& fact : std::span(tag.facts).first(first_listed))
-    sort_out(goal, {&fact, 1}, clause.branches, rules);
+  sort_out(goal, {&tag.facts[Tag::absent], 1}, clause.branches, rules);
+  sort_out(goal, {&tag.facts[Tag::unlisted], 1}, clause.branches, rules);
   sort_out(goal, std::span(tag.facts).subspan(first_listed), clause.branches, rules);
   return lower_dispatch(*this, tag, rules);
 }

@@ -186,6 +186,12 @@ template <class Cursor>
   if (is_short ? json::has_few_distinct_items(array)
                : runner.comparer.has_distinct_records(array, runner.budget))
     return true;
+  // Trying a few more of a record's members costs far less than hashing all of it.
+  constexpr std::size_t most_members = 4;
+  const bool has_records = is_short && array.items().value().kind() == Kind::object;
+  for (std::size_t position = 1; has_records && position < most_members; ++position) {
+    if (json::has_few_distinct_items(array, position)) return true;
+  }
   refuse_repeats_within(runner, array);
   return !runner.comparer.find_equal_items(array, runner.budget);
 }

@@ -141,6 +141,7 @@ Tag describe_tag(Judge& judge, std::span<const NodeId> roots, std::string_view n
 
   tag.facts = {{name, false}, {name, true}};
   tag.fact_of = {Tag::unlisted};
+  tag.facts.reserve(values.size() + 1);
   std::map<std::tuple<Kinds, bool, std::vector<const Keyword*>>, std::size_t> known;
   for (std::size_t number = 1; number < values.size(); ++number) {
     const Kinds kinds = schema::kinds_equal_to(values[number]);
