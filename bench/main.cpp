@@ -76,7 +76,8 @@ void apply_presets(Request& request) {
   if (request.summary) request.filters.emplace_back("^(sample|corpus)/.*/(parse|text)$");
   if (request.quick) {
     request.exclusions.emplace_back(
-        "^(regex|lookaround|format|growth|sweep)/|/(unpadded|schema|invalid|invalid-parse|explain)$");
+        "^(regex|lookaround|format|growth|sweep|openapi|default-options)/|/"
+        "(unpadded|schema|invalid|invalid-parse|explain)$");
     request.exclusions.emplace_back(
         "^dispatch/[^/]*/[^/]*$|^dispatch/.*/simdjson$|^(dispatch|unevaluated)/.*/parse$");
   }

@@ -112,6 +112,8 @@ std::vector<Summary> all_summaries() {
        {per_byte_column("text", "text"), per_byte_column("compile", "compile")}},
       {"Two threads / one", "^sample/", {ratio_column("speed", "threads-1", "threads-2")}},
       {"Samples", "^sample/", corpus},
+      {"OpenAPI descriptions", "^openapi/", corpus},
+      {"Corpora, with default options", "^default-options/", corpus},
       {"MCP and A2UI", "^(mcp|a2ui)/", corpus},
       {"Values of each library / bare parse", "^(sample|corpus)/", values},
       {"Lint",

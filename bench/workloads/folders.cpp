@@ -71,6 +71,16 @@ std::vector<Job> load_corpus(const fs::path& folder) {
   return {job};
 }
 
+// With the default options, under which most dialects check formats. What they reject is left out.
+std::vector<Job> load_with_defaults(const fs::path& folder) {
+  Job job{.schema = read_text(folder / "schema.json"), .valid = read_lines(folder / "instances.jsonl")};
+  const Schema schema = compile(job.schema);
+  std::erase_if(job.valid, [&](const std::string& document) {
+    return schema.explain(document, {.plain_walk = true}).outcome != Outcome::valid;
+  });
+  return {job};
+}
+
 std::vector<Job> load_mcp_tools(const fs::path& file) {
   std::vector<Job> jobs;
   for (const std::string& line : read_lines(file)) {
@@ -132,6 +142,9 @@ void add_corpora(Workloads& workloads, const fs::path& folder) {
   for (const fs::path& corpus : folders_with("instances.jsonl", folder)) {
     workloads.push_back(
         {"corpus/" + corpus.filename().string(), corpus_modes, [=] { return load_corpus(corpus); }});
+    workloads.push_back({"default-options/" + corpus.filename().string(), {"parse", "text"}, [=] {
+                           return load_with_defaults(corpus);
+                         }});
   }
 }
 

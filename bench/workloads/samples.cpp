@@ -85,6 +85,29 @@ Job formula_job(std::size_t name_length) {
   return {.schema = R"({"oneOf":[{"anyOf":[)" + branches + R"(]},{"not":{"oneOf":[)" + branches + "]}}]}"};
 }
 
+// A description of `count` kinds of event, and a batch of them as its entry point.
+Job openapi_job(std::string_view version, std::size_t count) {
+  const std::string events = repeat(R"("Event%i":{"allOf":[{"$ref":"#/components/schemas/Base"},
+      {"required":["%p"],"properties":{"kind":{"enum":["kind-%i"]},"%p":{"type":"string","maxLength":40}}}]})",
+                                    count);
+  const std::string_view nullable =
+      version.starts_with("3.0") ? R"("string","nullable":true)" : R"(["string","null"])";
+  Job job = array_job(
+      {"{}",
+       each_numbered(R"({"id":%n,"kind":"kind-%i","at":"20%m-%m-%mT%m:%m:%mZ","note":null,"%p":"%w %w"})",
+                     count),
+       R"({"id":1,"kind":"kind-1"})"});
+  job.schema =
+      fmt::format(R"({{"openapi":"{}","info":{{"title":"Events","version":"1"}},"paths":{{}},
+      "components":{{"schemas":{{{},
+        "Base":{{"type":"object","required":["id","kind"],"properties":{{"id":{{"type":"integer","format":"int32"}},
+          "kind":{{"type":"string"}},"at":{{"type":"string","format":"date-time"}},"note":{{"type":{}}}}}}},
+        "Batch":{{"type":"array","items":{{"discriminator":{{"propertyName":"kind"}},"oneOf":[{}]}}}}}}}}}})",
+                  version, events, nullable, repeat(R"({"$ref":"#/components/schemas/Event%i"})", count));
+  job.options.fragment = "/components/schemas/Batch";
+  return job;
+}
+
 void add_growth(Workloads& workloads, std::size_t scale) {
   const auto name = [&](std::string_view what) { return fmt::format("growth/{}/{}x", what, scale); };
   workloads.push_back(
@@ -105,6 +128,12 @@ void add_samples(Workloads& workloads) {
   workloads.push_back({"sample/settings", modes, [] { return std::vector{document_job(settings(60))}; }});
   workloads.push_back({"sample/components", modes, [] { return std::vector{document_job(components())}; }});
   for (const std::size_t scale : {1, 10, 100}) add_growth(workloads, scale);
+  for (const std::string_view version : {"3.0.3", "3.1.0"}) {
+    for (const std::size_t count : {10, 1000}) {
+      workloads.push_back({fmt::format("openapi/{}/{}", version, count), join({check_modes, compile_modes}),
+                           [=] { return std::vector{openapi_job(version, count)}; }});
+    }
+  }
 }
 
 }  // namespace assay::bench

@@ -28,28 +28,6 @@ bool is_small_integer(const json::Number& number) {
   return number.form == json::Number::Form::int64 && std::abs(number.nearest) < 1e15;
 }
 
-// Tests each of a set of numbers.
-template <class Is>
-bool all_numbers(const ValueSet& set, Is is) {
-  return std::ranges::all_of(set.values().subspan(1),
-                             [&](Value value) { return is(json::number_of(value)); });
-}
-
-// To an integer, the values 1, 2, 3 are a range. False unless they are all in a row.
-bool narrow_to_values(NumberRule& rule) {
-  double first = HUGE_VAL;
-  double last = -HUGE_VAL;
-  const bool are_small = all_numbers(*rule.values, [&](const json::Number& number) {
-    first = std::min(first, number.nearest);
-    last = std::max(last, number.nearest);
-    return is_small_integer(number);
-  });
-  if (!are_small || last - first + 2 != static_cast<double>(rule.values->values().size())) return false;
-  rule.above = std::max(rule.above, first - 0.5);
-  rule.below = std::min(rule.below, last + 0.5);
-  return true;
-}
-
 const Rule* lower_number(Builder& builder, const Recipe& recipe, const ValueSet* values) {
   NumberRule rule;
   std::vector<NumberRule::Bound> bounds;
@@ -72,8 +50,9 @@ const Rule* lower_number(Builder& builder, const Recipe& recipe, const ValueSet*
     if (bound.is_lower()) rule.above = std::max(rule.above, bound.number.nearest - slack);
     if (!bound.is_lower()) rule.below = std::min(rule.below, bound.number.nearest + slack);
   }
+  const auto is_whole = [](Value value) { return is_integer(json::number_of(value)); };
   const bool are_whole = values != nullptr && rule.integers == json::Integers::by_value &&
-                         all_numbers(*values, [](const json::Number& number) { return is_integer(number); });
+                         std::ranges::all_of(values->values().subspan(1), is_whole);
   if (recipe.kind == Kind::integer || are_whole) rule.integers = json::Integers::not_required;
   rule.bounds = builder.arena.copy(bounds);
   rule.divisors = builder.arena.copy(divisors);
@@ -83,7 +62,7 @@ const Rule* lower_number(Builder& builder, const Recipe& recipe, const ValueSet*
     rule.shape = Shape::scalar;
   } else if (!divisors.empty() || rule.integers != json::Integers::not_required) {
     rule.shape = Shape::number;
-  } else if (values == nullptr || (recipe.kind == Kind::integer && narrow_to_values(rule))) {
+  } else if (values == nullptr) {
     rule.shape = Shape::number_range;
   } else {
     rule.shape = bounds.empty() ? Shape::value_set : Shape::number;
@@ -234,13 +213,6 @@ std::uint32_t number_in(Builder& builder, const ValueSet& set, Value value) {
   return set.find(value, builder.comparer, builder.fuel.budget());
 }
 
-// Whether the rule asks for its values and for nothing else.
-bool is_set(const Rule& rule) {
-  if (rule.shape != Shape::number_range)
-    return rule.shape == Shape::string_set || rule.shape == Shape::value_set;
-  return rule.values != nullptr && static_cast<const NumberRule&>(rule).bounds.empty();
-}
-
 // Takes from a union the branches that are sets, and gives one set: of the values in any of them, or for
 // `oneOf`, in exactly one. Null if it takes none.
 const ValueSet* take_sets(Builder& builder, Clause& clause, Kind kind) {
@@ -249,7 +221,7 @@ const ValueSet* take_sets(Builder& builder, Clause& clause, Kind kind) {
   for (const NodeId branch : clause.branches) {
     if (!builder.fuel.can_spare()) return nullptr;
     const Rule& rule = *builder.operand_rule(branch, kind, clause.marks);
-    if (is_set(rule)) {
+    if (rule.shape == Shape::string_set || rule.shape == Shape::value_set) {
       builder.fuel.look(rule.values->values().size());
       listed.insert(listed.end(), rule.values->values().begin() + 1, rule.values->values().end());
     } else {

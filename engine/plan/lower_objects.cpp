@@ -11,7 +11,7 @@
 //   operand 1   needs the flag of "uses", and nothing else
 //   operand 2   needs the flag of "run"; only then is its own rule run
 //
-// Where the flags alone decide, as in any formula of `required`, the verdicts are worked out ahead.
+// Where the flags alone decide, as in a union of `required`, the verdicts are worked out ahead.
 #include <algorithm>
 #include <bit>
 
@@ -26,9 +26,6 @@ constexpr std::size_t few_names = 4;  // as many as are worth a flag for one ope
 constexpr std::uint32_t most_tabulated_flags = 8;
 
 bool is_verdict(const Rule* rule) { return rule == &accept || rule == &reject; }
-
-// The test looks at the object through its operands alone.
-bool is_combination(const Test& test) { return !test.operands.empty() && test.edge == nullptr; }
 
 // If every branch of one of the rule's unions needs a name, the rule needs one of those names.
 Names names_of_a_union(const ObjectRule& rule) {
@@ -65,21 +62,18 @@ std::uint64_t bits_that_start(const Test& test) {
 
 // Whether the flags alone answer all of the rule's tests.
 bool has_only_flag_tests(const ObjectRule& rule) {
-  const auto needs_no_loop = [](const Test& test) {
-    return is_combination(test) &&
-           std::all_of(test.operands.begin(), test.operands.end(),
-                       [](const Operand& operand) { return is_verdict(operand.rule); });
-  };
-  return rule.verdicts != nullptr || std::all_of(rule.tests.begin(), rule.tests.end(), needs_no_loop);
+  return std::ranges::all_of(rule.tests, [](const Test& test) {
+    return test.custom == nullptr && test.edge == nullptr &&
+           std::ranges::all_of(test.operands, is_verdict, &Operand::rule);
+  });
 }
 
 // An operand, until the names that it needs have flags.
 struct DraftOperand {
   const Rule* rule;
-  Names all_of = {};      // it fails without any one of these,
-  Names one_of = {};      // or without all of these;
-  Names run_for = {};     // it passes without all of these
-  Names in_formula = {};  // empty unless the presence of these is all that it asks about
+  Names all_of = {};   // it fails without any one of these,
+  Names one_of = {};   // or without all of these;
+  Names run_for = {};  // it passes without all of these
 };
 
 // Makes a rule's tests and flags. The names that they need are added to `names`, from which the caller makes
@@ -127,7 +121,7 @@ class TestMaker {
     }
     for (const Test& test : tests) rule_.test_bits |= bits_that_start(test);
     rule_.tests = builder_.arena.copy(tests);
-    if (builder_.fuel.can_spare() && std::all_of(tests.begin(), tests.end(), is_combination)) tabulate();
+    if (builder_.fuel.can_spare() && has_only_flag_tests(rule_)) tabulate();
   }
 
  private:
@@ -135,12 +129,10 @@ class TestMaker {
     Test test;
     std::vector<DraftOperand> operands;
   };
-  // For each name of a formula, its bit in this rule and its bit in the formula's own rule.
-  using Translation = std::vector<std::pair<std::uint64_t, std::uint64_t>>;
 
   void add_test(const Test& test, std::vector<DraftOperand> operands) {
     for (const DraftOperand& operand : operands) {
-      for (const Names* names : {&operand.all_of, &operand.one_of, &operand.run_for, &operand.in_formula})
+      for (const Names* names : {&operand.all_of, &operand.one_of, &operand.run_for})
         names_.insert(names_.end(), names->begin(), names->end());
     }
     drafts_.push_back({test, std::move(operands)});
@@ -158,21 +150,15 @@ class TestMaker {
     const auto& inner = static_cast<const ObjectRule&>(*rule);
     builder_.fuel.look(inner.names.size() + 1);
     DraftOperand operand{rule};
-    const auto properties = inner.names.entries().subspan(1);
     Names checked;
-    for (const ObjectRule::Property& property : properties) {
+    for (const ObjectRule::Property& property : inner.names.entries().subspan(1)) {
       if (property.flag < inner.required_count) operand.all_of.push_back(property.text());
       if (!property.child.is_trivial()) checked.push_back(property.text());
     }
-    const bool ignores_the_rest = rule->shape == inner.loop && inner.names.missing().child.is_trivial();
-    const bool is_open = ignores_the_rest && inner.tests.empty();
+    const bool is_open =
+        rule->shape == inner.loop && inner.names.missing().child.is_trivial() && inner.tests.empty();
     if (is_open && checked.empty()) return {&accept, std::move(operand.all_of)};
 
-    // A formula asks only which of a few names there are, and has the answers in a table.
-    if (ignores_the_rest && checked.empty() && inner.verdicts != nullptr &&
-        properties.size() <= most_tabulated_flags) {
-      for (const ObjectRule::Property& property : properties) operand.in_formula.push_back(property.text());
-    }
     if (operand.all_of.size() > few_names) operand.all_of.resize(few_names);
     if (operand.all_of.empty()) operand.one_of = names_of_a_union(inner);
     // Without names of its own, this rule would loop only for the sake of these.
@@ -212,35 +198,8 @@ class TestMaker {
     return operand;
   }
 
-  Translation translation_for(const Rule* rule) {
-    Translation translation;
-    if (is_verdict(rule)) return translation;
-    for (const ObjectRule::Property& property :
-         static_cast<const ObjectRule*>(rule)->names.entries().subspan(1)) {
-      builder_.fuel.look(1 + property.size() / 64);
-      translation.emplace_back(rule_.names.find(property.text()).child.bits, property.child.bits);
-    }
-    return translation;
-  }
-
-  // The operand is a verdict or a formula.
-  static bool passes(const Operand& operand, const Translation& translation, std::uint64_t seen) {
-    if (!operand.admits(seen)) return false;
-    if (is_verdict(operand.rule)) return operand.rule == &accept;
-    const auto& formula = static_cast<const ObjectRule&>(*operand.rule);
-    std::uint64_t its_flags = 0;
-    for (const auto& [own_bit, its_bit] : translation) its_flags |= (seen & own_bit) != 0 ? its_bit : 0;
-    return (~its_flags & formula.required_bits) == 0 && formula.verdicts[its_flags >> formula.verdict_shift];
-  }
-
   // Tests run once the required names are known to be there, so only the other flags can vary.
   void tabulate() {
-    for (const DraftTest& draft : drafts_) {
-      for (const DraftOperand& operand : draft.operands) {
-        if (is_verdict(operand.rule)) continue;
-        if (operand.in_formula.empty() || bits_if_room(operand.in_formula) == 0) return;
-      }
-    }
     const std::uint32_t varying = rule_.flag_count - rule_.required_count;
     if (varying == 0 || varying > most_tabulated_flags || rule_.flag_count > word_flags) return;
 
@@ -248,14 +207,12 @@ class TestMaker {
     rule_.verdict_shift = std::countr_zero(bit_of_flag(rule_.required_count));
     for (const Test& test : rule_.tests) {
       builder_.fuel.look(verdicts.size() * test.operands.size() / 2);
-      std::vector<Translation> translations;
-      for (const Operand& operand : test.operands) translations.push_back(translation_for(operand.rule));
       for (std::uint64_t flags = 0; flags < verdicts.size(); ++flags) {
         const std::uint64_t seen = rule_.required_bits | flags << rule_.verdict_shift;
-        const auto operand_passes = [&](const Operand& operand) {
-          return passes(operand, translations[&operand - test.operands.data()], seen);
+        const auto passes = [&](const Operand& operand) {
+          return operand.admits(seen) && operand.rule == &accept;
         };
-        verdicts[flags] = verdicts[flags] && test.combines(operand_passes);
+        verdicts[flags] = verdicts[flags] && test.combines(passes);
       }
     }
     rule_.verdicts = verdicts.data();
