@@ -19,6 +19,7 @@ ValueSet::ValueSet(std::span<const Value> values, Arena& arena, json::Comparer& 
   values_ = distinct;
   std::uint32_t last_string = 0;
   std::uint32_t last = strings_.size();
+  double past_largest = 0;
   for (const Value& value : values) {
     if (json::kind_of(value) == json::Kind::string) {
       if (last_string < strings_.size() && value.string() == strings_.entries()[last_string + 1].text())
@@ -30,8 +31,15 @@ ValueSet::ValueSet(std::span<const Value> values, Arena& arena, json::Comparer& 
     if (slot.number != missing) continue;
     slot = {hash, ++last};
     distinct[last] = value;
+    if (value.type() == Type::number) past_largest = std::max(past_largest, value.number() + 1);
   }
   values_ = distinct.first(last + 1);
+
+  const double room = 8.0 * (last - strings_.size());
+  const auto small =
+      arena.array<std::uint32_t>(past_largest <= room ? static_cast<std::size_t>(past_largest) : 0);
+  for (std::uint64_t i = 0; i < small.size(); ++i) small[i] = find(json::Number::of(i), budget);
+  small_integers_ = small;
 }
 
 std::uint32_t ValueSet::find(const Value& value, json::Comparer& comparer, Budget& budget) const {

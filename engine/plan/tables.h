@@ -189,6 +189,8 @@ class ValueSet {
 
   const NameTable<Name>& strings() const { return strings_; }
   [[gnu::always_inline]] std::uint32_t find(const json::Number& number, Budget& budget) const {
+    if (number.form == json::Number::Form::int64 && number.bits < small_integers_.size())
+      return small_integers_[number.bits];
     const auto is_same = [&](Value known) {
       return (json::TapeView(known).kind_bit() & json::number_kinds) != 0 &&
              std::is_eq(compare(number, json::number_of(known), &budget));
@@ -214,7 +216,8 @@ class ValueSet {
   }
 
   NameTable<Name> strings_;
-  std::span<Slot> slots_;  // for all that are not strings; a power of two of them
+  std::span<Slot> slots_;                          // for all that are not strings; a power of two of them
+  std::span<const std::uint32_t> small_integers_;  // by value; a shortcut past the slots
   std::span<const Value> values_;
 };
 
