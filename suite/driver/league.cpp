@@ -57,7 +57,8 @@ table::Table by_dialect(const Conformance& conformance) {
     const std::map<Dialect, Tally> tallies = tallies_by_dialect(conformance, run);
     auto row = made.rows.begin();
     for (const auto& [dialect, tally] : all) {
-      (row++)->push_back(tallies.contains(dialect) ? table::Cell(tallies.at(dialect).passed) : table::Cell());
+      table::Cell& cell = (row++)->emplace_back();
+      if (tallies.contains(dialect)) cell = tallies.at(dialect).passed;
     }
   }
   return made;
@@ -80,8 +81,10 @@ table::Table by_keyword(const Conformance& conformance) {
   for (const auto& [keyword, tallies] : keywords) {
     std::vector<table::Cell>& row = made.rows.emplace_back(1, keyword);
     // Rounded down, so that 100 means every test.
-    for (const Tally& tally : tallies)
-      row.push_back(tally.tests() > 0 ? table::Cell(tally.passed * 100 / tally.tests()) : table::Cell());
+    for (const Tally& tally : tallies) {
+      table::Cell& cell = row.emplace_back();
+      if (tally.tests() > 0) cell = tally.passed * 100 / tally.tests();
+    }
   }
   return made;
 }

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "assay/options.h"
 #include "authoring/words.h"
 
 namespace assay::suite {
