@@ -203,7 +203,7 @@ std::vector<LintFinding> Linter::take_findings(std::string_view text) {
 std::string Linter::show(NodeId node) const {
   const std::string pointer = pointer_to(graph, node);
   budget.spend(50 + pointer.size());
-  const std::string fragment = schema::excerpt_uri("#" + pointer);
+  std::string fragment = schema::excerpt_uri("#" + pointer);
   if (is_own(node)) return fragment;
   return fmt::format("{} of {}", fragment,
                      compilation_.registry.show(compilation_.origin_of(node).source->name));
