@@ -10,6 +10,7 @@
 #include "authoring/sampler.h"
 
 namespace assay::authoring {
+namespace {
 
 constexpr std::uint64_t steps_for_a_document = 500'000;  // to begin with
 constexpr std::size_t most_remembered = 1'000'000;       // documents, for telling repeats
