@@ -16,6 +16,7 @@ namespace assay::authoring {
 namespace {
 
 constexpr std::uint64_t steps_for_a_witness = 400'000;
+constexpr std::uint64_t steps_for_shrinking = 2'000'000;
 constexpr int blind_tries = 40;
 
 // Notes the members of a document that a schema has something to say about.
@@ -71,7 +72,6 @@ class CompatCheck::Work {
     const Outcome before = old_.check(text);
     const Outcome after = before == Outcome::valid ? new_.check(text) : before;
     if (before != Outcome::valid || after != Outcome::invalid) return after;
-    has_broken_sample_ = true;
     const json::Document document(text, limits().document_depth);
     model_.budget().run(text.size(), [&] {
       consider(Tree::of(document.root()), true);
@@ -83,8 +83,8 @@ class CompatCheck::Work {
   Compatibility finish() {
     Compatibility answer;
     std::vector<Doubt> doubts;
-    if (!has_broken_sample_ && prove(doubts)) return {Compatibility::Verdict::compatible};
-    if (has_broken_sample_) prove(doubts);
+    // A sample can break at a new property that the proof has excused.
+    if (prove(doubts) && breaks_.empty()) return {Compatibility::Verdict::compatible};
     model_.run([&] {
       within(model_.allowance(), [&] { seek_witnesses(doubts); });
       return true;
@@ -149,15 +149,14 @@ class CompatCheck::Work {
     Sampler sampler(model_);
     Random random(1);
     const auto try_route = [&](std::span<const Aim> route, int round) {
-      model_.budget().spend(1'000);  // which throws once all is spent, unlike the attempt
+      model_.budget().spend(1'000);  // which ends the search once the whole budget is spent
       std::optional<Tree> document;
       const Request request{model_.entry(0), route, nullptr, round % 3 == 2 ? std::size_t{10} : 0,
                             round == 0};
       const std::uint64_t steps =
-          round == 1 ? std::max(steps_for_a_witness, model_.allowance() / (8 + doubts.size()))
+          round == 1 ? std::max(steps_for_a_witness, model_.allowance() / (2 + doubts.size()))
                      : steps_for_a_witness;
-      model_.budget().attempt(steps,
-                              [&] { return (document = sampler.sample(random, request)).has_value(); });
+      within(steps, [&] { document = sampler.sample(random, request); });
       if (document) consider(std::move(*document), false);
       return document.has_value();
     };
@@ -186,12 +185,8 @@ class CompatCheck::Work {
     return error.absoluteKeywordLocation + ' ' + (is_any_name ? "" : error.property);
   }
 
-  // The new schema's errors, if the old one accepts the document.
-  Report judge(const std::string& text) {
-    model_.budget().spend(200 + 2 * text.size());
-    if (old_.check(text) != Outcome::valid || new_.check(text) != Outcome::invalid) return {};
-    model_.budget().spend(2'000);
-    return new_.explain(text);
+  bool is_witness(const std::string& text) const {
+    return old_.check(text) == Outcome::valid && new_.check(text) == Outcome::invalid;
   }
 
   bool has_new_property(const std::string& text) {
@@ -205,33 +200,42 @@ class CompatCheck::Work {
     return std::ranges::any_of(declared.members, [&](const void* member) { return !known.contains(member); });
   }
 
+  // Leaves only what the cause needs, as far as a share of the budget goes.
+  void shrink_witness(const Tree& document, const std::string& cause, Break& found) {
+    within(steps_for_shrinking + 200 * found.witness.size(), [&] {
+      shrink_document(document, [&](const Tree& smaller) {
+        std::string text = smaller.to_json();
+        model_.budget().spend(200 + 2 * text.size());
+        if (!is_witness(text)) return false;
+        model_.budget().spend(2'000);
+        const Report report = new_.explain(text);
+        const auto same =
+            std::ranges::find(report.errors, cause, [this](const Error& error) { return cause_of(error); });
+        if (same == report.errors.end()) return false;
+        found.witness = std::move(text);
+        found.error = *same;
+        found.holds_secrets = found.holds_secrets && report.holds_secrets;
+        return true;
+      });
+    });
+  }
+
   // Keeps a witness for each cause that the document is the first to show.
   void consider(const Tree& document, bool is_sample) {
     const std::string text = document.to_json();
-    Report report;
-    // Any document that is kept has been checked, whatever stops the rest.
-    if (old_.check(text) == Outcome::valid && new_.check(text) == Outcome::invalid)
-      report = new_.explain(text);
+    if (!is_witness(text)) return;
+    const Report report = new_.explain(text);
     for (const Error& error : report.errors) {
       const std::string cause = cause_of(error);
       const auto known = causes_.find(cause);
       if (is_full() || (known != causes_.end() && (is_sample || !known->second))) continue;
-      Break found{text, error, {}, false, is_sample && report.holds_secrets};
-      within(model_.allowance(), [&] {
-        shrink_document(document, [&](const Tree& smaller) {
-          std::string smaller_text = smaller.to_json();
-          Report again = judge(smaller_text);
-          const auto same =
-              std::ranges::find(again.errors, cause, [this](const Error& other) { return cause_of(other); });
-          if (same == again.errors.end()) return false;
-          found = {std::move(smaller_text), std::move(*same), {}, false, is_sample && again.holds_secrets};
-          return true;
-        });
-        found.is_new_property = has_new_property(found.witness);
-      });
-      if (found.is_new_property && (known != causes_.end() || (options_.allow_new_properties && !is_sample)))
-        continue;
-      found.place = model_.place_of(1, found.error.absoluteKeywordLocation);
+      const bool may_be_excused = options_.allow_new_properties && !is_sample;
+      // If the budget does not last to tell, it must not raise an alarm that the option would have stopped.
+      Break found{text, error, model_.place_of(1, error.absoluteKeywordLocation), may_be_excused,
+                  is_sample && report.holds_secrets};
+      shrink_witness(document, cause, found);
+      within(model_.allowance(), [&] { found.is_new_property = has_new_property(found.witness); });
+      if (found.is_new_property && (may_be_excused || known != causes_.end())) continue;
       causes_[cause] = found.is_new_property;
       breaks_.push_back(std::move(found));
     }
@@ -243,7 +247,6 @@ class CompatCheck::Work {
   std::vector<Break> breaks_;
   std::map<std::string, bool> causes_;  // and whether each has been seen only with a new property
   std::set<std::string_view> old_names_;
-  bool has_broken_sample_ = false;
   std::string limit_;
 };
 

@@ -89,7 +89,7 @@ class Generator::Search {
         routes_(model_),
         random_(options.seed),
         is_patient_(options.words == nullptr),
-        steps_(is_patient_ ? steps_for_a_document : steps_for_a_document / 5) {
+        steps_(is_patient_ ? steps_for_a_document : steps_for_a_document / 10) {
     model_.run([this] { return &coverage_.emplace(model_.graph(), model_.budget()); });
     std::vector<const Goal*> goals;
     for (const Goal& goal : coverage_->goals()) {
@@ -100,7 +100,7 @@ class Generator::Search {
   }
 
   std::optional<Tree> valid() {
-    for (int tries = 0; tries < 3; ++tries) {
+    for (int tries = is_patient_ ? 3 : 1; tries > 0; --tries) {
       while (!to_cover_.empty() && to_cover_.back()->hits > 0) to_cover_.pop_back();
       if (to_cover_.empty() || !last_valid_) break;
       const Goal* goal = to_cover_.back();
@@ -108,7 +108,8 @@ class Generator::Search {
       if (keep_valid(draw(goal, varied_room()))) return last_valid_;
     }
     // Once there seem to be no more documents, the search for another is brief.
-    const int tries = !is_patient_ ? 3 : repeats_ > 20 ? 2 : 12;
+    int tries = repeats_ > 20 ? 2 : 12;
+    if (!is_patient_) tries = last_valid_ ? 1 : repeats_ < 2 ? 2 : 0;
     for (int done = 0; done < tries; ++done) {
       if (!last_valid_ && !obstacle.limit.empty() && !try_harder()) break;
       if (keep_valid(draw(nullptr, !last_valid_ && done > 0 ? 0 : varied_room()))) return last_valid_;
@@ -121,7 +122,8 @@ class Generator::Search {
   std::optional<Tree> near_miss() {
     // A valid document tells how many steps one takes.
     if (is_patient_ && !last_valid_ && !last_miss_ && !valid()) steps_ = steps_for_a_document;
-    for (int done = 0; !to_break_.empty() && done < (is_patient_ && !last_miss_ ? 300 : 8); ++done) {
+    const int tries = !is_patient_ ? 2 : last_miss_ ? 8 : 300;
+    for (int done = 0; !to_break_.empty() && done < tries; ++done) {
       Target target = to_break_.front();
       to_break_.pop_front();
       std::optional<Tree> document = draw(target.goal, target.failures == 0 ? varied_room() / 2 : 0);

@@ -229,6 +229,14 @@ schema::Truth Model::truth(const Keyword& keyword) {
   return schema::combine(keyword, json::all_kinds, [this](NodeId node) { return truth(node); });
 }
 
+const schema::Outline& Model::outline(NodeId node) {
+  const auto known = outlines_.find(node);
+  if (known != outlines_.end()) return known->second;
+  const schema::Outline& made = outlines_.emplace(node, analysis_.outline(node)).first->second;
+  budget_.spend(40 * made.properties.size());  // for their memory
+  return made;
+}
+
 void Model::find_twins() { shapes_ = Twins(*this).find(); }
 
 bool Model::passes(NodeId node, Value value, const Keyword* waived) {

@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "assay/assay.h"
@@ -70,6 +71,7 @@ class Model {
 
   schema::Truth truth(NodeId node) { return analysis_.summary(node).truth; }
   schema::Truth truth(const Keyword& keyword);
+  const schema::Outline& outline(NodeId node);
 
   // The subschema that this one amounts to, past those that hold only a reference.
   NodeId target(NodeId node) { return analysis_.summary(node).target; }
@@ -137,6 +139,7 @@ class Model {
   walk::Walk walk_;
   std::vector<NodeId> shapes_;
   schema::NodeMemo<bool> searched_;
+  std::unordered_map<NodeId, schema::Outline> outlines_;
   PatternSearch strings_;
 };
 

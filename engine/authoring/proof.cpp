@@ -134,15 +134,29 @@ bool Prover::claim(std::vector<NodeId> known, NodeId goal, bool excuses_new_prop
 
 bool Prover::follows(const Constraints& known, NodeId goal, Effort effort) {
   model_.budget().spend(8);
-  if (goal == no_node || known.passes(goal) || model_.truth(goal).passes(known.kinds())) return true;
-  if (known.listed() != nullptr && listed_values_pass(known, {goal})) return true;
-  // The assertions come first, since they are the quickest to leave it unproved.
-  for (const bool asserts : {true, false}) {
-    for (const Keyword& keyword : model_.keywords(goal)) {
-      if ((keyword.op < Op::ref) == asserts && !follows(known, Rule{goal, &keyword}, effort)) return false;
+  const auto is_evident = [&](NodeId node) {
+    return known.passes(node) || model_.truth(node).passes(known.kinds()) ||
+           (known.listed() != nullptr && listed_values_pass(known, {node}));
+  };
+  if (goal == no_node || is_evident(goal)) return true;
+  // Each shape in a conjunction is taken once, past the references that share it. The assertions come first,
+  // since they are the quickest to leave it unproved.
+  std::vector<NodeId> parts = {model_.target(goal)};
+  std::set<NodeId> shapes;
+  std::vector<Rule> applicators;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    for (const Keyword& keyword : model_.keywords(parts[i])) {
+      if (keyword.op < Op::ref && !follows(known, Rule{parts[i], &keyword}, effort)) return false;
+      const bool is_conjunction = keyword.op == Op::ref || keyword.op == Op::all_of;
+      if (keyword.op > Op::ref && !is_conjunction) applicators.push_back({parts[i], &keyword});
+      for (const Edge& edge : is_conjunction ? keyword.edges : std::span<const Edge>()) {
+        model_.budget().spend(16);
+        if (!is_evident(edge.node) && shapes.insert(model_.shape(edge.node)).second)
+          parts.push_back(model_.target(edge.node));
+      }
     }
   }
-  return true;
+  return std::ranges::all_of(applicators, [&](Rule rule) { return follows(known, rule, effort); });
 }
 
 bool Prover::follows(const Constraints& known, Rule goal, Effort effort) {
@@ -277,21 +291,46 @@ bool Prover::listed_values_pass(const Constraints& known, Rule goal) {
   return all;
 }
 
+// The members that an object surely has, and whose values are listed.
+std::vector<Prover::Tag> Prover::tags_of(const Constraints& known) {
+  std::vector<Tag> tags;
+  if (known.kinds() != bit(Kind::object)) return tags;
+  for (const std::string_view name : known.present()) {
+    if (const Keyword* values = Constraints(model_, known.for_member(name)).listed())
+      tags.push_back({name, values});
+  }
+  return tags;
+}
+
+// A quick way to see that a branch fails, without which a wide union would take too long.
+bool Prover::contradicts(const std::vector<Tag>& tags, NodeId branch) {
+  return std::ranges::any_of(tags, [&](const Tag& tag) {
+    model_.budget().spend(4);
+    const schema::Outline::Property* property = model_.outline(branch).find(tag.name);
+    const auto is_listed = [&](Value value) { return model_.holds(*tag.values, value); };
+    return property != nullptr && property->values && std::ranges::none_of(*property->values, is_listed);
+  });
+}
+
 bool Prover::union_follows(const Constraints& known, const Keyword& goal, Effort effort) {
   model_.budget().spend(4 * goal.edges.size());
   auto taken = std::ranges::find_if(goal.edges, [&](const Edge& edge) { return known.passes(edge.node); });
+  if (taken != goal.edges.end() && goal.op == Op::any_of) return true;
+  const std::vector<Tag> tags = tags_of(known);
+  const auto plainly_fails = [&](NodeId branch) {
+    return known.fails(branch) || model_.truth(branch).fails(known.kinds()) || contradicts(tags, branch);
+  };
   if (taken == goal.edges.end()) {
     taken = std::ranges::find_if(goal.edges, [&](const Edge& edge) {
-      return !known.fails(edge.node) && !model_.truth(edge.node).fails(known.kinds()) &&
-             follows(known, edge.node, effort);
+      return !plainly_fails(edge.node) && follows(known, edge.node, effort);
     });
   }
   if (taken == goal.edges.end()) return false;
-  return goal.op == Op::any_of || std::ranges::all_of(goal.edges, [&](const Edge& other) {
-           return &other == &*taken || known.fails(other.node) ||
-                  model_.truth(other.node).fails(known.kinds()) ||
-                  is_impossible(with(known, &Constraints::pass, other.node), effort.strict());
-         });
+  const auto is_no_rival = [&](const Edge& other) {
+    return &other == &*taken || plainly_fails(other.node) ||
+           is_impossible(with(known, &Constraints::pass, other.node), effort.strict());
+  };
+  return goal.op == Op::any_of || std::ranges::all_of(goal.edges, is_no_rival);
 }
 
 // Each type may take another branch.

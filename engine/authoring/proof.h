@@ -61,6 +61,10 @@ class Prover {
  private:
   enum class State : std::uint8_t { open, assumed, proved, unproved };
   using Claims = std::map<std::vector<NodeId>, State>;
+  struct Tag {
+    std::string_view name;
+    const Keyword* values;
+  };
 
   bool claim(std::vector<NodeId> known, NodeId goal, bool excuses_new_properties,
              Kinds kinds = json::all_kinds);
@@ -68,6 +72,8 @@ class Prover {
                      const std::function<bool(const Constraints&)>& holds);
   bool listed_values_pass(const Constraints& known, Rule goal);
   bool follows_directly(const Constraints& known, Rule goal, Effort effort);
+  std::vector<Tag> tags_of(const Constraints& known);
+  bool contradicts(const std::vector<Tag>& tags, NodeId branch);
   bool union_follows(const Constraints& known, const Keyword& goal, Effort effort);
   bool follows_for_each_type(const Constraints& known, Rule goal, Effort effort);
   bool dependencies_follow(const Constraints& known, const Keyword& goal, Effort effort);

@@ -507,7 +507,7 @@ std::vector<Sampler::Task> Sampler::needed_items(const Draft& draft, Range lengt
   }
   if (!matches.empty()) needed = std::max(needed, std::min(length.max, matching + random_->below(3)));
 
-  model_.budget().spend(100 * std::min<std::uint64_t>(needed, std::uint64_t{1} << 55));
+  model_.budget().spend(50 * std::min<std::uint64_t>(needed, std::uint64_t{1} << 55));
   std::vector<Task> items(needed);
   for (const Wish& wish : draft.wishes) wish.add_to(items[index_for(wish, draft)]);
   std::size_t first = random_->below(items.size() + 1);
@@ -544,6 +544,9 @@ std::optional<Tree> Sampler::build_array(const Task& task, Draft& draft, const T
     if (words_ != nullptr) item.usual = words_->item_type(task.depth);
     const Tree* kept =
         earlier != nullptr && index < earlier->children.size() ? &earlier->children[index] : nullptr;
+    if (index > 0 && kept == nullptr && is_plain_ && item.route.empty() && !draft.has(Op::unique_items) &&
+        !draft.breaks(Op::unique_items))
+      kept = &array.children.back();
     if (index == 1 && draft.breaks(Op::unique_items)) kept = array.children.data();
     std::optional<Tree> value = make_child(item, draft, std::to_string(index), kept);
     // Each repeat makes room for a more varied item.

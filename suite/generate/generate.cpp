@@ -146,7 +146,7 @@ Generated generate(std::uint64_t seed, Dialect dialect, Reach reach, std::size_t
     Tree document = aimed && random.percent(96)
                         ? std::move(*aimed)
                         : words.value(random, random.percent(80) ? words.root_type : any_type(random));
-    if (random.percent(45)) mutator.mutate(document);
+    if (random.percent(60)) mutator.mutate(document);
     mutator.shuffle(document);
     generated.documents.push_back(std::move(document));
   }

@@ -69,6 +69,20 @@ TEST(Compat, TellsCausesAndPlacesApart) {
   }
 }
 
+TEST(Compat, ProvesAChangeThatEveryBranchOfAWideUnionShares) {
+  std::string branches;
+  for (int tag = 0; tag < 200; ++tag)
+    branches += fmt::format(
+        R"({}{{"required": ["t"], "properties": {{"t": {{"const": {}}}, "x": {{"$ref": "#/$defs/x"}}}}}})",
+        tag > 0 ? "," : "", tag);
+  const auto with_type = [&](const char* type) {
+    return fmt::format(R"({{"type": "object", "oneOf": [{}], "$defs": {{"x": {{"type": "{}"}}}}}})", branches,
+                       type);
+  };
+  EXPECT_EQ(checked_answer(with_type("integer"), with_type("number")).verdict,
+            Compatibility::Verdict::compatible);
+}
+
 TEST(Compat, ProvesNothingOfACustomKeyword) {
   Options options;
   options.custom_keywords["odd"] = [](Value) {
