@@ -12,7 +12,7 @@ bool fails_for_each_name(schema::Op op) {
 // Whether it can fail of its own accord, and not merely with a subschema that it requires.
 bool is_assertion(schema::Op op) {
   using schema::Op;
-  return op <= Op::custom || schema::is_union(op) || op == Op::negation || op == Op::contains;
+  return schema::is_assertion(op) || schema::is_union(op) || op == Op::negation || op == Op::contains;
 }
 
 // In the order of the graph, which within a document is that of the text.

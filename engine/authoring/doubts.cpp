@@ -74,7 +74,7 @@ class Tracer {
     const std::span<const Edge> edges = keyword.edges;
     if (keyword.op == Op::ref || keyword.op == Op::all_of) {
       for (const Edge& edge : edges) follow(lead, edge.node);
-    } else if (lead.known.listed() != nullptr && keyword.op > Op::format) {
+    } else if (lead.known.listed() != nullptr && !is_simple_assertion(keyword.op)) {
       doubt(lead, rule);
     } else if (keyword.op == Op::condition) {
       follow(lead.passing(edges[0].node), edges[1].node);
@@ -84,7 +84,7 @@ class Tracer {
     } else if (keyword.op == Op::required || keyword.op == Op::dependent_required ||
                schema::is_dependency(keyword.op)) {
       for (std::size_t edge = 0; edge < edges.size(); ++edge) trace_name(lead, rule, edge);
-    } else if (keyword.op < Op::prefix_items || keyword.op == Op::contains ||
+    } else if (!is_for_children(keyword.op) || keyword.op == Op::contains ||
                keyword.op == Op::property_names) {
       doubt_broken(lead, rule);
     } else {

@@ -48,7 +48,8 @@ class Routes {
     if (is_miss) {
       route.back().broken = {goal.node, goal.keyword};
       route.back().broken_edge = goal.edge;
-    } else if (goal.keyword->op > Op::type && goal.keyword->op < Op::ref) {
+    } else if (is_assertion(goal.keyword->op) && goal.keyword->op != Op::never &&
+               goal.keyword->op != Op::type) {
       // A keyword is covered only by a value that it looks at.
       route.back().kinds = static_cast<Kinds>(~model_.truth(*goal.keyword).sure);
     }

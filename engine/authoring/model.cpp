@@ -73,9 +73,9 @@ class Twins {
       if (known == formats_.end()) known = formats_.insert(known, &keyword);
       return std::to_string(known - formats_.begin());
     }
-    if (keyword.op == Op::constant || (keyword.op >= Op::minimum && keyword.op <= Op::multiple_of))
-      return keyword.value.to_json();
-    if (keyword.op != Op::enumeration) return {};
+    // The rest are told apart by their edges and fields, however they were written.
+    if (!is_simple_assertion(keyword.op) || keyword.op == Op::never || keyword.op == Op::type) return {};
+    if (keyword.op != Op::enumeration) return keyword.value.to_json();
     std::vector<std::string> values;
     for (const Value value : keyword.value.items()) values.push_back(value.to_json());
     std::ranges::sort(values);

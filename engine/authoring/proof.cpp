@@ -24,7 +24,6 @@ Constraints with(Constraints known, Step step, Arguments... arguments) {
   return known;
 }
 
-bool is_bound(Op op) { return op >= Op::minimum && op <= Op::exclusive_maximum; }
 bool is_lower(Op op) { return op == Op::minimum || op == Op::exclusive_minimum; }
 bool is_exclusive(Op op) { return op == Op::exclusive_minimum || op == Op::exclusive_maximum; }
 bool is_whole(const Keyword& keyword) { return json::is_integer(json::number_of(keyword.value)); }
@@ -134,6 +133,7 @@ bool Prover::claim(std::vector<NodeId> known, NodeId goal, bool excuses_new_prop
 
 bool Prover::follows(const Constraints& known, NodeId goal, Effort effort) {
   model_.budget().spend(8);
+<<<<<<< HEAD
   const auto is_evident = [&](NodeId node) {
     return known.passes(node) || model_.truth(node).passes(known.kinds()) ||
            (known.listed() != nullptr && listed_values_pass(known, {node}));
@@ -154,6 +154,14 @@ bool Prover::follows(const Constraints& known, NodeId goal, Effort effort) {
         if (!is_evident(edge.node) && shapes.insert(model_.shape(edge.node)).second)
           parts.push_back(model_.target(edge.node));
       }
+=======
+  if (goal == no_node || known.passes(goal) || model_.truth(goal).passes(known.kinds())) return true;
+  if (known.listed() != nullptr && listed_values_pass(known, {goal})) return true;
+  // The assertions come first, since they are the quickest to leave it unproved.
+  for (const bool asserts : {true, false}) {
+    for (const Keyword& keyword : model_.keywords(goal)) {
+      if (is_assertion(keyword.op) == asserts && !follows(known, Rule{goal, &keyword}, effort)) return false;
+>>>>>>> 578bbf1 (Name the classes of keywords that authoring took from the order of Op)
     }
   }
   return std::ranges::all_of(applicators, [&](Rule rule) { return follows(known, rule, effort); });
@@ -271,8 +279,8 @@ bool Prover::listed_values_pass(const Constraints& known, Rule goal) {
     return (goal.node != no_node && passes(goal.node)) || !std::ranges::all_of(known.passing(), passes) ||
            std::ranges::any_of(known.failing(), passes);
   };
-  const bool is_blind_to_spelling =
-      goal.keyword != nullptr && goal.keyword->op > Op::type && goal.keyword->op <= Op::format;
+  const bool is_blind_to_spelling = goal.keyword != nullptr && is_simple_assertion(goal.keyword->op) &&
+                                    goal.keyword->op != Op::never && goal.keyword->op != Op::type;
   bool all = true;
   schema::each_constant(*known.listed(), [&](Value value) {
     model_.budget().spend();
@@ -358,7 +366,7 @@ bool Prover::follows_directly(const Constraints& known, Rule goal, Effort effort
     case Op::contains: return contains_follows(known, keyword);
     case Op::property_names: return names_follow(known, keyword.edges[0].node);
     default:
-      if (keyword.op < Op::ref) return assertion_follows(known, keyword);
+      if (is_assertion(keyword.op)) return assertion_follows(known, keyword);
       return each_duty(known, goal, [&](const Duty& duty) { return is_met(known, duty, effort); });
   }
 }
@@ -492,7 +500,7 @@ bool Prover::describes(const Constraints& known, std::vector<NodeId> nodes, cons
                             std::ranges::find(keyword.edges, child.name, &Edge::name) != keyword.edges.end());
         } else if (is_named && (keyword.op == Op::properties || keyword.op == Op::pattern_properties)) {
           found = found || model_.names(rule.node, child.name);
-        } else if (keyword.op >= Op::prefix_items && keyword.op != Op::property_names) {
+        } else if (is_for_children(keyword.op) && keyword.op != Op::property_names) {
           found = found || !model_.truth(keyword).passes(
                                bit(child.is == Child::Is::item ? Kind::array : Kind::object));
         }

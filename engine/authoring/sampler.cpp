@@ -322,7 +322,7 @@ void Sampler::refute(Draft& draft, NodeId node) {
 bool Sampler::can_break(const Draft& draft, const Keyword& keyword, std::size_t edge) {
   model_.budget().spend(4);
   const Constraints& constraints = draft.constraints;
-  if (keyword.edges.empty()) return keyword.op < Op::ref;
+  if (keyword.edges.empty()) return is_assertion(keyword.op);
   const Edge& part = keyword.edges[edge];
   switch (keyword.op) {
     case Op::required: return !constraints.is_present(part.name);
@@ -392,7 +392,7 @@ std::optional<Tree> Sampler::pick_listed(const Task& task, const Draft& draft, c
   model_.budget().spend(values.size());
   const auto suits = [&](Value value) {
     const auto holds = [&](const Keyword* broken) {
-      return broken->op <= Op::format && model_.holds(*broken, value);
+      return is_simple_assertion(broken->op) && model_.holds(*broken, value);
     };
     return (schema::kinds_equal_to(value) & draft.constraints.kinds()) != 0 &&
            std::ranges::none_of(draft.broken, holds) && meets(task, value);

@@ -121,7 +121,7 @@ class Interval {
     if (op == Op::type && keyword.integers != json::Integers::not_required)
       (holds ? is_whole_ : breaks_integer_) = true;
     if (op == Op::multiple_of && holds) divisors_.push_back(keyword.value.number());
-    if (op < Op::minimum || op > Op::exclusive_maximum) return;
+    if (!is_bound(op)) return;
     edges_.push_back(keyword.value);
     if ((op == Op::minimum || op == Op::exclusive_minimum) == holds) {
       low_ = std::max(low_, keyword.value.number());
@@ -167,8 +167,9 @@ bool Scalars::fits(const ScalarRequest& request, const Tree& scalar) {
   const json::Document document(scalar.to_json(), 1);
   const auto holds = [&](const Keyword* keyword) { return model_.holds(*keyword, document.root()); };
   return std::ranges::none_of(request.broken, holds) &&
-         std::ranges::all_of(request.constraints.rules(),
-                             [&](Rule rule) { return rule.keyword->op > Op::format || holds(rule.keyword); });
+         std::ranges::all_of(request.constraints.rules(), [&](Rule rule) {
+           return !is_simple_assertion(rule.keyword->op) || holds(rule.keyword);
+         });
 }
 
 // One of the words, or now and then the schema's own `default` or one of its examples.

@@ -34,9 +34,7 @@ const Rule* lower_number(Builder& builder, const Recipe& recipe, const ValueSet*
   std::vector<json::Divisor> divisors;
   builder.each_keyword(recipe.parts, [&](const Keyword& keyword, NodeId) {
     if (keyword.op == Op::type) rule.integers = std::max(rule.integers, keyword.integers);
-    if (keyword.op == Op::minimum || keyword.op == Op::exclusive_minimum || keyword.op == Op::maximum ||
-        keyword.op == Op::exclusive_maximum)
-      bounds.push_back({keyword.op, json::number_of(keyword.value)});
+    if (is_bound(keyword.op)) bounds.push_back({keyword.op, json::number_of(keyword.value)});
     if (keyword.op != Op::multiple_of) return;
     // Every integer is a multiple of what divides 1, such as 0.01.
     const json::Divisor divisor(json::number_of(keyword.value));

@@ -45,8 +45,7 @@ Kinds kinds_checked_by(Op op) {
 
 // Whether it applies subschemas to children, each of which must pass and then counts as evaluated.
 bool evaluates_children(Op op) {
-  return op == Op::prefix_items || op == Op::items || op == Op::properties || op == Op::pattern_properties ||
-         op == Op::additional_properties || is_unevaluated(op);
+  return is_for_children(op) && op != Op::contains && op != Op::property_names;
 }
 
 // A longer list of a property's values is seldom one branch's own, so reading it for each would be quadratic.

@@ -50,6 +50,20 @@ constexpr bool is_in_place(Op op) {
   return op == Op::ref || op == Op::dynamic_ref || op == Op::all_of || is_union(op) || op == Op::negation ||
          op == Op::condition || is_dependency(op);
 }
+constexpr bool is_for_children(Op op) {
+  return op == Op::prefix_items || op == Op::items || op == Op::contains || op == Op::properties ||
+         op == Op::pattern_properties || op == Op::additional_properties || op == Op::property_names ||
+         is_unevaluated(op);
+}
+// An assertion has no subschemas. A simple one is built in, and asks one thing of the value as a whole.
+constexpr bool is_assertion(Op op) { return !is_in_place(op) && !is_for_children(op); }
+constexpr bool is_simple_assertion(Op op) {
+  return is_assertion(op) && op != Op::unique_items && op != Op::required && op != Op::dependent_required &&
+         op != Op::custom;
+}
+constexpr bool is_bound(Op op) {
+  return op == Op::minimum || op == Op::exclusive_minimum || op == Op::maximum || op == Op::exclusive_maximum;
+}
 
 // Calls `visit` with each value of a `const` or an `enum`.
 template <class Visit>
