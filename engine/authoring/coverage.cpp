@@ -10,7 +10,7 @@ bool fails_for_each_name(schema::Op op) {
 }
 
 // Whether it can fail of its own accord, and not merely with a subschema that it requires.
-bool is_assertion(schema::Op op) {
+bool counts_as_assertion(schema::Op op) {
   using schema::Op;
   return schema::is_assertion(op) || schema::is_union(op) || op == Op::negation || op == Op::contains;
 }
@@ -68,7 +68,7 @@ Coverage::Coverage(const schema::Graph& graph, Budget& budget)
 void Coverage::add_goals(schema::NodeId node, const schema::Keyword& keyword, schema::Analysis& analysis) {
   using schema::Op;
   KeywordRecord& record = keywords_.emplace_back();
-  if (is_assertion(keyword.op)) {
+  if (counts_as_assertion(keyword.op)) {
     const schema::Truth truth = truth_of_assertion(keyword, analysis);
     const bool sees_only_names = walk_.graph().nodes[node].step == "/propertyNames";
     const json::Kinds possible = sees_only_names ? json::bit(json::Kind::string) : json::all_kinds;

@@ -133,7 +133,6 @@ bool Prover::claim(std::vector<NodeId> known, NodeId goal, bool excuses_new_prop
 
 bool Prover::follows(const Constraints& known, NodeId goal, Effort effort) {
   model_.budget().spend(8);
-<<<<<<< HEAD
   const auto is_evident = [&](NodeId node) {
     return known.passes(node) || model_.truth(node).passes(known.kinds()) ||
            (known.listed() != nullptr && listed_values_pass(known, {node}));
@@ -146,22 +145,14 @@ bool Prover::follows(const Constraints& known, NodeId goal, Effort effort) {
   std::vector<Rule> applicators;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     for (const Keyword& keyword : model_.keywords(parts[i])) {
-      if (keyword.op < Op::ref && !follows(known, Rule{parts[i], &keyword}, effort)) return false;
+      if (is_assertion(keyword.op) && !follows(known, Rule{parts[i], &keyword}, effort)) return false;
       const bool is_conjunction = keyword.op == Op::ref || keyword.op == Op::all_of;
-      if (keyword.op > Op::ref && !is_conjunction) applicators.push_back({parts[i], &keyword});
+      if (!is_assertion(keyword.op) && !is_conjunction) applicators.push_back({parts[i], &keyword});
       for (const Edge& edge : is_conjunction ? keyword.edges : std::span<const Edge>()) {
         model_.budget().spend(16);
         if (!is_evident(edge.node) && shapes.insert(model_.shape(edge.node)).second)
           parts.push_back(model_.target(edge.node));
       }
-=======
-  if (goal == no_node || known.passes(goal) || model_.truth(goal).passes(known.kinds())) return true;
-  if (known.listed() != nullptr && listed_values_pass(known, {goal})) return true;
-  // The assertions come first, since they are the quickest to leave it unproved.
-  for (const bool asserts : {true, false}) {
-    for (const Keyword& keyword : model_.keywords(goal)) {
-      if (is_assertion(keyword.op) == asserts && !follows(known, Rule{goal, &keyword}, effort)) return false;
->>>>>>> 578bbf1 (Name the classes of keywords that authoring took from the order of Op)
     }
   }
   return std::ranges::all_of(applicators, [&](Rule rule) { return follows(known, rule, effort); });
