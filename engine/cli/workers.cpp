@@ -6,6 +6,7 @@
 #include <thread>
 #include <vector>
 
+#include "cli/inputs/schema_folders.h"
 #include "cli/outputs/console.h"
 
 namespace assay::cli {
@@ -28,6 +29,21 @@ void share_work(unsigned jobs, std::size_t count, const std::function<Task()>& m
   }
   work();
   for (std::thread& helper : helpers) helper.join();
+}
+
+int report_each_schema(std::span<const std::string> paths, unsigned jobs, const OutputOptions& options,
+                       Subject subject, const std::function<Result(const std::string& path)>& judge) {
+  const std::vector<ListedFile> listed = list_schemas(paths);
+  Output output(options, subject);
+  share_work(jobs, listed.size(), [&]() -> Task {
+    return [&, part = Output::Part(output)](std::size_t index) mutable {
+      const ListedFile& file = listed[index];
+      part.start(index);
+      part.add(file.refusal ? file.refusal->result(file.path) : judge(file.path));
+      part.finish();
+    };
+  });
+  return output.finish();
 }
 
 }  // namespace assay::cli

@@ -66,17 +66,8 @@ class Check : public Command {
   int run() override {
     SchemaFiles files(options_);
     if (plan_) return print_plan(files);
-    const std::vector<ListedFile> listed = list_schemas(schemas_);
-    Output output(output_, Subject::schemas);
-    share_work(jobs_, listed.size(), [&]() -> Task {
-      return [&, part = Output::Part(output)](std::size_t index) mutable {
-        const ListedFile& file = listed[index];
-        part.start(index);
-        part.add(file.refusal ? file.refusal->result(file.path) : check(files, file.path));
-        part.finish();
-      };
-    });
-    return output.finish();
+    return report_each_schema(schemas_, jobs_, output_, Subject::schemas,
+                              [&](const std::string& path) { return check(files, path); });
   }
 
  private:

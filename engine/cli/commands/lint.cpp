@@ -38,17 +38,8 @@ class Lint : public Command {
     if (schemas_.empty()) throw std::invalid_argument("name a schema, or a folder of them");
     read_disabled();
     SchemaFiles files(options_);
-    const std::vector<ListedFile> listed = list_schemas(schemas_);
-    Output output(output_, Subject::lint);
-    share_work(jobs_, listed.size(), [&]() -> Task {
-      return [&, part = Output::Part(output)](std::size_t index) mutable {
-        const ListedFile& file = listed[index];
-        part.start(index);
-        part.add(file.refusal ? file.refusal->result(file.path) : lint_file(files, file.path));
-        part.finish();
-      };
-    });
-    return output.finish();
+    return report_each_schema(schemas_, jobs_, output_, Subject::lint,
+                              [&](const std::string& path) { return lint_file(files, path); });
   }
 
  private:
