@@ -61,6 +61,11 @@ class ViewReader {
   void boolean(bool value) { put(tag(value ? 't' : 'f')); }
   void number(std::int64_t value) { put_number('l', value); }
   void number(std::uint64_t value) { put_number(value > INT64_MAX ? 'u' : 'l', value); }
+  // Without this, an `int` or a `long long` would suit each of the others equally.
+  template <class Integer, std::enable_if_t<std::is_integral_v<Integer> && sizeof(Integer) <= 8, int> = 0>
+  void number(Integer value) {
+    number(static_cast<std::conditional_t<std::is_signed_v<Integer>, std::int64_t, std::uint64_t>>(value));
+  }
   // It stands for its shortest decimal form.
   void number(double value) { std::isfinite(value) ? put_number('d', value) : refuse("NaN or an infinity"); }
   // A number of any size, spelt as in JSON.
