@@ -157,7 +157,7 @@ class CompatCheck::Work {
           round == 1 ? std::max(steps_for_a_witness, model_.allowance() / (2 + doubts.size()))
                      : steps_for_a_witness;
       within(steps, [&] { document = sampler.sample(random, request); });
-      if (document) consider(std::move(*document), false);
+      if (document) consider(*document, false);
       return document.has_value();
     };
     // Every doubt gets its first try before any gets a second, and one answer is enough to stop trying hard.

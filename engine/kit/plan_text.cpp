@@ -144,7 +144,7 @@ class Dumper {
     if (test.edge != nullptr) line("  where {} is {}", quote(test.edge->name), quote(test.edge->second_name));
     for (const Operand& operand : test.operands) {
       std::string guards = flagged(operand.bits, operand.further_flags);
-      if (!guards.empty()) guards = ", needs" + guards;
+      if (!guards.empty()) guards.insert(0, ", needs");
       if (operand.one_of_bits != 0) guards += ", needs one of" + flagged(operand.one_of_bits);
       if (operand.run_bits != always_seen) guards += ", passes without" + flagged(operand.run_bits);
       line("  {}{}", mention(*operand.rule, kind), guards);

@@ -1,5 +1,6 @@
 // Oniguruma, the library of jq and of PHP's mb_ereg: backtracking, stopped by its own count of retries.
 // It is given Ruby's syntax, which refuses lookbehind of varying length: 6.9.8 gets some of those wrong.
+#define ONIG_ESCAPE_UCHAR_COLLISION  // ICU has a UChar too
 #include <oniguruma.h>
 #include <simdjson.h>
 

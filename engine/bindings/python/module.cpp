@@ -109,7 +109,7 @@ Schema compile_texts(nb::handle schema, nb::handle options_text, const nb::dict&
 class NativeSchema {
  public:
   NativeSchema(nb::handle schema, nb::handle options, const nb::dict& formats, bool hide_values)
-      : schema_(compile_texts(schema, options, formats)), calls_python_(formats.size() > 0) {
+      : schema_(compile_texts(schema, options, formats)), calls_python_(!formats.empty()) {
     explain_.hide_values = hide_values;
   }
 

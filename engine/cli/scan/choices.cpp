@@ -12,6 +12,7 @@
 #include "cli/inputs/batches.h"
 #include "cli/inputs/files.h"
 #include "cli/inputs/paths.h"
+#include "cli/inputs/yaml_stream.h"
 #include "schema/dialect.h"
 #include "support/text.h"
 
@@ -26,15 +27,6 @@ std::string_view without_blanks(std::string_view text) {
 }
 
 std::string_view last_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-
-// YAML's lines may end with CR alone.
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line(text.begin(),
-                              std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }));
-  text.remove_prefix(line.size());
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
-  return line;
-}
 
 // Whether the file could name its schema. Most do not, and are then neither held in memory nor parsed.
 bool may_name_a_schema(const std::string& path) {
