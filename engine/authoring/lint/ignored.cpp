@@ -67,6 +67,13 @@ bool is_close_in_length(std::string_view written, std::string_view known) {
   return written.size() <= known.size() + most_added && known.size() <= written.size() + 2;
 }
 
+// These are near a keyword or a format by chance, and have a meaning of their own.
+bool is_word_of_its_own(std::string_view name) {
+  constexpr std::array<std::string_view, 10> words = {"container", "cost", "deprecation", "net", "note",
+                                                      "scheme",    "uid",  "ulid",        "urn", "when"};
+  return std::ranges::count(words, name) > 0;
+}
+
 class IgnoredConstraints : public RuleGroup {
  public:
   explicit IgnoredConstraints(Linter& linter) : linter_(linter) {
@@ -129,7 +136,7 @@ class IgnoredConstraints : public RuleGroup {
   std::string_view nearest_keyword(std::string_view name, const Grammar& grammar) {
     // A schema that has a vendor's keyword at all has it many times.
     const auto [known, is_new] = nearest_keywords_.try_emplace(name);
-    if (is_new) {
+    if (is_new && !is_word_of_its_own(name)) {
       report::Speller speller(name, linter_.budget);
       for (const KeywordSpec& spec : schema::keyword_table()) {
         if (is_close_in_length(name, spec.name)) speller.consider(spec.name);
@@ -178,7 +185,7 @@ class IgnoredConstraints : public RuleGroup {
   }
 
   void check_format(NodeId node, std::string_view name) {
-    if (is_known_format(node, name) || is_marked_as_foreign(name)) return;
+    if (is_known_format(node, name) || is_marked_as_foreign(name) || is_word_of_its_own(name)) return;
     report::Speller speller(name, linter_.budget);
     const auto consider = [&](std::string_view known) {
       // Short names are near each other by chance, as "mime" and "time" are, and "uuid4" means more than
@@ -217,10 +224,13 @@ class IgnoredConstraints : public RuleGroup {
       lost.push_back(excerpt(member.name));
     }
     if (lost.empty()) return;
+    std::string_view advice = grammar.draft == Dialect::draft3 ? R"(put the reference in "extends")"
+                                                               : R"(put the reference in "allOf")";
+    // Within `allOf` the target would still reject null.
+    if (lost.size() == 1 && first == "nullable") advice = R"(put it beside the target's "type")";
     linter_.report(Rule::beside_ref, {node, first},
-                   fmt::format(R"({} ignores {} beside "$ref"; put the reference in "{}")",
-                               name_dialect(grammar.dialect()), fmt::join(lost, ", "),
-                               grammar.draft == Dialect::draft3 ? "extends" : "allOf"));
+                   fmt::format(R"({} ignores {} beside "$ref"; {})", name_dialect(grammar.dialect()),
+                               fmt::join(lost, ", "), advice));
   }
 
   // Authors often repeat what the target says, for the reader's sake.
