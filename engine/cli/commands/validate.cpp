@@ -94,6 +94,10 @@ void validate_batches(unsigned jobs, const ValidateOptions& options, const Loade
   if (helper.joinable()) helper.join();
 }
 
+bool can_be_read(const ListedFile& input) {
+  return !input.refusal && (input.path == standard_input || access(input.path.c_str(), R_OK) == 0);
+}
+
 class Validate : public Command {
  public:
   explicit Validate(CommandLine& line) {
@@ -134,13 +138,14 @@ class Validate : public Command {
     note_unchecked_formats(loaded->schema.unchecked_formats(), options_.schemas, options_.output);
 
     std::optional<Split> split;
-    if (splits()) {
+    // A mistyped or misplaced input must not cost what the files hold.
+    if (splits() && std::ranges::any_of(inputs, can_be_read)) {
       std::vector<std::string> kept = files.paths();
       for (const ListedFile& input : inputs) kept.push_back(input.path);
       split.emplace(options_.valid_to, options_.invalid_to, kept, !options_.output.quiet);
     }
     options_.input.allows_comments = loaded->allows_comments;
-    options_.input.keeps_unchecked = options_.invalid_to.has_value();
+    options_.input.keeps_unchecked = split && options_.invalid_to;
     Batches batches(std::move(inputs), options_.input, options_.schemas.library.limits);
     Output output(options_.output, Subject::documents, split ? &*split : nullptr);
     validate_batches(options_.jobs, options_, *loaded, batches, output);
