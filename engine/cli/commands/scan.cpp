@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <filesystem>
 #include <map>
 #include <memory>
 #include <set>
@@ -12,6 +13,7 @@
 #include "cli/command.h"
 #include "cli/inputs/batches.h"
 #include "cli/inputs/checker.h"
+#include "cli/inputs/paths.h"
 #include "cli/outputs/console.h"
 #include "cli/outputs/output.h"
 #include "cli/scan/survey.h"
@@ -259,6 +261,16 @@ class Scan : public Command {
       for (const Choice& choice : file.choices->all()) {
         if (choice.is_surprise) complain(describe_choice(survey, file.path, choice));
       }
+    }
+    for (const std::string& path : options_.paths) {
+      if (std::error_code error; !std::filesystem::is_directory(path, error)) continue;
+      const std::string start = real_path(path) / "";
+      const auto is_taken = [&](const SurveyedFile& file) {
+        return (file.choices || file.refusal) && file.absolute.starts_with(start);
+      };
+      // A folder that is the only path is covered by "nothing was checked".
+      if (options_.paths.size() > 1 && std::ranges::none_of(survey.files(), is_taken))
+        complain(path + ": found no JSON, YAML or TOML file in this folder that is not ignored or excluded");
     }
     std::set<std::string> formats;
     for (const auto& [uri, schema] : survey.schemas()) {
