@@ -6,11 +6,15 @@
 #include <optional>
 #include <set>
 #include <unordered_set>
+#include <utility>
 
+#include "api/compiled.h"
 #include "assay/json.h"
 #include "authoring/doubts.h"
 #include "authoring/shrink.h"
+#include "json/tape.h"
 #include "json/writer.h"
+#include "report/secrets.h"
 
 namespace assay::authoring {
 namespace {
@@ -28,7 +32,12 @@ class MemberWatcher : public walk::Observer {
         model_(model),
         entry_(entry),
         declared_only_(declared_only) {
-    watched = declared_only ? 0 : bit(Op::required);
+    if (declared_only) {
+      watched = 0;
+    } else {
+      watched = bit(Op::required) | bit(Op::dependent_required) | bit(Op::dependent_schemas) |
+                bit(Op::property_dependencies) | bit(Op::constant) | bit(Op::enumeration);
+    }
   }
 
   bool subschema(walk::Frame& frame) override {
@@ -46,11 +55,23 @@ class MemberWatcher : public walk::Observer {
   }
 
   bool keyword(walk::Frame& frame) override {
-    for (const Edge& edge : frame.keyword->edges) {
-      if (const std::optional<Value> member = frame.instance.value.find(edge.name))
+    const Op op = frame.keyword->op;
+    const auto note = [&](std::string_view name) {
+      if (const std::optional<Value> member = frame.instance.value.find(name))
         members.push_back(member->address());
+    };
+    for (const Edge& edge : frame.keyword->edges) {
+      note(edge.name);
+      if (op == Op::dependent_required) note(edge.second_name);
     }
-    return walk_.evaluate_keyword(frame);
+    const bool valid = walk_.evaluate_keyword(frame);
+    if (valid && (op == Op::constant || op == Op::enumeration)) {
+      json::TapeView(frame.instance.value).all_within([&](json::TapeView part) {
+        members.push_back(part.address());
+        return true;
+      });
+    }
+    return valid;
   }
 
   std::vector<const void*> members;
@@ -60,6 +81,16 @@ class MemberWatcher : public walk::Observer {
   NodeId entry_;
   bool declared_only_;
 };
+
+// Calls `visit` with each value of a document that is no array or object, and with its JSON text.
+template <class Visit>
+void each_scalar_of(const json::Document& document, Visit visit) {
+  json::TapeView(document.root()).all_within([&](json::TapeView part) {
+    if (part.kind() != Kind::array && part.kind() != Kind::object)
+      visit(part, json::write(part, json::Keep::all));
+    return true;
+  });
+}
 
 }  // namespace
 
@@ -220,22 +251,54 @@ class CompatCheck::Work {
     });
   }
 
+  // The values of a sample that either schema makes secret. They are known by their text, since shrinking may
+  // move one to a place that is not secret.
+  std::set<std::string> secrets_of(const std::string& sample) {
+    const json::Document document(sample, limits().document_depth);
+    std::set<std::string> texts;
+    for (const Schema* schema : {&old_, &new_}) {
+      walk::Walk walk(compiled_of(*schema).graph, model_.budget());
+      report::Secrets secrets(walk);
+      secrets.find(document.root(), false);
+      each_scalar_of(document, [&](Value value, std::string text) {
+        if (secrets.touch(value)) texts.insert(std::move(text));
+      });
+    }
+    return texts;
+  }
+
+  // For what is left of a sample.
+  void hide_secrets(Break& found, const std::set<std::string>& secrets) {
+    bool hides = options_.hide_values;
+    each_scalar_of(json::Document(found.witness, limits().document_depth),
+                   [&](Value, const std::string& text) { hides = hides || secrets.contains(text); });
+    if (!hides) return;
+    found.holds_secrets = true;
+    const Report hidden = new_.explain(found.witness, {.hide_values = true});
+    const auto same = std::ranges::find(hidden.errors, cause_of(found.error),
+                                        [this](const Error& other) { return cause_of(other); });
+    found.error = same != hidden.errors.end() ? *same : hidden.errors.at(0);
+  }
+
   // Keeps a witness for each cause that the document is the first to show.
   void consider(const Tree& document, bool is_sample) {
     const std::string text = document.to_json();
     if (!is_witness(text)) return;
     const Report report = new_.explain(text);
+    std::optional<std::set<std::string>> secrets;  // found only if the sample shows a new cause
     for (const Error& error : report.errors) {
       const std::string cause = cause_of(error);
       const auto known = causes_.find(cause);
       if (is_full() || (known != causes_.end() && (is_sample || !known->second))) continue;
       const bool may_be_excused = options_.allow_new_properties && !is_sample;
       // If the budget does not last to tell, it must not raise an alarm that the option would have stopped.
+      if (is_sample && !secrets) secrets = secrets_of(text);
       Break found{text, error, model_.place_of(1, error.absoluteKeywordLocation), may_be_excused,
                   is_sample && report.holds_secrets};
       shrink_witness(document, cause, found);
       within(model_.allowance(), [&] { found.is_new_property = has_new_property(found.witness); });
       if (found.is_new_property && (may_be_excused || known != causes_.end())) continue;
+      if (secrets) hide_secrets(found, *secrets);
       causes_[cause] = found.is_new_property;
       breaks_.push_back(std::move(found));
     }

@@ -23,6 +23,8 @@ struct CompatOptions {
   // Take it that no document has a property which the old schema leaves open and does not mention. Samples
   // are still held to the new schema as they are.
   bool allow_new_properties = false;
+  // Treat every value of a sample as a secret.
+  bool hide_values = false;
 };
 
 // One cause of incompatibility.

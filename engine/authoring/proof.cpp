@@ -463,7 +463,8 @@ bool Prover::names_follow(const Constraints& known, NodeId goal) {
 bool Prover::is_met(const Constraints& known, const Duty& duty, Effort effort) {
   if (claim(duty.known, duty.goal, false)) return true;
   const bool is_named = duty.child.is == Child::Is::member;
-  if (effort.excuses_new_properties) {
+  // Nothing is left open in a value that `enum` or `const` spells out.
+  if (effort.excuses_new_properties && known.listed() == nullptr) {
     if (is_named && duty.is_declaration && !describes(known, known.passing(), duty.child)) return true;
     // A choice that is still open may declare more within the child, which would then be taken for new.
     std::vector<NodeId> undecided;
@@ -481,14 +482,27 @@ bool Prover::is_met(const Constraints& known, const Duty& duty, Effort effort) {
 // Whether the subschemas, or any that they may apply, say something of a child.
 bool Prover::describes(const Constraints& known, std::vector<NodeId> nodes, const Child& child) {
   const bool is_named = child.is == Child::Is::member;
+  const auto could_hold = [&](Value listed) {
+    model_.budget().spend();
+    if (is_named) return listed.find(child.name).has_value();
+    return listed.type() == (child.is == Child::Is::item ? Type::array : Type::object);
+  };
   bool found = false;
   model_.each_rule_in_place(
       std::move(nodes), [&](NodeId node) { return known.fails(node); },
       [&](Rule rule) {
         const Keyword& keyword = *rule.keyword;
-        if (keyword.op == Op::required) {
-          found = found || (is_named &&
-                            std::ranges::find(keyword.edges, child.name, &Edge::name) != keyword.edges.end());
+        if (keyword.op == Op::required || keyword.op == Op::dependent_required ||
+            keyword.op == Op::dependent_schemas || keyword.op == Op::property_dependencies) {
+          const auto names_child = [&](const Edge& edge) {
+            return edge.name == child.name ||
+                   (keyword.op == Op::dependent_required && edge.second_name == child.name);
+          };
+          found = found || (is_named && std::ranges::any_of(keyword.edges, names_child));
+        } else if (keyword.op == Op::constant) {
+          found = found || could_hold(keyword.value);
+        } else if (keyword.op == Op::enumeration) {
+          for (const Value listed : keyword.value.items()) found = found || could_hold(listed);
         } else if (is_named && (keyword.op == Op::properties || keyword.op == Op::pattern_properties)) {
           found = found || model_.names(rule.node, child.name);
         } else if (is_for_children(keyword.op) && keyword.op != Op::property_names) {

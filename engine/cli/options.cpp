@@ -103,9 +103,10 @@ void add_output_options(CommandLine& line, OutputOptions& options, Subject subje
   };
   line.choice("-o,--output", forms, take, "The form of the results; text by default");
   line.flag("-q,--quiet", options.quiet, "Prints no results; the exit status tells");
+  if (subject == Subject::documents || subject == Subject::tests)
+    line.flag("--hide-values", options.explain.hide_values, "Keeps the documents' values out of the results");
   if (subject == Subject::documents) {
     line.flag("--all-errors", options.explain.all_errors, "Shows every branch of a failed union");
-    line.flag("--hide-values", options.explain.hide_values, "Keeps the documents' values out of the results");
     line.flag("--only-failures", options.only_failures, "Leaves valid documents out of the results");
     line.flag("--fail-fast", options.fail_fast, "Stops at the first document that is not valid");
     line.flag("--summary", options.summary,

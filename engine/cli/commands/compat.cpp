@@ -7,9 +7,12 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <set>
 #include <stdexcept>
 #include <utility>
+#include <vector>
 
+#include "api/compiled.h"
 #include "assay/json.h"
 #include "cli/command.h"
 #include "cli/inputs/batches.h"
@@ -116,6 +119,26 @@ std::string compat_json(const Compatibility& answer, const OpenSchema& schema) {
   return out.close('}').take() + '\n';
 }
 
+// The files that references lead to, by the names that results give them.
+std::set<std::string_view> referenced_files(const OpenSchema& file, const Schema& schema) {
+  std::set<std::string_view> files;
+  for (const schema::Resource& resource : compiled_of(schema).graph.resources) {
+    const Document* document = file.find_document(resource.document);
+    if (document != nullptr && document != &file.document()) files.insert(document->file);
+  }
+  return files;
+}
+
+// With --ref, or an old schema from standard input, both can reach the same version of a file by mistake.
+void note_shared_files(const std::set<std::string_view>& of_old, const std::set<std::string_view>& of_new) {
+  std::vector<std::string_view> shared;
+  std::ranges::set_intersection(of_old, of_new, std::back_inserter(shared));
+  if (shared.empty()) return;
+  complain(
+      fmt::format("both schemas use the same {}{}, so a change there is not seen", shared[0],
+                  shared.size() > 1 ? " and " + count_of(shared.size() - 1, "more file", "more files") : ""));
+}
+
 class Compat : public Command {
  public:
   explicit Compat(CommandLine& line) {
@@ -129,6 +152,7 @@ class Compat : public Command {
         "-o,--output", {{"text", Style::text}, {"json", Style::json}},
         [this](Style style) { output_.style = style; }, "The form of the result; text by default");
     line.flag("-q,--quiet", output_.quiet, "Prints no result; the exit status tells");
+    line.flag("--hide-values", how_.hide_values, "Keeps the samples' values out of the result");
     line.flag("--allow-empty-schema", allow_empty_schema_, "Accepts a schema that can reject nothing");
     add_schema_options(line, options_);
     line.examples({"assay compat released/order.json order.json",
@@ -142,8 +166,13 @@ class Compat : public Command {
         1)
       throw std::invalid_argument("standard input can be read only once");
     SchemaFiles files(options_);
-    return with_schema(files, old_, [&](const OpenSchema&, const LoadedSchema& old_schema) {
+    return with_schema(files, old_, [&](const OpenSchema& old_file, const LoadedSchema& old_schema) {
       return with_schema(files, new_, [&](const OpenSchema& file, const LoadedSchema& new_schema) {
+        note_unchecked_formats(new_schema.schema.unchecked_formats(), options_, output_);
+        if (!output_.quiet) {
+          note_shared_files(referenced_files(old_file, old_schema.schema),
+                            referenced_files(file, new_schema.schema));
+        }
         return compare(old_schema, new_schema.schema, file);
       });
     });

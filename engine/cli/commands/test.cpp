@@ -200,9 +200,9 @@ class Tester {
       coverage_.add(*meter, has_own_schema ? file : *schema_, has_own_schema ? each.pointer + "/schema" : "");
   }
 
-  static void describe_failure(const suite::Test& test, const suite::Result& verdict, const Schema& schema,
-                               Location location, Result& result) {
-    const Report report = schema.explain(test.data);
+  void describe_failure(const suite::Test& test, const suite::Result& verdict, const Schema& schema,
+                        Location location, Result& result) const {
+    const Report report = schema.explain(test.data, options_.output.explain);
     std::string fault = suite::find_verdict_fault(test, report.outcome);
     if (fault.empty()) {
       fault = verdict.message;
@@ -214,7 +214,7 @@ class Tester {
       fault += fmt::format(": {}{}", report.message, limit_advice(report.limit));
     }
     result.status = report.outcome == Outcome::undecided ? Status::undecided : Status::invalid;
-    result.hides_source = schema.has_secrets();
+    result.hides_source = schema.has_secrets() || options_.output.explain.hide_values;
     result.findings = {unmet_expectation(location, fmt::format("{}: {}", result.title, fault))};
   }
 
