@@ -36,6 +36,7 @@ class Fill : public Command {
     if (loaded_->schema.checks_nothing() && !loaded_->schema.entry_points().empty()) {
       return reject_schema({}, refuse_empty_schema(result.file, loaded_->schema, "").result(result.file));
     }
+    note_unchecked_formats(loaded_->schema.unchecked_formats(), options_, {});
     hides_ = explain_.hide_values || loaded_->schema.has_secrets();
     if (files_.empty()) files_.emplace_back(standard_input);
     for (const std::string& path : files_) {

@@ -182,8 +182,7 @@ class ValueCutter : public Cutter {
     }
     const bool on_path = value_is_on_path();
     if (on_path && open_.size() == path_.size()) {
-      if (first != '[')
-        malformed(fmt::format("--each '{}' leads to this value, which is no array", *pointer_));
+      if (first != '[') malformed("--each leads to this value, which is no array");
       has_array_ = true;
     }
     if ((first == '[' || first == '{') && (on_path || ValueEnd().find(text) == npos))
@@ -230,7 +229,7 @@ class ValueCutter : public Cutter {
       return;
     }
     if (pointer_ && !std::exchange(has_array_, false)) {
-      malformed(fmt::format("--each '{}' leads to nothing in the document that ends here{}", *pointer_,
+      malformed(fmt::format("--each leads to nothing in the document that ends here{}",
                             pointer_ == "/" ? "; the root is ''" : ""));
     }
     next_ = has_several_roots_ ? Next::value : Next::end;

@@ -286,9 +286,10 @@ class YamlWriter {
 
   void add_alias(std::string_view name) {
     const auto found = anchors_.find(std::string(name));
-    if (found == anchors_.end()) malformed(fmt::format("the alias *{} has no anchor before it", clip(name)));
+    if (found == anchors_.end())
+      malformed(fmt::format("this alias has no anchor before it: *{}", clip(name)));
     const Stretch value = anchored_[found->second];
-    if (value.end == 0) malformed(fmt::format("the alias *{} is inside its own anchor", clip(name)));
+    if (value.end == 0) malformed(fmt::format("this alias is inside its own anchor: *{}", clip(name)));
     if (is_merging()) return finish_value(value);
     spend(value.end - value.begin);
     if (expects_key()) {
@@ -354,7 +355,8 @@ class YamlWriter {
     }
     if (repeat == nullptr) return;
     at_ = out_->source_offset(repeat->begin);
-    malformed(fmt::format("the key \"{}\" is repeated", clip(name_of(*repeat).substr(1, repeat->size - 2))));
+    malformed(
+        fmt::format("this key is repeated: \"{}\"", clip(name_of(*repeat).substr(1, repeat->size - 2))));
   }
 
   // The mapping's own keys win over merged ones, and earlier merges over later ones.
