@@ -193,6 +193,7 @@ class CompatCheck::Work {
     };
     // Every doubt gets its first try before any gets a second, and one answer is enough to stop trying hard.
     std::vector<const Doubt*> left;
+    left.reserve(doubts.size());
     for (const Doubt& doubt : doubts) left.push_back(&doubt);
     for (int round = 0; round < (breaks_.empty() ? 8 : 2); ++round)
       std::erase_if(left, [&](const Doubt* doubt) {

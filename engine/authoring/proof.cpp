@@ -101,6 +101,7 @@ struct Exemptions {
 bool Prover::claim(std::vector<NodeId> known, NodeId goal, bool excuses_new_properties, Kinds kinds) {
   model_.budget().spend(8 + 4 * known.size());
   std::vector<NodeId> key;
+  key.reserve(known.size());
   for (const NodeId node : known) key.push_back(model_.shape(node));
   std::ranges::sort(key);
   const NodeId goal_shape = goal == no_node ? no_node : model_.shape(goal);
