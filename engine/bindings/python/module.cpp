@@ -46,6 +46,11 @@ void expect_verdict(const Report& report) {
   }
 }
 
+bool verdict_of(const Report& report) {
+  expect_verdict(report);
+  return report.outcome == Outcome::valid;
+}
+
 // Each error as JSON text.
 nb::list errors_of(const Report& report) {
   expect_verdict(report);
@@ -114,10 +119,10 @@ class NativeSchema {
   }
 
   bool is_valid(nb::handle value) const {
-    return verdict([&](auto call) { return on_value(value, call); });
+    return verdict_of(*on_value(value, [this](const Input& input) { return check(input); }));
   }
   bool is_valid_json(nb::handle text) const {
-    return verdict([&](auto call) { return on_text(Text(text).bytes, call); });
+    return verdict_of(*on_text(Text(text).bytes, [this](const Input& input) { return check(input); }));
   }
 
   nb::list errors(nb::handle value) const {
@@ -147,15 +152,11 @@ class NativeSchema {
   }
 
  private:
-  // Only a call that gives no verdict pays for a report, by being made again.
-  template <class OnDocument>
-  bool verdict(OnDocument on_document) const {
-    const Outcome outcome = on_document([&](const Input& input) { return schema_.check(input); });
-    if (outcome == Outcome::valid || outcome == Outcome::invalid) return outcome == Outcome::valid;
-    Report why;
-    on_document([&](const Input& input) { return schema_.check(input, why); });
-    expect_verdict(why);
-    return why.outcome == Outcome::valid;
+  // The report is kept from call to call, since making one would add a tenth to a small document's time.
+  const Report* check(const Input& input) const {
+    static thread_local Report why;
+    schema_.check(input, why);
+    return &why;
   }
 
   // Deep work moves to another thread, where a format written in Python would wait for this thread's GIL
@@ -177,6 +178,26 @@ class NativeSchema {
   bool calls_python_;
   ExplainOptions explain_;
 };
+
+// A method in Python's own calling convention, which is quicker than nanobind's.
+template <bool (NativeSchema::*method)(nb::handle) const>
+PyObject* call_directly(PyObject* self, PyObject* argument) {
+  try {
+    if (!nb::inst_ready(self)) throw nb::type_error("a Schema is made by assay.compile");
+    return PyBool_FromLong((nb::inst_ptr<NativeSchema>(self)->*method)(argument));
+  } catch (...) {
+    // Passing through one of nanobind's functions makes it a Python exception.
+    const std::exception_ptr failure = std::current_exception();
+    const nb::object rethrow = nb::cpp_function([&failure] { std::rethrow_exception(failure); });
+    return PyObject_CallNoArgs(rethrow.ptr());
+  }
+}
+
+PyMethodDef direct_methods[] = {
+    {"is_valid", call_directly<&NativeSchema::is_valid>, METH_O, "Whether a Python value is valid."},
+    {"is_valid_json", call_directly<&NativeSchema::is_valid_json>, METH_O, "Whether JSON text is valid."},
+    {}};
+const PyType_Slot schema_slots[] = {{Py_tp_methods, direct_methods}, {}};
 
 void translate(const std::exception_ptr& failure, void*) {
   try {
@@ -208,10 +229,8 @@ NB_MODULE(_native, module) {
           "__arrow_c_array__", [](const Column& column, nb::handle) { return column.to_capsules(); },
           nb::arg("requested_schema") = nb::none());
 
-  nb::class_<NativeSchema>(module, "Schema")
+  nb::class_<NativeSchema>(module, "Schema", nb::type_slots(schema_slots))
       .def(nb::init<nb::handle, nb::handle, const nb::dict&, bool>())
-      .def("is_valid", &NativeSchema::is_valid, nb::arg().none(), "Whether a Python value is valid.")
-      .def("is_valid_json", &NativeSchema::is_valid_json, "Whether JSON text, as str or bytes, is valid.")
       .def("_errors", &NativeSchema::errors, nb::arg().none())
       .def("_errors_json", &NativeSchema::errors_json)
       .def("_fill", &NativeSchema::fill, nb::arg().none())

@@ -48,7 +48,7 @@ class Schema {
   // The same, and `why` tells the cause of `malformed` or `undecided`. It gets no errors.
   Outcome check(const Input& document, Report& why) const {
     std::uint64_t steps = 0;
-    why = {};
+    if (!why.message.empty() || !why.errors.empty()) why = {};
     return why.outcome = check(document, &why, steps);
   }
 
