@@ -61,8 +61,9 @@ void for_each_form(const std::string& text, const std::function<void(const Form&
   const bool repeats_a_name = json::repeats_a_name(exact.root());
   for (const ValueLibrary& library : value_libraries()) {
     const std::optional<ParsedValue> value = library.parse(text);
+    // Each library has numbers that it refuses, such as 0e999 for RapidJSON.
     visit({library.name, value ? &value->input : nullptr,
-           fits && (library.keeps_repeated_names || !repeats_a_name)});
+           value && fits && (library.keeps_repeated_names || !repeats_a_name)});
   }
 }
 
