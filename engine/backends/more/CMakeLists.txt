@@ -25,7 +25,7 @@ if(ASSAY_MORE_REGEX AND (ASSAY_SUITE OR ASSAY_BENCH))
   find_package(Boost QUIET OPTIONAL_COMPONENTS regex)
   assay_more_backend(hyperscan PkgConfig::ASSAY_HYPERSCAN)
   # Oniguruma has a regcomp of its own, which would replace the C library's if it came first.
-  target_link_libraries(assay-more-backends PRIVATE c)
+  target_link_libraries(assay-more-backends PRIVATE $<$<PLATFORM_ID:Linux>:-Wl$<COMMA>-lc>)
   assay_more_backend(oniguruma PkgConfig::ASSAY_ONIGURUMA)
   assay_more_backend(boost Boost::regex)
   assay_more_backend(icu PkgConfig::ASSAY_ICU_REGEX)
