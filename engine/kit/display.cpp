@@ -38,6 +38,14 @@ bool is_unprintable(UChar32 code_point) {
 }  // namespace
 
 void append_printable(std::string& out, std::string_view text) {
+  // CI services take these as commands anywhere in a log.
+  for (std::size_t at = text.find("##"); at != std::string_view::npos; at = text.find("##", at + 1)) {
+    if (!text.substr(at).starts_with("##[") && !text.substr(at).starts_with("##vso[")) continue;
+    append_printable(out, text.substr(0, at + 1));
+    out += "\\u0023";
+    text.remove_prefix(at + 2);
+    at = 0;
+  }
   if (is_printable_ascii(text)) {
     out += text;
     return;

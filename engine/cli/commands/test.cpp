@@ -270,6 +270,7 @@ class Test : public Command {
 
   int run() override {
     read_threshold();
+    spare_other_files();
     std::vector<std::string> words = options_.arguments;
     for (const auto* paths : {&options_.valid, &options_.invalid})
       words.insert(words.end(), paths->begin(), paths->end());
@@ -312,6 +313,15 @@ class Test : public Command {
     const bool is_number = end != text.c_str() && (rest.empty() || rest == "%");
     if (!text.empty() && !(is_number && threshold_ >= 0 && threshold_ <= 100))
       throw std::invalid_argument("--min-coverage takes a percentage from 0 to 100, not " + text);
+  }
+
+  // A slip such as `--lcov tests/*.json` must not cost a file.
+  void spare_other_files() const {
+    const std::string& path = options_.lcov_file;
+    if (std::error_code error; path == "-" || !std::filesystem::is_regular_file(path, error)) return;
+    const std::string old = read_file(path);
+    if (!old.empty() && !old.starts_with("TN:") && !old.starts_with("SF:"))
+      throw std::invalid_argument("--lcov would overwrite " + path + ", which is not an LCOV file");
   }
 
   // Whether the first argument is a schema, and not one of the files of cases.

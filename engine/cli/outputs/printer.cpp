@@ -50,6 +50,9 @@ std::string summary(const Totals& totals, Subject subject) {
 }
 
 void append_location(std::string& out, const Location& location) {
+  // GitHub takes a line that starts with "::" as a command.
+  const std::size_t start = location.file.find_first_not_of(' ');
+  if (start != std::string::npos && location.file.substr(start).starts_with("::")) out += "./";
   append_printable(out, location.file);
   for (const std::size_t number : {location.position.line, location.position.column}) {
     if (number > 0) out.append(":").append(std::to_string(number));

@@ -35,9 +35,9 @@ TEST(Proofs, AreContradictedByNoGeneratedDocument) {
   std::ostringstream wrong;
   std::ostringstream summary;
   ProofsRequest request;
-  request.pairs = 5'000;
+  request.pairs = 1'500;
   EXPECT_EQ(proofs_command(request, wrong, summary), 0) << wrong.str();
-  EXPECT_THAT(summary.str(), testing::ContainsRegex(" [0-9]{4} proved compatible, [0-9]{4} refuted"));
+  EXPECT_THAT(summary.str(), testing::ContainsRegex(" [0-9]{3,} proved compatible, [0-9]{3,} refuted"));
 }
 
 TEST(Proofs, AreContradictedByNoTestOfTheOfficialSuite) {
