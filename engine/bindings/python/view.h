@@ -36,7 +36,14 @@ struct View<PyObject> {
     Py_ssize_t position;
     PyObject* key;
     PyObject* value;
-    void operator++() { PyDict_Next(dict, &position, &key, &value); }
+    // Python fills in variables of their own, so that the iterator can stay in registers.
+    void operator++() {
+      Py_ssize_t next = position;
+      PyObject* next_key = nullptr;
+      PyObject* next_value = nullptr;
+      PyDict_Next(dict, &next, &next_key, &next_value);
+      *this = {dict, next, next_key, next_value};
+    }
   };
 
   static const PyObject& item(Items at) { return **at; }
