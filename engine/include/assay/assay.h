@@ -23,6 +23,10 @@
 #include "assay/report.h"
 #include "assay/value.h"
 
+namespace assay {
+struct Compiled;
+}
+
 #pragma GCC visibility push(default)
 namespace assay {
 
@@ -34,8 +38,6 @@ struct Row {
   std::string_view text;  // without its "\n"
   Outcome outcome;
 };
-
-struct Compiled;
 
 // A compiled schema. It is immutable and cheap to copy, and any number of threads may use it at once.
 class Schema {

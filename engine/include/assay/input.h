@@ -22,12 +22,12 @@ class element;
 }
 }  // namespace simdjson
 
-#pragma GCC visibility push(default)
-namespace assay {
-
-namespace json {
+namespace assay::json {
 class Loader;
 }
+
+#pragma GCC visibility push(default)
+namespace assay {
 
 template <class Json, class = void>
 inline constexpr bool has_view = false;

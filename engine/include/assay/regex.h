@@ -13,6 +13,13 @@
 
 #include "assay/options.h"
 
+namespace assay {
+class Budget;
+namespace regex {
+class Pattern;
+}
+}  // namespace assay
+
 #pragma GCC visibility push(default)
 namespace assay {
 
@@ -96,8 +103,6 @@ struct RegexTree {
   }
 };
 
-class Budget;
-
 // The work that one match may do. A step is a few nanoseconds. Let the exceptions of `spend` and `give_up`
 // pass: they make the document undecided.
 class RegexBudget {
@@ -147,10 +152,6 @@ class UnusablePattern : public std::runtime_error {
       : runtime_error(why), limit(raise) {}
   std::string_view limit;  // the member of `Limits` that would have to be raised, if any
 };
-
-namespace regex {
-class Pattern;
-}
 
 // One pattern, matched as a schema would match it. Cheap to copy and safe to share between threads.
 class Regex {

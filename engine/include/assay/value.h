@@ -7,12 +7,12 @@
 #include <string>
 #include <string_view>
 
-#pragma GCC visibility push(default)
-namespace assay {
-
-namespace json {
+namespace assay::json {
 class TapeView;
 }
+
+#pragma GCC visibility push(default)
+namespace assay {
 
 enum class Type : std::uint8_t { null, boolean, number, string, array, object };
 
