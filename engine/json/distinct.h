@@ -64,30 +64,33 @@ template <int levels = 2>
 // make two alike.
 class ItemMarker {
  public:
-  explicit ItemMarker(std::size_t position = 0) : to_skip_(position) {}
+  explicit ItemMarker(std::size_t position = 0) : position_(position) {}
 
   [[gnu::always_inline]] std::optional<std::uint64_t> mark(TapeView item) {
     std::uint64_t result = shallow_mark(item);
     if (item.kind_bit() != bit(Kind::object)) return result;
     if (item.rough_size() > FewMarks::capacity) return std::nullopt;
+    if (key_.data() == nullptr) {
+      if (item.rough_size() == 0) return result;
+      if (item.rough_size() <= position_) return std::nullopt;
+      auto member = item.members();
+      for (std::size_t skipped = 0; skipped < position_; ++skipped) member.next();
+      key_ = member.name();
+    }
+    if (key_.size() > longest_key) return std::nullopt;
     bool found = false;
     for (auto member = item.members(); member.more(); member.next()) {
-      if (key_.data() == nullptr) {
-        if (to_skip_-- > 0) continue;
-        key_ = member.name();
-      }
-      if (key_.size() > longest_key) return std::nullopt;
       if (!same_text<true>(member.name(), key_)) continue;
       if (found) return std::nullopt;
       found = true;
       result = ~shallow_mark(member.value());
     }
-    return key_.data() == nullptr && item.rough_size() > 0 ? std::nullopt : std::optional(result);
+    return result;
   }
 
  private:
   static constexpr std::size_t longest_key = 64;  // since comparing it costs no steps
-  std::size_t to_skip_;
+  std::size_t position_;
   std::string_view key_;
 };
 

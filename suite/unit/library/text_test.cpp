@@ -91,6 +91,8 @@ TEST(Text, ARepeatedNameMustSuitBothReaders) {
       {R"({"const": {"a": 1}})", R"({"a": 1, "a": 1.0})", true},
       {R"({"const": {"a": 1, "b": 1}})", R"({"a": 1, "a": 1})", false},
       {R"({"uniqueItems": true})", R"([{"a": 1, "a": 2}, {"a": 2}])", false},
+      {R"({"uniqueItems": true})", R"([{"a": 1, "a": 2}, {"a": 1}])", false},
+      {R"({"uniqueItems": true})", R"([{"a": 1, "b": 0, "a": 2}, {"a": 1, "b": 0}])", false},
       {R"({"uniqueItems": true})", R"([{"a": 1, "a": 2}, {"a": 2, "a": 1}])", true},
       {R"({"additionalProperties": {"const": 1e400}})", R"({"a": 10e399, "a": 1, "a": 1e400})", true},
       {tagged, R"({"t": "a", "n": "x", "t": "b"})", false},
