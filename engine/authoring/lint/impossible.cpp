@@ -6,20 +6,18 @@
 #include <array>
 #include <map>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "assay/json.h"
 #include "authoring/lint/linter.h"
 #include "json/number.h"
 #include "json/tape.h"
 #include "schema/preflight.h"
-#include "walk/walk.h"
 
 namespace assay::linting {
 namespace {
 
 using schema::excerpt;
-
-bool is_conjunction(Op op) { return op == Op::ref || op == Op::all_of; }
 
 // Bounds
 
@@ -241,11 +239,12 @@ class Cycles {
     visits_[node] = {State::on_path, children_, references_.size()};
     for (const Keyword& keyword : linter_.at(node).keywords) {
       const bool stays = through_ == Through::children ? is_conjunction(keyword.op) : is_evaluated(keyword);
-      if (keyword.op == Op::ref) references_.push_back(node);
+      const bool may_be_blamed = keyword.op == Op::ref && linter_.wants(Rule::reference_cycle, node);
+      if (may_be_blamed) references_.push_back(node);
       for (const Edge& edge : keyword.edges) {
         if (stays && edge.node != no_node) follow(edge.node);
       }
-      if (keyword.op == Op::ref) references_.pop_back();
+      if (may_be_blamed) references_.pop_back();
     }
     if (through_ == Through::children) {
       ++children_;
@@ -284,23 +283,19 @@ class Cycles {
     // The other search reports a cycle that stays on one value.
     if (through_ == Through::children && seen.children == children_) return;
     // Only references lead back, so the cycle has one. The last that may be spoken of is blamed.
-    for (std::size_t i = references_.size(); i > seen.references; --i) {
-      linter_.budget.spend();
-      const NodeId holder = references_[i - 1];
-      if (!linter_.wants(Rule::reference_cycle, holder)) continue;
-      const std::string_view why = through_ == Through::children
-                                       ? "which every level must hold again, so no document can pass"
-                                       : "for the same value, so validation may never end";
-      return linter_.report(Rule::reference_cycle,
-                            {holder, linter_.analysis.find_keyword(holder, Op::ref)->name},
-                            fmt::format("this leads back to {}, {}", linter_.show(node), why));
-    }
+    if (references_.size() == seen.references) return;
+    const NodeId holder = references_.back();
+    const std::string_view why = through_ == Through::children
+                                     ? "which every level must hold again, so no document can pass"
+                                     : "for the same value, so validation may never end";
+    linter_.report(Rule::reference_cycle, {holder, linter_.analysis.find_keyword(holder, Op::ref)->name},
+                   fmt::format("this leads back to {}, {}", linter_.show(node), why));
   }
 
   Linter& linter_;
   Through through_;
   std::vector<Visit> visits_;
-  std::vector<NodeId> references_;  // the nodes on the path whose `$ref` it takes
+  std::vector<NodeId> references_;  // the nodes on the path whose `$ref` it takes, and may be blamed
   std::size_t children_ = 0;
 };
 
@@ -312,9 +307,7 @@ class ImpossibleConstraints : public RuleGroup {
     if (linter_.at(node).keywords.empty()) return;
     if (linter_.wants(Rule::crossed_bounds, node)) bounds_.check(node);
     check_types(node);
-    if (linter_.wants(Rule::forbidden_required, node)) check_required(node);
     for (const Keyword& keyword : linter_.at(node).keywords) {
-      if (schema::is_constant(keyword.op)) check_constants(node, keyword);
       if (schema::is_union(keyword.op)) check_branches(node, keyword);
     }
     endless_.check(node);
@@ -350,19 +343,6 @@ class ImpossibleConstraints : public RuleGroup {
     const schema::Node& branch = linter_.at(keyword.edges[edge].node);
     const std::string_view index = branch.step.substr(std::min(branch.step.size(), keyword.name.size() + 1));
     return {node, keyword.name, std::string(index), true, branch.value};
-  }
-
-  void check_constants(NodeId node, const Keyword& keyword) {
-    if (linter_.at(node).keywords.size() == 1 || !linter_.wants(Rule::rejected_enum_value, node)) return;
-    std::size_t index = 0;
-    schema::each_constant(keyword, [&](Value value) {
-      const std::size_t own_index = index++;
-      const std::optional<Error> error = linter_.find_error(node, value);
-      if (!error) return;
-      const std::string within = keyword.op == Op::constant ? "" : fmt::format("/{}", own_index);
-      linter_.report(Rule::rejected_enum_value, {node, keyword.name, within, false},
-                     fmt::format("{} is listed but can never pass: {}", excerpt(value), error->message));
-    });
   }
 
   void check_branches(NodeId node, const Keyword& keyword) {
@@ -419,7 +399,7 @@ class ImpossibleConstraints : public RuleGroup {
       // One finding stands for all the branches that are like the first.
       const bool is_told = is_twin[first];
       is_twin[i] = is_twin[first] = true;
-      if (is_told) continue;
+      if (is_told || !linter_.wants(Rule::duplicate_branch, node)) continue;
       linter_.report(Rule::duplicate_branch, edge_spot(node, one_of, i),
                      fmt::format(R"(this branch checks the same as branch {}, so "oneOf" rejects whatever )"
                                  "matches them{}",
@@ -430,99 +410,11 @@ class ImpossibleConstraints : public RuleGroup {
 
   bool has_unchecked_format(NodeId node) const {
     const auto& notes = linter_.at(linter_.analysis.summary(node).target).notes;
+    linter_.budget.spend(notes.size());
     return std::ranges::count(notes, schema::Note::Role::unchecked_format, &schema::Note::role) > 0;
   }
 
-  // Required and forbidden
-
-  // The subschemas that a value must pass if it is to pass by way of this one: those that it requires and,
-  // for a branch or a consequence, those around it. A long list is cut short, which only loses findings.
-  std::vector<NodeId> gather(NodeId node) {
-    constexpr std::size_t most = 64;
-    std::vector<NodeId> all = {node};
-    for (NodeId inner = node; all.size() < most && applies_in_place(inner); inner = all.back())
-      all.push_back(linter_.at(inner).parent);
-    for (std::size_t next = 0; next < all.size(); ++next) {
-      for (const Keyword& keyword : linter_.at(all[next]).keywords) {
-        if (!is_conjunction(keyword.op)) continue;
-        for (const Edge& edge : keyword.edges.first(std::min(keyword.edges.size(), most))) {
-          linter_.budget.spend(1 + all.size() / 8);
-          if (all.size() < most && std::ranges::count(all, edge.node) == 0) all.push_back(edge.node);
-        }
-      }
-    }
-    return all;
-  }
-
-  bool applies_in_place(NodeId node) const {
-    const std::string_view step = linter_.at(node).step;
-    const bool is_branch = step.starts_with("/allOf/") || step.starts_with("/anyOf/") ||
-                           step.starts_with("/oneOf/") || step == "/then" || step == "/else";
-    // A reference could bring a value to it from elsewhere.
-    return is_branch && !linter_.is_target(linter_.at(node).value);
-  }
-
-  void check_required(NodeId node) {
-    const auto matters = [](const Keyword& keyword) {
-      return keyword.op == Op::required || is_conjunction(keyword.op) ||
-             keyword.op == Op::additional_properties;
-    };
-    const std::span<const Keyword> own = linter_.at(node).keywords;
-    // A lone reference brings nothing together, unless it is a branch.
-    if (std::ranges::none_of(own, matters) ||
-        (own.size() == 1 && own[0].op == Op::ref && !applies_in_place(node)))
-      return;
-    const std::vector<NodeId> all = gather(node);
-    for (const NodeId holder : all) {
-      const Keyword* required = linter_.analysis.find_keyword(holder, Op::required);
-      if (required == nullptr) continue;
-      for (const NodeId other : all) compare_names(node, holder, *required, other);
-    }
-  }
-
-  // `holder` requires the names, `other` may forbid them, and they meet in `node`.
-  void compare_names(NodeId node, NodeId holder, const Keyword& required, NodeId other) {
-    for (std::size_t i = 0; i < required.edges.size(); ++i) {
-      const std::string_view name = required.edges[i].name;
-      const std::string_view forbidder = find_forbidder(other, name);
-      if (forbidder.empty()) continue;
-      const std::string where = other == holder ? "" : " in " + linter_.show(other);
-      const bool is_listed = required.value.type() == Type::array;  // as it is not in draft 3
-      Spot spot = is_listed ? Spot{holder, required.name, fmt::format("/{}", i)}
-                            : Spot{holder, "properties", pointer_step(name)};
-      if (!linter_.is_subject(holder)) spot = {node, linter_.at(node).keywords[0].name};
-      linter_.report(
-          Rule::forbidden_required, spot,
-          fmt::format("{} is required, but {}{} forbids it", excerpt(name), excerpt(forbidder), where));
-    }
-  }
-
-  // The keyword of the node that lets no object have this member, if there is one.
-  std::string_view find_forbidder(NodeId node, std::string_view name) {
-    const auto is_false = [&](const Edge& edge) {
-      return linter_.analysis.find_keyword(edge.node, Op::never);
-    };
-    linter_.budget.spend(2 + linter_.at(node).keywords.size());
-    const Keyword* additional = nullptr;
-    bool is_declared = false;
-    for (const Keyword& keyword : linter_.at(node).keywords) {
-      if (keyword.op == Op::additional_properties && is_false(keyword.edges[0])) additional = &keyword;
-      if (keyword.op == Op::properties) {
-        const Edge* edge = walk_.find_property(node, keyword, name);
-        if (edge != nullptr && is_false(*edge)) return keyword.name;
-        is_declared = is_declared || edge != nullptr;
-      }
-      if (keyword.op != Op::pattern_properties) continue;
-      for (const Edge& edge : keyword.edges) {
-        linter_.budget.spend();
-        is_declared = is_declared || edge.pattern->matches(name, linter_.budget);
-      }
-    }
-    return additional != nullptr && !is_declared ? additional->name : std::string_view{};
-  }
-
   Linter& linter_;
-  walk::Walk walk_{linter_.graph, linter_.budget};  // for its index of properties
   Bounds bounds_{linter_};
   Shapes shapes_{linter_};
   Cycles endless_{linter_, Cycles::Through::applicators};

@@ -9,6 +9,7 @@
 
 #include "api/compiled.h"
 #include "assay/json.h"
+#include "json/tape.h"
 #include "schema/preflight.h"
 
 namespace assay {
@@ -91,20 +92,45 @@ Rules rules_ignored_by(Value schema) {
   return rules;
 }
 
+// Ordinary schemas take a few steps for each byte. With all that `Limits::work` allows, a large schema that
+// multiplies its own work would be refused only after many seconds.
+std::uint64_t steps_for_rules(const Limits& limits, std::uint64_t schema_bytes) {
+  return std::min<std::uint64_t>(limits.work, UINT32_MAX) * (100'000 + schema_bytes / 20);
+}
+
+void check_subjects(Linter& linter, LintReport& report) {
+  const std::uint64_t steps = steps_for_rules(linter.options.limits, linter.graph.text_bytes);
+  const std::uint64_t start = linter.budget.spent();
+  NodeId in_hand = linter.graph.entry;
+  linter.budget.attempt(steps, [&] {
+    try {
+      for (const auto make_group : {ignored_constraints, impossible_constraints, unused_definitions,
+                                    forbidden_names, rejected_values}) {
+        const std::unique_ptr<RuleGroup> group = make_group(linter);
+        for (const NodeId node : linter.subjects()) {
+          in_hand = node;
+          group->check(node);
+        }
+      }
+    } catch (const LimitReached& limit) {
+      const LimitReached own(fmt::format("the rules passed their limit of {} steps", steps), "work");
+      const bool is_own = limit.limit == own.limit && linter.budget.spent() - start > steps;
+      report.message = fmt::format("linting stopped at {}: {}",
+                                   schema::excerpt_uri("#" + pointer_to(linter.graph, in_hand)),
+                                   is_own ? own.what() : limit.what());
+      report.limit = limit.limit;
+    }
+    return true;
+  });
+}
+
 LintReport run_rules(schema::Compilation& compilation, Rules disabled, std::string_view text) {
   Linter linter(compilation, disabled);
   LintReport report;
   try {
-    const std::unique_ptr<RuleGroup> groups[] = {ignored_constraints(linter), impossible_constraints(linter),
-                                                 stale_parts(linter)};
-    for (const NodeId node : linter.subjects()) {
-      for (const auto& group : groups) group->check(node);
-    }
+    check_subjects(linter, report);
   } catch (const EnoughFindings&) {
     report.truncated = true;
-  } catch (const LimitReached& limit) {
-    report.message = limit.what();
-    report.limit = limit.limit;
   }
   report.findings = linter.take_findings(text);
   return report;
@@ -178,6 +204,7 @@ void Linter::reach(const std::vector<NodeId>& roots, std::vector<bool>& reached)
 }
 
 void Linter::report(Rule rule, const Spot& spot, std::string message) {
+  budget.spend(100);  // for the message, which may have been made in vain
   if (!wants(rule, spot.node) || rules_ignored_by(spot.about)[static_cast<std::size_t>(rule)]) return;
   if (!reported_.emplace(rule, spot.node, spot.keyword, spot.within).second) return;
   if (findings_.size() >= std::max<std::size_t>(options.limits.errors, 1)) throw EnoughFindings{};
@@ -209,41 +236,33 @@ std::string Linter::show(NodeId node) const {
                      compilation_.registry.show(compilation_.origin_of(node).source->name));
 }
 
-std::optional<Value> Linter::find_member(NodeId node, std::string_view name) const {
+std::optional<Value> Linter::find_member(NodeId node, std::string_view name) {
+  constexpr std::size_t few = 32;
+  budget.spend(8);
   const Value value = at(node).value;
-  if (value.type() == Type::object) budget.spend(value.size());
-  return value.find(name);
+  if (value.type() != Type::object || value.size() <= few) return value.find(name);
+  auto& index = members_[node];
+  if (index.empty()) {
+    for (const Member& member : value.members()) index.emplace(member.name, member.value);
+  }
+  const auto found = index.find(name);
+  return found == index.end() ? std::nullopt : std::optional(found->second);
 }
 
 json::Kinds Linter::declared_kinds(NodeId node) {
+  if (const json::Kinds* known = declared_kinds_.find(node)) return *known;
   json::Kinds kinds = json::all_kinds;
   for (const Keyword& keyword : at(node).keywords) {
     if (keyword.op == Op::type) kinds &= keyword.kinds;
-    if (keyword.op != Op::ref && keyword.op != Op::all_of) continue;
+    if (!is_conjunction(keyword.op)) continue;
     budget.spend(keyword.edges.size());
     for (const Edge& edge : keyword.edges) kinds &= analysis.summary(edge.node).truth.may;
   }
+  declared_kinds_.set(node, kinds);
   return kinds;
 }
 
-bool Linter::holds_any(Value value, const std::unordered_set<const void*>& addresses) const {
-  budget.spend(4);
-  if (addresses.contains(value.address())) return true;
-  if (value.type() == Type::object) {
-    for (const Member& member : value.members()) {
-      if (holds_any(member.value, addresses)) return true;
-    }
-  } else if (value.type() == Type::array) {
-    for (const Value item : value.items()) {
-      if (holds_any(item, addresses)) return true;
-    }
-  }
-  return false;
-}
-
-std::optional<Error> Linter::find_error(NodeId node, Value value) {
-  // Within an embedded resource, a dynamic reference depends on the resources around it.
-  if (graph.anchor_count != 0 && at(node).resource != 0) return std::nullopt;
+std::optional<Error> Linter::explain(NodeId node, Value value) {
   if (!reporter_) reporter_ = std::make_unique<report::Reporter>(graph, options.custom_messages, budget);
   // The walk starts at the graph's entry point.
   struct Restore {
@@ -252,7 +271,6 @@ std::optional<Error> Linter::find_error(NodeId node, Value value) {
     ~Restore() { entry = value; }
   } const restore{compilation_.graph.entry, std::exchange(compilation_.graph.entry, node)};
   try {
-    if (reporter_->accepts(value)) return std::nullopt;
     Report report;
     reporter_->explain(value, false, {}, nullptr, report);
     return std::move(report.errors.front());
@@ -260,6 +278,13 @@ std::optional<Error> Linter::find_error(NodeId node, Value value) {
     if (!limit.limit.empty()) throw;
     return std::nullopt;  // a reference cycle, which has a rule of its own
   }
+}
+
+// All that a value holds lies on the tape between its start and its end.
+bool holds_any(Value value, const Addresses& addresses) {
+  if (value.type() < Type::array) return addresses.contains(value.address());
+  const auto first = addresses.lower_bound(value.address());
+  return first != addresses.end() && std::less<const void*>()(*first, json::TapeView(value).past_end());
 }
 
 std::string name_kinds(json::Kinds kinds) {

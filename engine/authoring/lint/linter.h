@@ -1,10 +1,15 @@
 // What the rules share: the compiled schema, and the list of findings.
 //
-// Each subschema goes through three groups of rules, a file for each:
+// The subschemas go through five groups of rules, a file for each:
 //
 //   ignored.cpp      constraints that have no effect      {"requried": ["id"]}
 //   impossible.cpp   what can never pass                  {"minimum": 2, "maximum": 1}
-//   stale.cpp        what the schema has left behind      {"type": "string", "default": 0}
+//   unused.cpp       definitions that nothing uses        {"$defs": {"old": {}}, "required": ["id"]}
+//   forbidden.cpp    names both required and forbidden    {"required": ["id"], "properties": {"id": false}}
+//   rejected.cpp     values that fail their own schema    {"type": "string", "default": 0}
+//
+// The work of the last two can grow with the square of the schema. They come last, so that a limit which
+// stops them takes nothing from the others.
 //
 // A rule speaks only where it is nearly sure. When in doubt, it says nothing.
 #pragma once
@@ -19,7 +24,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
-#include <unordered_set>
+#include <unordered_map>
 #include <vector>
 
 #include "assay/error.h"
@@ -27,6 +32,7 @@
 #include "report/reporter.h"
 #include "schema/analysis.h"
 #include "schema/compilation.h"
+#include "support/hash.h"
 
 namespace assay::linting {
 
@@ -67,6 +73,13 @@ struct Spot {
   Value about = {};         // a subschema within that value, which may switch the rule off too
 };
 
+// Values of the schema's documents, by their addresses.
+using Addresses = std::set<const void*>;
+// Whether the value is among them, or one within it is.
+bool holds_any(Value value, const Addresses& addresses);
+
+constexpr bool is_conjunction(Op op) { return op == Op::ref || op == Op::all_of; }
+
 // Unwinds to `lint` once there are more findings than may be kept.
 struct EnoughFindings {};
 
@@ -88,7 +101,7 @@ class Linter {
   const schema::Grammar& grammar_of(NodeId node) const { return compilation_.origin_of(node).grammar; }
   NodeId node_of(Value value) const { return compilation_.node_of(value); }
   // A member of the subschema as it was written, whether or not it is a keyword there.
-  std::optional<Value> find_member(NodeId node, std::string_view name) const;
+  std::optional<Value> find_member(NodeId node, std::string_view name);
   // The node as a reference would name it, for a message.
   std::string show(NodeId node) const;
 
@@ -99,11 +112,10 @@ class Linter {
   // Whether a reference leads to the value; and whether to it or to one within it.
   bool is_target(Value value) const { return targets_.contains(value.address()); }
   bool holds_target(Value value) const { return holds_any(value, targets_); }
-  bool holds_any(Value value, const std::unordered_set<const void*>& addresses) const;
   // Marks all that the roots reach through their keywords.
   void reach(const std::vector<NodeId>& roots, std::vector<bool>& reached);
-  // Why the subschema rejects the value. Nothing if it does not, or if that depends on how it is reached.
-  std::optional<Error> find_error(NodeId node, Value value);
+  // Why the subschema rejects a value that it does reject. Nothing if the search enters a reference cycle.
+  std::optional<Error> explain(NodeId node, Value value);
 
   const schema::Graph& graph;
   const Options& options;
@@ -119,7 +131,10 @@ class Linter {
   std::vector<NodeId> subjects_;
   std::vector<Rules> silenced_;  // by node
   std::vector<bool> is_reached_;
-  std::unordered_set<const void*> targets_;
+  Addresses targets_;
+  schema::NodeMemo<json::Kinds> declared_kinds_;
+  std::unordered_map<NodeId, std::unordered_map<std::string_view, Value, TextHash>>
+      members_;                                 // of large nodes
   std::unique_ptr<report::Reporter> reporter_;  // made when it is first needed
 
   std::vector<LintFinding> findings_;
@@ -137,7 +152,9 @@ class RuleGroup {
 
 std::unique_ptr<RuleGroup> ignored_constraints(Linter& linter);
 std::unique_ptr<RuleGroup> impossible_constraints(Linter& linter);
-std::unique_ptr<RuleGroup> stale_parts(Linter& linter);
+std::unique_ptr<RuleGroup> unused_definitions(Linter& linter);
+std::unique_ptr<RuleGroup> forbidden_names(Linter& linter);
+std::unique_ptr<RuleGroup> rejected_values(Linter& linter);
 
 // "strings", or "numbers and null".
 std::string name_kinds(json::Kinds kinds);

@@ -1,5 +1,4 @@
-// Rules for what a schema has left behind as it changed: defaults and examples that it now rejects, and
-// definitions that it no longer uses.
+// The rule for definitions that a schema no longer uses.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -25,41 +24,17 @@ bool has_public_name(Value definition) {
   return names_it("$id") || names_it("id") || names_it("$anchor") || names_it("$dynamicAnchor");
 }
 
-class StaleParts : public RuleGroup {
+class UnusedDefinitions : public RuleGroup {
  public:
-  explicit StaleParts(Linter& linter) : linter_(linter) {}
+  explicit UnusedDefinitions(Linter& linter) : linter_(linter) {}
 
   void check(NodeId node) override {
-    // They are read from the text, since editors use them even beside a `$ref` that hides them.
     for (const Member& member : linter_.at(node).value.members()) {
-      if (member.name == "default") check_value(Rule::invalid_default, {node, member.name}, member.value);
-      if (member.name == "example" && linter_.grammar_of(node).is_openapi())
-        check_value(Rule::invalid_example, {node, member.name}, member.value);
-      if (member.name == "examples" && member.value.type() == Type::array) check_examples(node, member);
       if (holds_definitions(member)) check_definitions(node, member);
     }
   }
 
  private:
-  void check_examples(NodeId node, const Member& examples) {
-    std::size_t index = 0;
-    for (const Value example : examples.value.items())
-      check_value(Rule::invalid_example, {node, examples.name, fmt::format("/{}", index++)}, example);
-  }
-
-  void check_value(Rule rule, Spot spot, Value value) {
-    if (!linter_.wants(rule, spot.node)) return;
-    const std::optional<Error> error = linter_.find_error(spot.node, value);
-    if (!error) return;
-    spot.within += error->instanceLocation;
-    spot.is_name = error->aboutName;
-    linter_.report(rule, spot,
-                   fmt::format("the {} fails its own schema: {}",
-                               rule == Rule::invalid_default ? "default" : "example", error->message));
-  }
-
-  // Definitions
-
   void check_definitions(NodeId node, const Member& definitions) {
     // An entry point uses only a part of its document. Within an unused definition, all is unused.
     if (linter_.graph.entry != 0 || !linter_.wants(Rule::unused_definition, node)) return;
@@ -73,7 +48,7 @@ class StaleParts : public RuleGroup {
     }
   }
 
-  bool is_used(Value value) const { return linter_.holds_any(value, used_); }
+  bool is_used(Value value) const { return holds_any(value, used_); }
 
   // Finds what is used, and whether the document is a library.
   void survey() {
@@ -139,12 +114,14 @@ class StaleParts : public RuleGroup {
 
   Linter& linter_;
   json::PointerWalker walker_{*std::pmr::get_default_resource(), linter_.budget};
-  std::optional<bool> is_library_;        // once it is surveyed
-  std::unordered_set<const void*> used_;  // the addresses of values
+  std::optional<bool> is_library_;  // once it is surveyed
+  Addresses used_;
 };
 
 }  // namespace
 
-std::unique_ptr<RuleGroup> stale_parts(Linter& linter) { return std::make_unique<StaleParts>(linter); }
+std::unique_ptr<RuleGroup> unused_definitions(Linter& linter) {
+  return std::make_unique<UnusedDefinitions>(linter);
+}
 
 }  // namespace assay::linting
