@@ -57,8 +57,9 @@ class MemberWatcher : public walk::Observer {
   bool keyword(walk::Frame& frame) override {
     const Op op = frame.keyword->op;
     const auto note = [&](std::string_view name) {
-      if (const std::optional<Value> member = frame.instance.value.find(name))
-        members.push_back(member->address());
+      if (frame.instance.kind != Kind::object) return;
+      if (const Member* member = walk_.members_of(frame.instance).find(name, walk_.budget()))
+        members.push_back(member->value.address());
     };
     for (const Edge& edge : frame.keyword->edges) {
       note(edge.name);
@@ -144,17 +145,19 @@ class CompatCheck::Work {
   const Limits& limits() { return model_.budget().limits(); }
   bool is_full() { return breaks_.size() >= std::max<std::size_t>(limits().errors, 1); }
 
-  // Notes the limit that stops the work, if one does.
+  // Says whether the work came to its end, and notes the limit that stops it otherwise.
   template <class Part>
-  void within(std::uint64_t steps, Part part) {
-    model_.budget().attempt(steps, [&] {
+  bool within(std::uint64_t steps, Part part) {
+    const auto noting_limit = [&] {
       try {
         part();
+        return true;
       } catch (const LimitReached& limit) {
         limit_ = limit.limit;
+        return false;
       }
-      return true;
-    });
+    };
+    return model_.budget().attempt(steps, noting_limit).value_or(false);
   }
 
   // If it cannot, it gives the doubts.
@@ -179,15 +182,19 @@ class CompatCheck::Work {
   void seek_witnesses(const std::vector<Doubt>& doubts) {
     Sampler sampler(model_);
     Random random(1);
+    std::uint64_t usual_steps = steps_for_a_witness;
+    int cut_short = 0;  // the tries in a row that ran out of steps
     const auto try_route = [&](std::span<const Aim> route, int round) {
       model_.budget().spend(1'000);  // which ends the search once the whole budget is spent
       std::optional<Tree> document;
       const Request request{model_.entry(0), route, nullptr, round % 3 == 2 ? std::size_t{10} : 0,
                             round == 0};
       const std::uint64_t steps =
-          round == 1 ? std::max(steps_for_a_witness, model_.allowance() / (2 + doubts.size()))
-                     : steps_for_a_witness;
-      within(steps, [&] { document = sampler.sample(random, request); });
+          round == 1 ? std::max(usual_steps, model_.allowance() / (2 + doubts.size())) : usual_steps;
+      const bool has_ended = within(steps, [&] { document = sampler.sample(random, request); });
+      // Then it may be that even the smallest document of the old schema takes more.
+      cut_short = has_ended ? 0 : cut_short + 1;
+      if (cut_short > 16 && usual_steps < model_.allowance() / 16) usual_steps *= 2;
       if (document) consider(*document, false);
       return document.has_value();
     };
@@ -234,13 +241,19 @@ class CompatCheck::Work {
 
   // Leaves only what the cause needs, as far as a share of the budget goes.
   void shrink_witness(const Tree& document, const std::string& cause, Break& found) {
+    // These tell their steps, which a large schema makes many even for a small document.
+    Validator old_validator(old_);
+    Validator new_validator(new_);
     within(steps_for_shrinking + 200 * found.witness.size(), [&] {
       shrink_document(document, [&](const Tree& smaller) {
         std::string text = smaller.to_json();
         model_.budget().spend(200 + 2 * text.size());
-        if (!is_witness(text)) return false;
-        model_.budget().spend(2'000);
-        const Report report = new_.explain(text);
+        const bool breaks =
+            old_validator.check(text) == Outcome::valid && new_validator.check(text) == Outcome::invalid;
+        model_.budget().spend(old_validator.steps() + new_validator.steps());
+        if (!breaks) return false;
+        const Report report = new_validator.explain(text);
+        model_.budget().spend(2'000 + new_validator.steps());
         const auto same =
             std::ranges::find(report.errors, cause, [this](const Error& error) { return cause_of(error); });
         if (same == report.errors.end()) return false;

@@ -12,6 +12,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -19,6 +21,11 @@
 #include "authoring/model.h"
 
 namespace assay::authoring {
+
+// Whether the keyword applies to the members that others leave.
+constexpr bool is_remainder(Op op) {
+  return op == Op::additional_properties || op == Op::unevaluated_properties;
+}
 
 // Inclusive.
 struct Range {
@@ -35,13 +42,28 @@ class Constraints {
   void fail(NodeId node);
   // The value is an object with this member. The name must outlive the constraints.
   void require(std::string_view name);
+  void require_all_but(const Keyword& required, std::size_t edge);
   void narrow(Kinds allowed);
+
+  // A copy that has taken one more step, as in `with(&Constraints::pass, node)`.
+  template <class Step, class... Arguments>
+  Constraints with(Step step, Arguments... arguments) const {
+    model_->budget().spend(
+        40 + (passing_.size() + failing_.size() + rules_.size() + present_.size() + choices_.size()) / 2);
+    Constraints copy = *this;
+    (copy.*step)(arguments...);
+    return copy;
+  }
+  // The same for `narrow`, but made once for each set of kinds. It lasts until these constraints change.
+  const Constraints& narrowed(Kinds allowed) const;
 
   // Every value falls under one of a choice's cases: a branch of a union, or `if` holding or not.
   static std::size_t case_count(Rule choice) {
     return choice.keyword->op == Op::condition ? 2 : choice.keyword->edges.size();
   }
   void choose(std::size_t choice, std::size_t which_case);
+  // For a union. It does not note that the other branches of a `oneOf` fail, which takes long in a wide one.
+  void take_branch(std::size_t choice, std::size_t branch);
 
   // There is none if the constraints are seen to contradict each other.
   Kinds kinds() const { return kinds_; }
@@ -54,13 +76,17 @@ class Constraints {
   const std::vector<Rule>& rules() const { return rules_; }  // all but references, logic and choices
   const std::vector<Rule>& choices() const { return choices_; }
   const std::vector<std::string_view>& present() const { return present_; }  // if it is an object; sorted
+  bool has(Op op) const { return (ops_ & walk::Observer::bit(op)) != 0; }    // among the rules
+  std::vector<Rule> rules_with(Op op) const;
 
+  // The tightest `minimum`, `exclusiveMinimum`, `maximum` and `exclusiveMaximum`, of those that there are.
+  const std::vector<const Keyword*>& bounds() const { return bounds_; }
   // From `minLength` and `maxLength`, or their like for items and properties.
   Range counts(Op least, Op most) const;
   // What `pattern`, `minLength` and `maxLength` ask of a string.
   StringQuery strings() const;
   // The shortest `const` or `enum`; null if there is none.
-  const Keyword* listed() const;
+  const Keyword* listed() const { return listed_; }
   // The names that `properties` declares, in order and with repeats.
   std::vector<std::string_view> declared() const;
 
@@ -80,13 +106,21 @@ class Constraints {
   }
 
  private:
+  struct MemberIndex;
+  struct Evaluators;
+
   void add_passing(NodeId node);
   void add_rule(Rule rule);
+  void tighten(const Keyword& keyword);
   void add_failing(NodeId node);
   void add_name(std::string_view name);
+  void sort_in_names();
+  void add_dependents(const Keyword& dependent_required);
   void settle();
   bool settle_conditions();
   bool settle_dependencies();
+  void add_for_member(Rule rule, std::string_view name, std::vector<NodeId>& nodes) const;
+  void index_members() const;
   bool may_be_evaluated(Rule unevaluated, std::string_view name) const;
   bool may_be_evaluated(Rule unevaluated, std::size_t index) const;
 
@@ -97,6 +131,21 @@ class Constraints {
   std::vector<NodeId> passed_shapes_, failed_shapes_;  // sorted
   std::vector<Rule> rules_, choices_;
   std::vector<std::string_view> present_;
+  std::vector<std::string_view> unsorted_names_;  // they join a long `present_` together, in `settle`
+
+  // Kept up as rules and choices are added, so that nobody need read them all.
+  std::uint64_t ops_ = 0;
+  std::vector<const Keyword*> bounds_, counts_;  // the tightest with each Op
+  const Keyword* listed_ = nullptr;
+  std::vector<const Keyword*> dependencies_;
+  std::size_t conditions_ = 0;  // among the choices
+  std::size_t declarations_ = 0;
+
+  // Made once they pay, and shared with copies.
+  mutable std::map<Kinds, std::shared_ptr<const Constraints>> narrowed_;
+  mutable std::shared_ptr<const MemberIndex> members_;
+  mutable std::size_t rules_read_ = 0;  // for members, since that index was made
+  mutable std::map<const Keyword*, std::shared_ptr<const Evaluators>> evaluators_;
 };
 
 }  // namespace assay::authoring

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <deque>
+#include <memory>
+#include <unordered_set>
 #include <utility>
 
 namespace assay::authoring {
@@ -12,20 +14,29 @@ constexpr int routes_to_a_subschema = 4;
 
 // What is known of a value, and the route to it.
 struct Lead {
-  Constraints known;
+  std::shared_ptr<const Constraints> known;  // the branches of a wide `allOf` all share it
   std::vector<Aim> route;
 
+  template <class Step, class... Arguments>
+  Lead with(Step step, Arguments... arguments) const {
+    return {std::make_shared<Constraints>(known->with(step, arguments...)), route};
+  }
   Lead passing(NodeId node) const {
-    Lead next = *this;
-    next.known.pass(node);
+    Lead next = with(&Constraints::pass, node);
     next.route.back().passing.push_back(node);
     return next;
   }
   Lead failing(NodeId node) const {
-    Lead next = *this;
-    next.known.fail(node);
+    Lead next = with(&Constraints::fail, node);
     next.route.back().failing.push_back(node);
     return next;
+  }
+
+  // The steps for a copy, and for its memory.
+  std::uint64_t price() const {
+    std::uint64_t steps = 100;
+    for (const Aim& aim : route) steps += 100 + aim.passing.size() + aim.failing.size();
+    return steps;
   }
 };
 
@@ -40,11 +51,13 @@ class Tracer {
 
   void run() {
     const NodeId old_entry = model_.entry(0);
-    follow({Constraints(model_, {&old_entry, 1}), {{.failing = {model_.entry(1)}}}}, model_.entry(1));
+    follow(
+        {std::make_shared<Constraints>(model_, std::span(&old_entry, 1)), {{.failing = {model_.entry(1)}}}},
+        model_.entry(1));
     for (; !queue_.empty(); queue_.pop_front()) {
       const auto& [lead, node] = queue_.front();
       for (const Keyword& keyword : model_.keywords(node)) {
-        if (!prover_.follows(lead.known, Rule{node, &keyword}, effort_)) trace(lead, {node, &keyword});
+        if (!prover_.follows(*lead.known, Rule{node, &keyword}, effort_)) trace(lead, {node, &keyword});
       }
     }
   }
@@ -52,14 +65,14 @@ class Tracer {
  private:
   // Says whether the subschema is in doubt.
   bool follow(Lead lead, NodeId node) {
-    model_.budget().spend(100 + 20 * lead.route.size());
-    if (prover_.follows(lead.known, node, effort_)) return false;
+    model_.budget().spend(lead.price());
+    if (prover_.follows(*lead.known, node, effort_)) return false;
     if (visits_[node]++ < routes_to_a_subschema) queue_.emplace_back(std::move(lead), node);
     return true;
   }
 
   void doubt(const Lead& lead, Rule place) {
-    model_.budget().spend(100 + 20 * lead.route.size());
+    model_.budget().spend(lead.price());
     doubts_.push_back({place, lead.route});
   }
 
@@ -74,7 +87,7 @@ class Tracer {
     const std::span<const Edge> edges = keyword.edges;
     if (keyword.op == Op::ref || keyword.op == Op::all_of) {
       for (const Edge& edge : edges) follow(lead, edge.node);
-    } else if (lead.known.listed() != nullptr && !is_simple_assertion(keyword.op)) {
+    } else if (lead.known->listed() != nullptr && !is_simple_assertion(keyword.op)) {
       doubt(lead, rule);
     } else if (keyword.op == Op::condition) {
       follow(lead.passing(edges[0].node), edges[1].node);
@@ -88,8 +101,8 @@ class Tracer {
                keyword.op == Op::property_names) {
       doubt_broken(lead, rule);
     } else {
-      prover_.each_duty(lead.known, rule, [&](const Duty& duty) {
-        if (!prover_.is_met(lead.known, duty, effort_)) trace_child(lead, rule, duty);
+      prover_.each_duty(*lead.known, rule, [&](const Duty& duty) {
+        if (!prover_.is_met(*lead.known, duty, effort_)) trace_child(lead, rule, duty);
         return true;
       });
     }
@@ -97,17 +110,17 @@ class Tracer {
 
   void trace_name(Lead lead, Rule rule, std::size_t index) {
     const Edge& edge = rule.keyword->edges[index];
-    if (rule.keyword->op != Op::required) lead.known.require(edge.name);
+    if (rule.keyword->op != Op::required) lead = lead.with(&Constraints::require, edge.name);
     if (edge.node != no_node) {
       lead.route.back().present.push_back(edge.name);
       follow(std::move(lead), edge.node);
-    } else if (!lead.known.is_present(rule.keyword->op == Op::required ? edge.name : edge.second_name)) {
+    } else if (!lead.known->is_present(rule.keyword->op == Op::required ? edge.name : edge.second_name)) {
       doubt_broken(std::move(lead), rule, index);
     }
   }
 
   void trace_child(const Lead& lead, Rule rule, const Duty& duty) {
-    Lead child{Constraints(model_, duty.known), lead.route};
+    Lead child{std::make_shared<Constraints>(model_, duty.known), lead.route};
     child.route.back().next = duty.child;
     child.route.push_back({.failing = {duty.goal}});
     // Each name that an object has lost is a cause of its own.
@@ -117,37 +130,35 @@ class Tracer {
 
   // Each case of the old union has its own way to fail the new one.
   void trace_cases(const Lead& lead, Rule rule, int splits) {
-    const std::vector<std::size_t> choices = prover_.likely_choices(lead.known, rule);
-    const Keyword* old_union = choices.empty() ? nullptr : lead.known.choices()[choices[0]].keyword;
+    const std::vector<std::size_t> choices = prover_.likely_choices(*lead.known, rule);
+    const Keyword* old_union = choices.empty() ? nullptr : lead.known->choices()[choices[0]].keyword;
     if (old_union == nullptr || old_union->op == Op::condition || splits == 0)
       return trace_branches(lead, rule, {});
+    const auto follows = [&](const Constraints& known) { return prover_.follows(known, rule, effort_); };
     for (std::size_t i = 0; i < old_union->edges.size(); ++i) {
-      model_.budget().spend(100 + 20 * lead.route.size());
-      Lead one = lead;
-      one.known.choose(choices[0], i);
+      if (Prover::holds_for_branch_alone(*lead.known, choices[0], i, follows)) continue;
+      model_.budget().spend(lead.price());
+      Lead one = lead.with(&Constraints::choose, choices[0], i);
       one.route.back().passing.push_back(old_union->edges[i].node);
-      if (!prover_.follows(one.known, rule, effort_)) trace_branches(one, rule, old_union->edges, i);
+      if (!follows(*one.known)) trace_branches(one, rule, old_union->edges, i);
     }
   }
 
   void trace_branches(const Lead& lead, Rule rule, std::span<const Edge> old_branches,
                       std::size_t position = 0) {
     const std::span<const Edge> branches = rule.keyword->edges;
-    const auto is_unchanged = [&](NodeId node) {
-      return std::ranges::any_of(
-          old_branches, [&](const Edge& old) { return model_.shape(old.node) == model_.shape(node); });
-    };
+    model_.budget().spend(8 * old_branches.size());
+    std::unordered_set<NodeId> old_shapes;
+    for (const Edge& old : old_branches) old_shapes.insert(model_.shape(old.node));
     // The branches that may be meant for such values, starting from the position of the old one.
     std::vector<NodeId> open;
     for (std::size_t i = 0; i < branches.size() && open.size() < routes_to_a_subschema; ++i) {
       const NodeId branch = branches[(position + i) % branches.size()].node;
-      model_.budget().spend(100 + old_branches.size());
-      Constraints both = lead.known;
-      both.pass(branch);
-      if ((lead.known.passes(branch) || !is_unchanged(branch)) && !prover_.is_impossible(both, {0}))
-        open.push_back(branch);
+      model_.budget().spend(8);
+      if (!lead.known->passes(branch) && old_shapes.contains(model_.shape(branch))) continue;
+      if (!prover_.is_impossible(lead.known->with(&Constraints::pass, branch), {0})) open.push_back(branch);
     }
-    const auto is_sure = [&](NodeId branch) { return prover_.follows(lead.known, branch, effort_); };
+    const auto is_sure = [&](NodeId branch) { return prover_.follows(*lead.known, branch, effort_); };
     if (const auto sure = std::ranges::find_if(open, is_sure); sure != open.end()) {
       // So it is a `oneOf`, and a second branch may match.
       for (const NodeId branch : open) {
@@ -160,7 +171,10 @@ class Tracer {
     for (const NodeId branch : open) {
       Lead next = lead;
       std::vector<NodeId>& failing = next.route.back().failing;
-      for (const Edge& other : branches) failing.insert(failing.begin(), other.node);
+      // They go in front, the last one first.
+      std::ranges::reverse(failing);
+      for (const Edge& other : branches) failing.push_back(other.node);
+      std::ranges::reverse(failing);
       follow(std::move(next), branch);
     }
   }

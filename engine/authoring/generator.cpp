@@ -13,7 +13,8 @@ namespace assay::authoring {
 namespace {
 
 constexpr std::uint64_t steps_for_a_document = 500'000;  // to begin with
-constexpr std::size_t most_remembered = 1'000'000;       // documents, for telling repeats
+constexpr int tries_for_a_first_miss = 300;
+constexpr std::size_t most_remembered = 1'000'000;  // documents, for telling repeats
 
 }  // namespace
 
@@ -123,11 +124,20 @@ class Generator::Search {
   std::optional<Tree> near_miss() {
     // A valid document tells how many steps one takes.
     if (is_patient_ && !last_valid_ && !last_miss_ && !valid()) steps_ = steps_for_a_document;
-    const int tries = !is_patient_ ? 2 : last_miss_ ? 8 : 300;
+    const int tries = !is_patient_ ? 2 : last_miss_ ? 8 : tries_for_a_first_miss;
+    // Where documents are large, far fewer tries make up the budget.
+    const std::uint64_t most_steps =
+        std::max(model_.allowance(), tries_for_a_first_miss * steps_for_a_document);
+    std::uint64_t spent = 0;
     for (int done = 0; !to_break_.empty() && done < tries; ++done) {
+      if (spent > most_steps) {
+        obstacle.limit = "work";
+        break;
+      }
       Target target = to_break_.front();
       to_break_.pop_front();
       std::optional<Tree> document = draw(target.goal, target.failures == 0 ? varied_room() / 2 : 0);
+      spent += std::min(model_.budget().spent(), steps_);
       const std::string text = document ? document->to_json() : "";
       const bool is_miss = document && schema_.explain(text).errors.size() == 1;
       target.failures = is_miss ? -10 : target.failures + 1;

@@ -1,7 +1,5 @@
 #include "authoring/model.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
@@ -9,10 +7,11 @@
 
 #include "api/compiled.h"
 #include "assay/json.h"
+#include "authoring/allowance.h"
+#include "authoring/twins.h"
 #include "json/tape.h"
 #include "plan/fuel.h"
 #include "plan/specialise.h"
-#include "support/hash.h"
 #include "support/uri.h"
 
 namespace assay::authoring {
@@ -39,98 +38,6 @@ class Asking : public walk::Observer {
   const Keyword* waived_;
 };
 
-// Sorts subschemas into shapes as one minimises an automaton. At first all have one shape. Each round then
-// parts those that differ in their keywords or in the shapes of their subschemas, until a round parts none.
-// Annotations, the order of keywords, members and branches, and references on the way make no difference.
-class Twins {
- public:
-  explicit Twins(Model& model) : model_(model), parts_(model.graph().nodes.size()) {
-    for (NodeId node = 0; node < parts_.size(); ++node) {
-      if (model.shape(node) == node) describe(node);
-    }
-  }
-
-  std::vector<NodeId> find() {
-    std::vector<NodeId> shapes(parts_.size(), 0);
-    while (refine(shapes)) {
-    }
-    for (NodeId node = 0; node < shapes.size(); ++node) shapes[node] = shapes[model_.shape(node)];
-    return shapes;
-  }
-
- private:
-  // A keyword, or one of its edges: a number for all that it says, and its subschema.
-  using Part = std::pair<std::uint32_t, NodeId>;
-
-  std::uint32_t label(std::string text) {
-    model_.budget().spend(16 + text.size() / 8);
-    return labels_.try_emplace(std::move(text), labels_.size()).first->second;
-  }
-
-  std::string argument_of(const Keyword& keyword) {
-    if (keyword.op == Op::format) {
-      auto known = std::ranges::find_if(formats_, [&](const Keyword* f) { return same_format(*f, keyword); });
-      if (known == formats_.end()) known = formats_.insert(known, &keyword);
-      return std::to_string(known - formats_.begin());
-    }
-    // The rest are told apart by their edges and fields, however they were written.
-    if (!is_simple_assertion(keyword.op) || keyword.op == Op::never || keyword.op == Op::type) return {};
-    if (keyword.op != Op::enumeration) return keyword.value.to_json();
-    std::vector<std::string> values;
-    for (const Value value : keyword.value.items()) values.push_back(value.to_json());
-    std::ranges::sort(values);
-    std::string all;
-    for (const std::string& value : values) all.append(value).append(",");
-    return all;
-  }
-
-  void describe(NodeId node) {
-    const std::span<const Keyword> keywords = model_.keywords(node);
-    for (const Keyword& keyword : keywords) {
-      // Two unions in one subschema must not be taken for one.
-      const auto repeat = std::count_if(keywords.data(), &keyword,
-                                        [&](const Keyword& earlier) { return earlier.op == keyword.op; });
-      const std::uint32_t own =
-          label(fmt::format("{} {} {} {} {} {} {} {}", static_cast<int>(keyword.op), repeat, keyword.kinds,
-                            static_cast<int>(keyword.integers), keyword.marks_items, keyword.count,
-                            keyword.max_count, argument_of(keyword)));
-      parts_[node].emplace_back(own, no_node);
-      const bool is_ordered = keyword.op == Op::prefix_items || keyword.op == Op::condition;
-      for (const Edge& edge : keyword.edges) {
-        const std::string_view name = edge.pattern != nullptr ? edge.pattern->source() : edge.name;
-        const auto position = is_ordered ? &edge - keyword.edges.data() : 0;
-        parts_[node].emplace_back(
-            label(fmt::format("edge {} {} {} {}{}", own, position, name.size(), name, edge.second_name)),
-            edge.node == no_node ? no_node : model_.shape(edge.node));
-      }
-    }
-  }
-
-  // A shape is named by its first subschema. Says whether any has changed.
-  bool refine(std::vector<NodeId>& shapes) {
-    std::vector<NodeId> refined = shapes;
-    std::unordered_map<std::string_view, NodeId, TextHash> first_with(parts_.size());
-    Arena arena;
-    for (NodeId node = 0; node < parts_.size(); ++node) {
-      if (model_.shape(node) != node) continue;
-      model_.budget().spend(16 + 2 * parts_[node].size());
-      const std::span<std::uint64_t> signature = arena.array<std::uint64_t>(parts_[node].size());
-      std::ranges::transform(parts_[node], signature.begin(), [&](Part part) {
-        return std::uint64_t{part.first} << 32 | (part.second == no_node ? no_node : shapes[part.second]);
-      });
-      std::ranges::sort(signature);
-      const std::string_view bytes(reinterpret_cast<const char*>(signature.data()), signature.size_bytes());
-      refined[node] = first_with.try_emplace(bytes, node).first->second;
-    }
-    return std::exchange(shapes, refined) != refined;
-  }
-
-  Model& model_;
-  std::vector<std::vector<Part>> parts_;  // by node
-  std::unordered_map<std::string, std::uint32_t, TextHash> labels_;
-  std::vector<const Keyword*> formats_;  // one for each check
-};
-
 }  // namespace
 
 Model::Model(std::initializer_list<Schema> schemas)
@@ -146,12 +53,12 @@ Model::Model(std::initializer_list<Schema> schemas)
 }
 
 std::uint64_t Model::allowance() const {
-  return std::min<std::uint64_t>(limits_.work, UINT32_MAX) * (text_bytes_ + 10'000);
+  return allowance_for(limits_, budgeted_bytes(text_bytes_, model_discount));
 }
 
 schema::Graph Model::join() {
   for (const Schema& schema : schemas_) text_bytes_ += compiled_of(schema).graph.text_bytes;
-  budget_.serve(limits_, text_bytes_);
+  budget_.serve(limits_, budgeted_bytes(text_bytes_, model_discount));
   return run([this] {
     schema::Graph joined;
     joined.resources.emplace_back();
@@ -224,9 +131,14 @@ SchemaPlace Model::place_of(std::size_t schema, std::string_view uri) const {
 }
 
 schema::Truth Model::truth(const Keyword& keyword) {
-  if (!schema::is_in_place(keyword.op)) return analysis_.truth_of(keyword);
-  budget_.spend(keyword.edges.size());
-  return schema::combine(keyword, json::all_kinds, [this](NodeId node) { return truth(node); });
+  const auto work_out = [&] {
+    if (!schema::is_in_place(keyword.op)) return analysis_.truth_of(keyword);
+    budget_.spend(keyword.edges.size());
+    return schema::combine(keyword, json::all_kinds, [this](NodeId node) { return truth(node); });
+  };
+  if (keyword.edges.size() <= short_list) return work_out();
+  if (!truths_.contains(&keyword)) truths_.emplace(&keyword, work_out());
+  return truths_.at(&keyword);
 }
 
 const schema::Outline& Model::outline(NodeId node) {
@@ -237,7 +149,7 @@ const schema::Outline& Model::outline(NodeId node) {
   return made;
 }
 
-void Model::find_twins() { shapes_ = Twins(*this).find(); }
+void Model::find_twins() { shapes_ = first_twins(*this); }
 
 bool Model::passes(NodeId node, Value value, const Keyword* waived) {
   budget_.spend(8);
@@ -263,6 +175,36 @@ bool Model::names(NodeId node, std::string_view name) {
              return edge.pattern->matches(name, budget_);
            });
   });
+}
+
+std::span<const std::string_view> Model::dependents(const Keyword& dependent_required,
+                                                    std::string_view name) {
+  const auto [index, is_new] = dependents_.try_emplace(&dependent_required);
+  if (is_new) {
+    for (const Edge& edge : dependent_required.edges) index->second[edge.name].push_back(edge.second_name);
+  }
+  const auto found = index->second.find(name);
+  if (found == index->second.end()) return {};
+  return found->second;
+}
+
+void NameSet::add(Rule rule) {
+  const Keyword& keyword = *rule.keyword;
+  if (keyword.op != Op::properties && keyword.op != Op::pattern_properties) return;
+  model_->budget().spend(20 * keyword.edges.size());
+  for (const Edge& edge : keyword.edges) {
+    if (keyword.op == Op::properties) declared_.insert(edge.name);
+    if (keyword.op == Op::pattern_properties) patterns_.push_back(edge.pattern);
+  }
+}
+
+bool NameSet::has(std::string_view name) const {
+  Budget& budget = model_->budget();
+  budget.spend(8);
+  return declared_.contains(name) || std::ranges::any_of(patterns_, [&](const regex::Pattern* pattern) {
+           budget.spend(2);
+           return pattern->matches(name, budget);
+         });
 }
 
 bool same_format(const Keyword& a, const Keyword& b) {

@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "assay/assay.h"
@@ -19,6 +20,7 @@
 #include "schema/graph.h"
 #include "support/arena.h"
 #include "support/budget.h"
+#include "support/hash.h"
 #include "walk/walk.h"
 
 namespace assay::authoring {
@@ -30,6 +32,9 @@ using schema::Keyword;
 using schema::no_node;
 using schema::NodeId;
 using schema::Op;
+
+// Up to this length, a list of rules, names or edges is read from end to end whenever it is needed.
+inline constexpr std::size_t short_list = 256;
 
 // A keyword with the subschema that holds it.
 struct Rule {
@@ -51,6 +56,10 @@ class Model {
     return budget_.run(0, work);
   }
   Budget& budget() { return budget_; }
+  // For a pass over a list. The price of a short one is part of that of the step which makes it.
+  void spend_on_list(std::size_t length) {
+    if (length > short_list) budget_.spend(length / 2);
+  }
   // The steps that one `run` may take.
   std::uint64_t allowance() const;
 
@@ -94,6 +103,8 @@ class Model {
   NodeId property(Rule properties, std::string_view name);
   // Whether a subschema's own `properties` or `patternProperties` apply to the name.
   bool names(NodeId node, std::string_view name);
+  // The names that a member of this name brings with it, in the keyword's order.
+  std::span<const std::string_view> dependents(const Keyword& dependent_required, std::string_view name);
 
   // Calls `visit` with each rule of a subschema and of all that it may apply to the same value, except under
   // `not`. It passes over the subschemas that `skip` is true for. `visit` must not start another search.
@@ -140,7 +151,25 @@ class Model {
   std::vector<NodeId> shapes_;
   schema::NodeMemo<bool> searched_;
   std::unordered_map<NodeId, schema::Outline> outlines_;
+  std::unordered_map<const Keyword*, schema::Truth> truths_;  // of keywords with long lists of edges
+  using NamesByName = std::unordered_map<std::string_view, std::vector<std::string_view>, TextHash>;
+  std::unordered_map<const Keyword*, NamesByName> dependents_;
   PatternSearch strings_;
+};
+
+// The names that any of many `properties` and `patternProperties` apply to.
+class NameSet {
+ public:
+  explicit NameSet(Model& model) : model_(&model) {}
+
+  // It passes over other keywords.
+  void add(Rule rule);
+  bool has(std::string_view name) const;
+
+ private:
+  Model* model_;
+  std::unordered_set<std::string_view, TextHash> declared_;
+  Patterns patterns_;
 };
 
 // Whether two `format` keywords, or two content keywords, make the same check.

@@ -1,4 +1,4 @@
-// First subschemas and logic, then the assertions, and last the children.
+// Subschemas and logic, and then the assertions. The keywords for children are in proof_children.cpp.
 #include "authoring/proof.h"
 
 #include <algorithm>
@@ -13,15 +13,7 @@ namespace {
 
 template <class Test>
 bool any_rule(const Constraints& known, Op op, Test test) {
-  return std::ranges::any_of(known.rules(),
-                             [&](Rule rule) { return rule.keyword->op == op && test(*rule.keyword); });
-}
-
-// The constraints with one more step taken.
-template <class Step, class... Arguments>
-Constraints with(Constraints known, Step step, Arguments... arguments) {
-  (known.*step)(arguments...);
-  return known;
+  return std::ranges::any_of(known.rules_with(op), [&](Rule rule) { return test(*rule.keyword); });
 }
 
 bool is_lower(Op op) { return op == Op::minimum || op == Op::exclusive_minimum; }
@@ -39,9 +31,9 @@ bool are_numbers_whole(const Constraints& known) {
 }
 
 bool bound_follows(const Constraints& known, const Keyword& goal) {
-  return std::ranges::any_of(known.rules(), [&](Rule rule) {
-    const Keyword& bound = *rule.keyword;
-    if (!is_bound(bound.op) || is_lower(bound.op) != is_lower(goal.op)) return false;
+  return std::ranges::any_of(known.bounds(), [&](const Keyword* tightest) {
+    const Keyword& bound = *tightest;
+    if (is_lower(bound.op) != is_lower(goal.op)) return false;
     const std::strong_ordering order =
         is_lower(goal.op) ? compare_values(bound, goal) : compare_values(goal, bound);
     if (std::is_gt(order)) return true;
@@ -54,44 +46,17 @@ bool bound_follows(const Constraints& known, const Keyword& goal) {
 }
 
 bool bounds_cross(const Constraints& known) {
-  for (const Rule& low : known.rules()) {
-    if (!is_lower(low.keyword->op)) continue;
-    for (const Rule& high : known.rules()) {
-      if (!is_bound(high.keyword->op) || is_lower(high.keyword->op)) continue;
-      const std::strong_ordering order = compare_values(*low.keyword, *high.keyword);
-      if (std::is_gt(order) ||
-          (std::is_eq(order) && (is_exclusive(low.keyword->op) || is_exclusive(high.keyword->op))))
+  for (const Keyword* low : known.bounds()) {
+    if (!is_lower(low->op)) continue;
+    for (const Keyword* high : known.bounds()) {
+      if (is_lower(high->op)) continue;
+      const std::strong_ordering order = compare_values(*low, *high);
+      if (std::is_gt(order) || (std::is_eq(order) && (is_exclusive(low->op) || is_exclusive(high->op))))
         return true;
     }
   }
   return false;
 }
-
-bool is_remainder(Op op) { return op == Op::additional_properties || op == Op::unevaluated_properties; }
-
-// The `patternProperties` and the names that keep a member from an `additionalProperties` or an
-// `unevaluatedProperties`.
-struct Exemptions {
-  Exemptions(const Constraints& known, Rule remainder, const Model& model) {
-    const auto add = [&](Rule rule) {
-      const Op op = rule.keyword->op;
-      are_unknown = are_unknown || is_remainder(op);
-      for (const Edge& edge : rule.keyword->edges) {
-        if (op == Op::properties) names.push_back(edge.name);
-        if (op == Op::pattern_properties) patterns.push_back(&edge);
-      }
-    };
-    if (remainder.keyword->op == Op::unevaluated_properties) {
-      known.each_evaluator(remainder, add);
-    } else if (const Keyword* beside = model.find(remainder.node, Op::pattern_properties)) {
-      add({remainder.node, beside});
-    }
-  }
-
-  std::vector<std::string_view> names;
-  std::vector<const Edge*> patterns;
-  bool are_unknown = false;
-};
 
 }  // namespace
 
@@ -161,14 +126,13 @@ bool Prover::follows(const Constraints& known, NodeId goal, Effort effort) {
 
 bool Prover::follows(const Constraints& known, Rule goal, Effort effort) {
   const Keyword& keyword = *goal.keyword;
-  model_.budget().spend(8 + known.rules().size());
+  model_.budget().spend(16);
   const Kinds sure = model_.truth(keyword).sure;
   if ((known.kinds() & ~sure) == 0) return true;
   if (keyword.op == Op::ref || keyword.op == Op::all_of)
     return std::ranges::all_of(keyword.edges,
                                [&](const Edge& edge) { return follows(known, edge.node, effort); });
-  if ((known.kinds() & sure) != 0)
-    return follows(with(known, &Constraints::narrow, static_cast<Kinds>(~sure)), goal, effort);
+  if ((known.kinds() & sure) != 0) return follows(known.narrowed(static_cast<Kinds>(~sure)), goal, effort);
   if (known.listed() != nullptr && listed_values_pass(known, goal)) return true;
 
   const auto by_cases = [&] {
@@ -177,10 +141,12 @@ bool Prover::follows(const Constraints& known, Rule goal, Effort effort) {
            });
   };
   if (schema::is_union(keyword.op)) {
-    // The branches need not try the cases again.
-    const Effort rest{known.choices().empty() ? effort.splits : std::min(effort.splits, 1),
+    // The branches need not try the cases again, and those of a wide union cannot afford to.
+    const int again = keyword.edges.size() > short_list ? 0 : 1;
+    const Effort rest{known.choices().empty() ? effort.splits : std::min(effort.splits, again),
                       effort.excuses_new_properties};
-    if (by_cases() || union_follows(known, keyword, rest) || follows_for_each_type(known, goal, effort))
+    if (is_known_union(known, goal) || by_cases() || union_follows(known, keyword, rest) ||
+        follows_for_each_type(known, goal, effort))
       return true;
   } else if (follows_directly(known, goal, effort) || by_cases()) {
     return true;
@@ -191,7 +157,7 @@ bool Prover::follows(const Constraints& known, Rule goal, Effort effort) {
 bool Prover::is_impossible(const Constraints& known, Effort effort) {
   const Kinds kinds = possible_kinds(known);
   if (kinds == 0) return true;
-  if (kinds != known.kinds()) return is_impossible(with(known, &Constraints::narrow, kinds), effort);
+  if (kinds != known.kinds()) return is_impossible(known.narrowed(kinds), effort);
   if (known.listed() != nullptr && listed_values_pass(known, {})) return true;
   if (effort.splits < 0) return false;
   const auto passes_after_all = [&](NodeId node) { return follows(known, node, {-1}); };
@@ -201,7 +167,7 @@ bool Prover::is_impossible(const Constraints& known, Effort effort) {
 }
 
 Kinds Prover::possible_kinds(const Constraints& known) {
-  model_.budget().spend(8 + 4 * known.rules().size());
+  model_.budget().spend(32);
   Kinds kinds = known.kinds();
   const auto rule_out = [&](Kinds some, auto is_ruled_out) {
     if ((kinds & some) != 0 && is_ruled_out()) kinds &= ~some;
@@ -230,6 +196,7 @@ Kinds Prover::possible_kinds(const Constraints& known) {
 std::vector<std::size_t> Prover::likely_choices(const Constraints& known, Rule goal) {
   std::set<NodeId> shapes;
   for (const Edge& edge : goal.keyword == nullptr ? std::span<const Edge>() : goal.keyword->edges) {
+    model_.budget().spend(4);
     if (edge.node != no_node && schema::is_in_place(goal.keyword->op)) shapes.insert(model_.shape(edge.node));
   }
   // A choice that shares subschemas or its place with the goal is likely to be its earlier version. Among
@@ -252,13 +219,19 @@ std::vector<std::size_t> Prover::likely_choices(const Constraints& known, Rule g
   return best;
 }
 
-bool Prover::in_every_case(const Constraints& known, Rule goal,
-                           const std::function<bool(const Constraints&)>& holds) {
+bool Prover::holds_for_branch_alone(const Constraints& known, std::size_t choice, std::size_t branch,
+                                    const Test& holds) {
+  const Keyword& keyword = *known.choices()[choice].keyword;
+  return keyword.op == Op::one_of && keyword.edges.size() > short_list &&
+         holds(known.with(&Constraints::take_branch, choice, branch));
+}
+
+bool Prover::in_every_case(const Constraints& known, Rule goal, const Test& holds) {
   if (known.choices().empty()) return false;
   return std::ranges::any_of(likely_choices(known, goal), [&](std::size_t choice) {
     for (std::size_t i = 0; i < Constraints::case_count(known.choices()[choice]); ++i) {
-      model_.budget().spend(40 + known.passing().size());
-      if (!holds(with(known, &Constraints::choose, choice, i))) return false;
+      if (holds_for_branch_alone(known, choice, i, holds)) continue;
+      if (!holds(known.with(&Constraints::choose, choice, i))) return false;
     }
     return true;
   });
@@ -312,25 +285,74 @@ bool Prover::contradicts(const std::vector<Tag>& tags, NodeId branch) {
   });
 }
 
+// The branches of a union, but of a wide one only those that a tag leaves open.
+std::vector<NodeId> Prover::open_branches(const std::vector<Tag>& tags, const Keyword& goal) {
+  std::vector<NodeId> open;
+  if (goal.edges.size() > short_list && !tags.empty()) {
+    const TagIndexes& indexes = tag_indexes_of(goal);
+    for (const Tag& tag : tags) {
+      const auto index = indexes.find(tag.name);
+      if (index == indexes.end()) continue;
+      std::set<std::uint32_t> positions;
+      schema::each_constant(*tag.values, [&](Value value) {
+        const std::vector<std::uint32_t> some = index->second.for_value(value, model_.budget());
+        model_.budget().spend(16 * some.size());
+        positions.insert(some.begin(), some.end());
+      });
+      if (2 * positions.size() > goal.edges.size()) continue;
+      for (const std::uint32_t position : positions) open.push_back(goal.edges[position].node);
+      return open;
+    }
+  }
+  for (const Edge& edge : goal.edges) open.push_back(edge.node);
+  return open;
+}
+
+const Prover::TagIndexes& Prover::tag_indexes_of(const Keyword& wide_union) {
+  const auto [entry, is_new] = tag_indexes_.try_emplace(&wide_union);
+  if (!is_new) return entry->second;
+  std::vector<const schema::Outline*> outlines;
+  for (const Edge& edge : wide_union.edges) outlines.push_back(&model_.outline(edge.node));
+  for (const std::string_view tag : schema::find_tags(outlines, model_.budget()))
+    entry->second.try_emplace(tag, outlines, tag, model_.budget());
+  return entry->second;
+}
+
+// A union that has stayed as it was, or an `anyOf` that has only gained branches, needs no cases.
+bool Prover::is_known_union(const Constraints& known, Rule goal) {
+  const auto shapes_of = [&](const Keyword& keyword) {
+    model_.budget().spend(8 * keyword.edges.size());
+    std::vector<NodeId> shapes;
+    for (const Edge& edge : keyword.edges) shapes.push_back(model_.shape(edge.node));
+    std::ranges::sort(shapes);
+    return shapes;
+  };
+  if (known.choices().empty()) return false;
+  const Keyword& earlier = *known.choices()[likely_choices(known, goal)[0]].keyword;
+  if (earlier.op != goal.keyword->op) return false;
+  if (earlier.op == Op::one_of) return shapes_of(*goal.keyword) == shapes_of(earlier);
+  return std::ranges::includes(shapes_of(*goal.keyword), shapes_of(earlier));
+}
+
 bool Prover::union_follows(const Constraints& known, const Keyword& goal, Effort effort) {
-  model_.budget().spend(4 * goal.edges.size());
-  auto taken = std::ranges::find_if(goal.edges, [&](const Edge& edge) { return known.passes(edge.node); });
-  if (taken != goal.edges.end() && goal.op == Op::any_of) return true;
   const std::vector<Tag> tags = tags_of(known);
+  const std::vector<NodeId> branches = open_branches(tags, goal);
+  model_.budget().spend(4 * branches.size());
+  auto taken = std::ranges::find_if(branches, [&](NodeId branch) { return known.passes(branch); });
+  if (taken != branches.end() && goal.op == Op::any_of) return true;
   const auto plainly_fails = [&](NodeId branch) {
     return known.fails(branch) || model_.truth(branch).fails(known.kinds()) || contradicts(tags, branch);
   };
-  if (taken == goal.edges.end()) {
-    taken = std::ranges::find_if(goal.edges, [&](const Edge& edge) {
-      return !plainly_fails(edge.node) && follows(known, edge.node, effort);
-    });
+  if (taken == branches.end()) {
+    taken = std::ranges::find_if(
+        branches, [&](NodeId branch) { return !plainly_fails(branch) && follows(known, branch, effort); });
   }
-  if (taken == goal.edges.end()) return false;
-  const auto is_no_rival = [&](const Edge& other) {
-    return &other == &*taken || plainly_fails(other.node) ||
-           is_impossible(with(known, &Constraints::pass, other.node), effort.strict());
+  if (taken == branches.end()) return false;
+  const auto is_no_rival = [&](const NodeId& other) {
+    return &other == &*taken || plainly_fails(other) ||
+           is_impossible(known.with(&Constraints::pass, other), effort.strict());
   };
-  return goal.op == Op::any_of || std::ranges::all_of(goal.edges, is_no_rival);
+  return goal.op == Op::any_of || std::ranges::all_of(branches, is_no_rival);
 }
 
 // Each type may take another branch.
@@ -340,7 +362,7 @@ bool Prover::follows_for_each_type(const Constraints& known, Rule goal, Effort e
       bit(Kind::string), bit(Kind::array),       bit(Kind::object)};
   const auto is_possible = [&](Kinds type) { return (known.kinds() & type) != 0; };
   return std::ranges::count_if(types, is_possible) > 1 && std::ranges::all_of(types, [&](Kinds type) {
-           return !is_possible(type) || follows(with(known, &Constraints::narrow, type), goal, effort);
+           return !is_possible(type) || follows(known.narrowed(type), goal, effort);
          });
 }
 
@@ -348,10 +370,10 @@ bool Prover::follows_directly(const Constraints& known, Rule goal, Effort effort
   const Keyword& keyword = *goal.keyword;
   switch (keyword.op) {
     case Op::negation:
-      return is_impossible(with(known, &Constraints::pass, keyword.edges[0].node), effort.strict());
+      return is_impossible(known.with(&Constraints::pass, keyword.edges[0].node), effort.strict());
     case Op::condition:
-      return follows(with(known, &Constraints::pass, keyword.edges[0].node), keyword.edges[1].node, effort) &&
-             follows(with(known, &Constraints::fail, keyword.edges[0].node), keyword.edges[2].node, effort);
+      return follows(known.with(&Constraints::pass, keyword.edges[0].node), keyword.edges[1].node, effort) &&
+             follows(known.with(&Constraints::fail, keyword.edges[0].node), keyword.edges[2].node, effort);
     case Op::dependent_required:
     case Op::dependent_schemas:
     case Op::property_dependencies: return dependencies_follow(known, keyword, effort);
@@ -364,19 +386,32 @@ bool Prover::follows_directly(const Constraints& known, Rule goal, Effort effort
 }
 
 bool Prover::dependencies_follow(const Constraints& known, const Keyword& goal, Effort effort) {
+  const std::vector<Rule> alike = known.rules_with(goal.op);
+  const auto holds_given = [&](const Constraints& triggered, const Edge& edge) {
+    const bool holds = goal.op == Op::dependent_required ? triggered.is_present(edge.second_name)
+                                                         : follows(triggered, edge.node, effort);
+    return holds || is_impossible(triggered, {std::min(effort.splits, 0)});
+  };
   return std::ranges::all_of(goal.edges, [&](const Edge& edge) {
-    model_.budget().spend(40 + known.passing().size());
-    Constraints triggered = with(known, &Constraints::require, edge.name);
-    for (const Rule& rule : known.rules()) {
-      if (goal.op != Op::property_dependencies || rule.keyword->op != goal.op) continue;
+    const auto says_so = [&](Rule rule) {
+      const std::span<const std::string_view> names = model_.dependents(*rule.keyword, edge.name);
+      model_.budget().spend(8 + names.size());
+      return std::ranges::find(names, edge.second_name) != names.end();
+    };
+    if (goal.op == Op::dependent_required && std::ranges::any_of(alike, says_so)) return true;
+    if (goal.op != Op::property_dependencies) {
+      const bool is_triggered = known.kinds() == bit(Kind::object) && known.is_present(edge.name);
+      if (is_triggered) return holds_given(known, edge);
+      return holds_given(known.with(&Constraints::require, edge.name), edge);
+    }
+    Constraints triggered = known.with(&Constraints::require, edge.name);
+    for (const Rule& rule : alike) {
       model_.budget().spend(rule.keyword->edges.size());
       for (const Edge& other : rule.keyword->edges) {
         if (other.name == edge.name && other.second_name == edge.second_name) triggered.pass(other.node);
       }
     }
-    const bool holds = goal.op == Op::dependent_required ? triggered.is_present(edge.second_name)
-                                                         : follows(triggered, edge.node, effort);
-    return holds || is_impossible(triggered, {std::min(effort.splits, 0)});
+    return holds_given(triggered, edge);
   });
 }
 
@@ -413,7 +448,7 @@ bool Prover::assertion_follows(const Constraints& known, const Keyword& goal) {
       return std::max<std::uint64_t>(members.min, known.present().size()) >= goal.count;
     case Op::max_properties: return members.max <= goal.count;
     case Op::format: return has([&](const Keyword& other) { return same_format(goal, other); });
-    case Op::unique_items: return items.max <= 1 || has([](const Keyword&) { return true; });
+    case Op::unique_items: return items.max <= 1 || known.has(goal.op);
     case Op::required:
       model_.budget().spend(4 * goal.edges.size());
       return std::ranges::all_of(goal.edges, [&](const Edge& edge) { return known.is_present(edge.name); });
@@ -436,8 +471,6 @@ bool Prover::string_assertion_follows(const Constraints& known, const Keyword& g
   return (goal.op == Op::pattern || !breaking.matching.empty()) && model_.find_string(breaking).is_impossible;
 }
 
-// Children
-
 bool Prover::contains_follows(const Constraints& known, const Keyword& goal) {
   const NodeId wanted = goal.edges[0].node;
   const bool has_enough = goal.count == 0 || any_rule(known, Op::contains, [&](const Keyword& other) {
@@ -448,230 +481,6 @@ bool Prover::contains_follows(const Constraints& known, const Keyword& goal) {
                           return other.max_count <= goal.max_count &&
                                  claim({wanted}, other.edges[0].node, false);
                         }));
-}
-
-bool Prover::names_follow(const Constraints& known, NodeId goal) {
-  if (claim(known.for_names(), goal, false, bit(Kind::string))) return true;
-  // In a closed object, each name can be tried.
-  return each_member_duty(known, nullptr, {}, no_node, [&](const Duty& duty) {
-    model_.budget().spend(100);
-    return (duty.child.is == Child::Is::member &&
-            model_.passes(goal, json::Document(quote(duty.child.name)).root())) ||
-           claim(duty.known, no_node, false);
-  });
-}
-
-bool Prover::is_met(const Constraints& known, const Duty& duty, Effort effort) {
-  if (claim(duty.known, duty.goal, false)) return true;
-  const bool is_named = duty.child.is == Child::Is::member;
-  // Nothing is left open in a value that `enum` or `const` spells out.
-  if (effort.excuses_new_properties && known.listed() == nullptr) {
-    if (is_named && duty.is_declaration && !describes(known, known.passing(), duty.child)) return true;
-    // A choice that is still open may declare more within the child, which would then be taken for new.
-    std::vector<NodeId> undecided;
-    for (const Rule& choice : known.choices()) {
-      for (const Edge& edge : choice.keyword->edges) undecided.push_back(edge.node);
-    }
-    if (!describes(known, undecided, duty.child) && claim(duty.known, duty.goal, true)) return true;
-  }
-  if (!is_named || effort.splits < 0 || known.is_present(duty.child.name)) return false;
-  model_.budget().spend(40 + known.passing().size());
-  const Constraints having = with(known, &Constraints::require, duty.child.name);
-  return claim(having.for_member(duty.child.name), duty.goal, false) || is_impossible(having, {0});
-}
-
-// Whether the subschemas, or any that they may apply, say something of a child.
-bool Prover::describes(const Constraints& known, std::vector<NodeId> nodes, const Child& child) {
-  const bool is_named = child.is == Child::Is::member;
-  const auto could_hold = [&](Value listed) {
-    model_.budget().spend();
-    if (is_named) return listed.find(child.name).has_value();
-    return listed.type() == (child.is == Child::Is::item ? Type::array : Type::object);
-  };
-  bool found = false;
-  model_.each_rule_in_place(
-      std::move(nodes), [&](NodeId node) { return known.fails(node); },
-      [&](Rule rule) {
-        const Keyword& keyword = *rule.keyword;
-        if (keyword.op == Op::required || keyword.op == Op::dependent_required ||
-            keyword.op == Op::dependent_schemas || keyword.op == Op::property_dependencies) {
-          const auto names_child = [&](const Edge& edge) {
-            return edge.name == child.name ||
-                   (keyword.op == Op::dependent_required && edge.second_name == child.name);
-          };
-          found = found || (is_named && std::ranges::any_of(keyword.edges, names_child));
-        } else if (keyword.op == Op::constant) {
-          found = found || could_hold(keyword.value);
-        } else if (keyword.op == Op::enumeration) {
-          for (const Value listed : keyword.value.items()) found = found || could_hold(listed);
-        } else if (is_named && (keyword.op == Op::properties || keyword.op == Op::pattern_properties)) {
-          found = found || model_.names(rule.node, child.name);
-        } else if (is_for_children(keyword.op) && keyword.op != Op::property_names) {
-          found = found || !model_.truth(keyword).passes(
-                               bit(child.is == Child::Is::item ? Kind::array : Kind::object));
-        }
-      });
-  return found;
-}
-
-bool Prover::each_duty(const Constraints& known, Rule goal, const Visit& visit) {
-  const Keyword& keyword = *goal.keyword;
-  std::vector<NodeId> evaluators = {goal.node};
-  if (schema::is_unevaluated(keyword.op)) add_sure_evaluators(known, goal.node, evaluators);
-  std::size_t first_item = keyword.op == Op::items ? keyword.count : 0;
-  for (const NodeId node : evaluators) {
-    for (const Keyword& other : model_.keywords(node)) {
-      if (!schema::is_unevaluated(keyword.op) || &other == &keyword) continue;
-      const bool takes_all =
-          other.op == keyword.op ||
-          other.op == (keyword.op == Op::unevaluated_items ? Op::items : Op::additional_properties);
-      if (takes_all) return true;
-      if (other.op == Op::prefix_items) first_item = std::max(first_item, other.edges.size());
-    }
-  }
-  return std::ranges::all_of(keyword.edges, [&](const Edge& edge) {
-    const auto index = static_cast<std::size_t>(&edge - keyword.edges.data());
-    switch (keyword.op) {
-      case Op::properties:
-        return visit({Child::under(goal, index), known.for_member(edge.name), edge.node, true});
-      case Op::pattern_properties: return each_member_duty(known, edge.pattern, {}, edge.node, visit);
-      case Op::additional_properties:
-      case Op::unevaluated_properties: return each_member_duty(known, nullptr, evaluators, edge.node, visit);
-      case Op::prefix_items:
-        return index >= known.counts(Op::min_items, Op::max_items).max ||
-               visit({Child::under(goal, index), known.for_item(index), edge.node});
-      case Op::items:
-      case Op::unevaluated_items: return each_item_duty(known, first_item, edge.node, visit);
-      default: return false;
-    }
-  });
-}
-
-// The subschemas whose evaluations surely count for this one, given that it passes.
-void Prover::add_sure_evaluators(const Constraints& known, NodeId node, std::vector<NodeId>& nodes) {
-  const auto add = [&](NodeId inner) {
-    model_.budget().spend(4 + nodes.size() / 4);
-    if (inner == no_node || std::ranges::find(nodes, inner) != nodes.end()) return;
-    nodes.push_back(inner);
-    add_sure_evaluators(known, inner, nodes);
-  };
-  for (const Keyword& keyword : model_.keywords(node)) {
-    const Op op = keyword.op;
-    if (op == Op::condition && follows(known, keyword.edges[0].node, {0})) {
-      add(keyword.edges[0].node);
-      add(keyword.edges[1].node);
-    } else if (op == Op::condition && known.fails(keyword.edges[0].node)) {
-      add(keyword.edges[2].node);
-    }
-    for (const Edge& edge : keyword.edges) {
-      if (op == Op::ref || op == Op::all_of ||
-          (op == Op::dependent_schemas && known.kinds() == bit(Kind::object) &&
-           known.is_present(edge.name)) ||
-          (schema::is_union(op) && !known.fails(edge.node) && follows(known, edge.node, {0})))
-        add(edge.node);
-    }
-  }
-}
-
-// The item after the longest tuple stands for all later ones.
-bool Prover::each_item_duty(const Constraints& known, std::size_t first, NodeId goal, const Visit& visit) {
-  std::size_t last = first;
-  const auto count_tuple = [&](Rule rule) {
-    if (rule.keyword->op == Op::prefix_items) last = std::max(last, rule.keyword->edges.size());
-  };
-  for (const Rule& rule : known.rules()) {
-    count_tuple(rule);
-    if (rule.keyword->op == Op::unevaluated_items) known.each_evaluator(rule, count_tuple);
-  }
-  const std::uint64_t most = known.counts(Op::min_items, Op::max_items).max;
-  for (std::size_t index = first; index <= last && index < most; ++index) {
-    if (!visit({{.is = Child::Is::item, .index = index}, known.for_item(index), goal})) return false;
-  }
-  return true;
-}
-
-// For the members that match a pattern, if there is one, and that none of some subschemas names. Each name
-// that the constraints mention has a duty of its own.
-bool Prover::each_member_duty(const Constraints& known, const regex::Pattern* matching,
-                              const std::vector<NodeId>& unnamed_by, NodeId goal, const Visit& visit) {
-  std::vector<std::string_view> names = known.declared();
-  for (const Rule& rule : known.rules()) {
-    if (rule.keyword->op != Op::unevaluated_properties) continue;
-    const Exemptions exempt(known, rule, model_);
-    names.insert(names.end(), exempt.names.begin(), exempt.names.end());
-  }
-  for (const std::string_view name : names) {
-    model_.budget().spend(4);
-    if (matching != nullptr && !matching->matches(name, model_.budget())) continue;
-    if (std::ranges::any_of(unnamed_by, [&](NodeId node) { return model_.names(node, name); })) continue;
-    if (!visit({{.is = Child::Is::member, .name = name}, known.for_member(name), goal})) return false;
-  }
-
-  StringQuery others;
-  if (matching != nullptr) others.matching = {matching};
-  for (const NodeId node : unnamed_by) {
-    if (const Keyword* patterns = model_.find(node, Op::pattern_properties)) {
-      for (const Edge& edge : patterns->edges) others.missing.push_back(edge.pattern);
-    }
-  }
-  const Child child{.is = Child::Is::other_member,
-                    .pattern = matching,
-                    .unnamed_by = unnamed_by.empty() ? no_node : unnamed_by[0]};
-  return each_other_duty(known, others, {child, {}, goal}, visit);
-}
-
-// For the names of a query that the constraints do not mention. Such a name falls to a remainder, or else
-// matches one of the patterns that keep names from it.
-bool Prover::each_other_duty(const Constraints& known, const StringQuery& names, Duty duty,
-                             const Visit& visit) {
-  // Each case narrows the names, and adds a subschema that the member must pass.
-  std::vector<std::pair<StringQuery, NodeId>> cases;
-  for (const Rule& rule : known.rules()) {
-    if (!is_remainder(rule.keyword->op)) continue;
-    const Exemptions exempt(known, rule, model_);
-    if (exempt.are_unknown) continue;
-    if (exempt.patterns.empty()) duty.known.push_back(rule.keyword->edges[0].node);
-    if (exempt.patterns.empty() || !cases.empty()) continue;
-    cases.emplace_back(names, rule.keyword->edges[0].node);
-    for (const Edge* edge : exempt.patterns) {
-      model_.budget().spend(20 + names.missing.size());
-      cases[0].first.missing.push_back(edge->pattern);
-      cases.emplace_back(names, edge->node).first.matching.push_back(edge->pattern);
-    }
-  }
-  if (cases.empty()) cases.emplace_back(names, no_node);
-
-  // A pattern that all the names match applies in every case. The same pattern is quicker to find than a
-  // wider.
-  const auto add_patterns = [&](auto matches_all) {
-    for (const Rule& rule : known.rules()) {
-      if (rule.keyword->op != Op::pattern_properties) continue;
-      model_.budget().spend(4 * rule.keyword->edges.size());
-      for (const Edge& edge : rule.keyword->edges) {
-        if (matches_all(edge.pattern)) duty.known.push_back(edge.node);
-      }
-    }
-  };
-  add_patterns([&](const regex::Pattern* pattern) {
-    return !names.matching.empty() && names.matching[0]->source() == pattern->source();
-  });
-  if (claim(duty.known, duty.goal, false)) return true;
-  if (cases.size() == 1) {
-    add_patterns([&](const regex::Pattern* pattern) {
-      StringQuery strays = names;
-      strays.missing.push_back(pattern);
-      return model_.find_string(strays).is_impossible;
-    });
-  }
-  return std::ranges::all_of(cases, [&](const std::pair<StringQuery, NodeId>& one) {
-    Duty narrowed = duty;
-    if (one.second != no_node) narrowed.known.push_back(one.second);
-    if (claim(narrowed.known, duty.goal, false)) return true;
-    const StringAnswer& answer = model_.find_string(one.first);
-    if (!one.first.matching.empty()) narrowed.child.pattern = one.first.matching.back();
-    if (answer.example) narrowed.child.name = *answer.example;
-    return answer.is_impossible || visit(narrowed);
-  });
 }
 
 }  // namespace assay::authoring

@@ -55,12 +55,18 @@ class Prover {
   bool each_duty(const Constraints& known, Rule goal, const Visit& visit);
   bool is_met(const Constraints& known, const Duty& duty, Effort effort);
 
+  // A quick try at one case of a wide `oneOf`, before all that follows from it is gathered.
+  using Test = std::function<bool(const Constraints&)>;
+  static bool holds_for_branch_alone(const Constraints& known, std::size_t choice, std::size_t branch,
+                                     const Test& holds);
+
   // The positions of the few choices that are most likely to bear on a keyword, the best first.
   std::vector<std::size_t> likely_choices(const Constraints& known, Rule goal);
 
  private:
   enum class State : std::uint8_t { open, assumed, proved, unproved };
   using Claims = std::map<std::vector<NodeId>, State>;
+  using TagIndexes = std::map<std::string_view, schema::TagIndex>;
   struct Tag {
     std::string_view name;
     const Keyword* values;
@@ -68,29 +74,33 @@ class Prover {
 
   bool claim(std::vector<NodeId> known, NodeId goal, bool excuses_new_properties,
              Kinds kinds = json::all_kinds);
-  bool in_every_case(const Constraints& known, Rule goal,
-                     const std::function<bool(const Constraints&)>& holds);
+  bool in_every_case(const Constraints& known, Rule goal, const Test& holds);
   bool listed_values_pass(const Constraints& known, Rule goal);
   bool follows_directly(const Constraints& known, Rule goal, Effort effort);
   std::vector<Tag> tags_of(const Constraints& known);
   bool contradicts(const std::vector<Tag>& tags, NodeId branch);
+  std::vector<NodeId> open_branches(const std::vector<Tag>& tags, const Keyword& goal);
+  const TagIndexes& tag_indexes_of(const Keyword& wide_union);
+  bool is_known_union(const Constraints& known, Rule goal);
   bool union_follows(const Constraints& known, const Keyword& goal, Effort effort);
   bool follows_for_each_type(const Constraints& known, Rule goal, Effort effort);
   bool dependencies_follow(const Constraints& known, const Keyword& goal, Effort effort);
   bool assertion_follows(const Constraints& known, const Keyword& goal);
   bool string_assertion_follows(const Constraints& known, const Keyword& goal);
   bool contains_follows(const Constraints& known, const Keyword& goal);
-  bool names_follow(const Constraints& known, NodeId goal);
   Kinds possible_kinds(const Constraints& known);
 
+  // In proof_children.cpp, with `each_duty` and `is_met`.
+  bool names_follow(const Constraints& known, NodeId goal);
   bool each_item_duty(const Constraints& known, std::size_t first, NodeId goal, const Visit& visit);
   bool each_member_duty(const Constraints& known, const regex::Pattern* matching,
                         const std::vector<NodeId>& unnamed_by, NodeId goal, const Visit& visit);
   bool each_other_duty(const Constraints& known, const StringQuery& names, Duty duty, const Visit& visit);
-  void add_sure_evaluators(const Constraints& known, NodeId node, std::vector<NodeId>& nodes);
+  std::vector<NodeId> sure_evaluators(const Constraints& known, NodeId first);
   bool describes(const Constraints& known, std::vector<NodeId> nodes, const Child& child);
 
   Model& model_;
+  std::map<const Keyword*, TagIndexes> tag_indexes_;
   Claims claims_;
   std::vector<Claims::iterator> proved_;  // in order
 };

@@ -92,6 +92,8 @@ class Sampler {
   std::optional<Tree> build(const Task& task, Draft& draft, const Tree* earlier);
   std::optional<Tree> pick_listed(const Task& task, const Draft& draft, const Keyword& list);
   Kind choose_kind(const Task& task, const Draft& draft);
+
+  // In sampler_containers.cpp.
   std::optional<Tree> make_child(const Task& task, Draft& draft, const std::string& token,
                                  const Tree* earlier);
   std::optional<Tree> build_array(const Task& task, Draft& draft, const Tree* earlier);
@@ -102,9 +104,8 @@ class Sampler {
   std::optional<std::string> other_name(const Draft& draft, const Child& child);
   bool allows_name(const Draft& draft, const std::string& name, bool with_any_value);
   std::vector<std::string> optional_names(const Task& task, const Draft& draft);
-  bool add_member(Tree& object, const std::string& name, const Task& task, Draft& draft, const Tree* earlier);
-  void add_optional_member(Tree& object, const std::string& name, const Task& task, Draft& draft,
-                           const Tree* earlier);
+  bool add_member(Tree& object, const std::string& name, const Task& task, Draft& draft);
+  void add_optional_member(Tree& object, const std::string& name, const Task& task, Draft& draft);
 
   void measure_heights();
   bool has_room() const { return room_ > 0; }

@@ -9,6 +9,7 @@
 
 #include "api/compiled.h"
 #include "assay/json.h"
+#include "authoring/allowance.h"
 #include "json/tape.h"
 #include "schema/preflight.h"
 
@@ -92,14 +93,9 @@ Rules rules_ignored_by(Value schema) {
   return rules;
 }
 
-// Ordinary schemas take a few steps for each byte. With all that `Limits::work` allows, a large schema that
-// multiplies its own work would be refused only after many seconds.
-std::uint64_t steps_for_rules(const Limits& limits, std::uint64_t schema_bytes) {
-  return std::min<std::uint64_t>(limits.work, UINT32_MAX) * (100'000 + schema_bytes / 20);
-}
-
 void check_subjects(Linter& linter, LintReport& report) {
-  const std::uint64_t steps = steps_for_rules(linter.options.limits, linter.graph.text_bytes);
+  const std::uint64_t bytes = authoring::budgeted_bytes(linter.graph.text_bytes, authoring::lint_discount);
+  const std::uint64_t steps = authoring::allowance_for(linter.options.limits, bytes);
   const std::uint64_t start = linter.budget.spent();
   NodeId in_hand = linter.graph.entry;
   linter.budget.attempt(steps, [&] {

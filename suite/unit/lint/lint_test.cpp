@@ -8,6 +8,7 @@
 #include <functional>
 #include <set>
 
+#include "../authoring/expand.h"
 #include "assay/json.h"
 #include "kit/files.h"
 #include "paths.h"
@@ -121,7 +122,36 @@ TEST(Lint, StopsAtItsBudgetAndKeepsWhatItFound) {
   options.limits.work = 20;
   const LintReport report = lint(schema, options);
   EXPECT_EQ(report.limit, "work");
+  EXPECT_THAT(report.message, HasSubstr(R"(linting stopped at "#")"));
   EXPECT_EQ(report.findings.size(), 1U);
+}
+
+// With the whole of `work` for every byte, the padding would pay for all the examples.
+TEST(Lint, RefusesALargeSchemaEarlyAndStillRunsTheCheapRules) {
+  Options options;
+  options.limits.work = 20;
+  const LintReport report =
+      lint(expand(R"({"allOf": [<{"minimum": 0}>], "examples": [<1>], "items": {"tpye": "null"}, "title": ")",
+                  1500) +
+               std::string(1'000'000, 'a') + "\"}",
+           options);
+  EXPECT_EQ(report.limit, "work");
+  ASSERT_EQ(report.findings.size(), 1U);
+  EXPECT_EQ(report.findings[0].rule, "keyword-typo");
+}
+
+// The budget is too small for work that grows with the square of these, and each has one slip at its far end.
+TEST(Lint, TakesLinearWorkOnLargeSchemas) {
+  const json::Document cases(read_file(source_path("suite/unit/lint/large.json")));
+  Options options;
+  options.limits.work = 100;
+  for (const Value each : cases.root().items()) {
+    SCOPED_TRACE(text_in(each, "name"));
+    const LintReport report = lint(expand(text_in(each, "schema"), 5'000), options);
+    EXPECT_EQ(report.message, "");
+    ASSERT_EQ(report.findings.size(), 1U);
+    EXPECT_EQ(report.findings[0].rule + " " + report.findings[0].pointer, text_in(each, "finding"));
+  }
 }
 
 // Each level doubles the paths through the schema, and the chain is too long for the caller's stack.
