@@ -198,8 +198,8 @@ void Constraints::sort_in_names() {
   if (unsorted_names_.empty()) return;
   model_->spend_on_list(present_.size());
   std::ranges::sort(unsorted_names_);
-  const auto added =
-      present_.insert(present_.end(), unsorted_names_.begin(), std::ranges::unique(unsorted_names_).begin());
+  const auto last = std::unique(unsorted_names_.begin(), unsorted_names_.end());
+  const auto added = present_.insert(present_.end(), unsorted_names_.begin(), last);
   std::ranges::inplace_merge(present_, added);
   unsorted_names_.clear();
 }

@@ -29,7 +29,7 @@ class Twins {
       seat(node, 0);
       describe(node, signatures.emplace_back(node, Signature()).second);
     }
-    while (!signatures.empty()) signatures = sign_users(split(std::move(signatures)));
+    while (!signatures.empty()) signatures = sign_users(split(signatures));
 
     std::vector<NodeId> first_of_group(groups_.size(), no_node);
     for (NodeId node = 0; node < seats_.size(); ++node) {
@@ -115,8 +115,8 @@ class Twins {
     group.pop_back();
   }
 
-  // Gives the subschemas whose group has a new number.
-  Nodes split(Signatures signatures) {
+  // Gives the subschemas whose group has a new number. It uses the signatures up.
+  Nodes split(Signatures& signatures) {
     for (auto& [node, signature] : signatures) {
       model_.budget().spend(24 + 2 * signature.size());
       std::ranges::sort(signature);
