@@ -11,7 +11,7 @@
 #include "api/workspace.h"
 #include "json/lines.h"
 #include "json/pointer.h"
-#include "json/writer.h"
+#include "json/equality.h"
 #include "report/messages.h"
 
 namespace assay {

@@ -13,7 +13,7 @@
 #include "authoring/doubts.h"
 #include "authoring/shrink.h"
 #include "json/tape.h"
-#include "json/writer.h"
+#include "json/equality.h"
 #include "report/secrets.h"
 
 namespace assay::authoring {

@@ -109,7 +109,7 @@ class Twins {
   // A shape is named by its first subschema. Says whether any has changed.
   bool refine(std::vector<NodeId>& shapes) {
     std::vector<NodeId> refined = shapes;
-    std::unordered_map<std::string_view, NodeId, TextHash> first_with(parts_.size());
+    std::unordered_map<std::string_view, NodeId, KeyHash> first_with(parts_.size());
     Arena arena;
     for (NodeId node = 0; node < parts_.size(); ++node) {
       if (model_.shape(node) != node) continue;
@@ -127,7 +127,7 @@ class Twins {
 
   Model& model_;
   std::vector<std::vector<Part>> parts_;  // by node
-  std::unordered_map<std::string, std::uint32_t, TextHash> labels_;
+  std::unordered_map<std::string, std::uint32_t, KeyHash> labels_;
   std::vector<const Keyword*> formats_;  // one for each check
 };
 

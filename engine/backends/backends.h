@@ -7,7 +7,7 @@
 #include <string>
 
 #include "assay/regex_backend.h"
-#include "regex/unicode.h"
+#include "regex/tree.h"
 
 namespace assay::backends {
 

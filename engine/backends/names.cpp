@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "backends/backends.h"
-#include "regex/backtrack.h"
+#include "regex/tree.h"
 #include "regex/pattern.h"
 #include "support/text.h"
 

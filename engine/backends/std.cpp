@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "backends/backends.h"
-#include "regex/unicode.h"
+#include "regex/tree.h"
 
 namespace assay::backends {
 namespace {

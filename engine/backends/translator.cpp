@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "assay/regex_backend.h"
-#include "regex/unicode.h"
+#include "regex/tree.h"
 
 namespace assay {
 namespace {

@@ -8,7 +8,6 @@
 #include "assay/json.h"
 #include "cases/fields.h"
 #include "kit/files.h"
-#include "support/characters.h"
 #include "support/text.h"
 
 namespace assay::suite {

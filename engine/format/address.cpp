@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "format/checks.h"
-#include "support/characters.h"
+#include "support/text.h"
 #include "support/platform.h"
 
 namespace assay::format {

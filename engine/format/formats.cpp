@@ -9,7 +9,7 @@
 #include "format/checks.h"
 #include "json/syntax.h"
 #include "regex/pattern.h"
-#include "support/characters.h"
+#include "support/text.h"
 
 namespace assay::format {
 namespace {

@@ -15,7 +15,7 @@
 #include <unicode/uchar.h>
 
 #include "format/checks.h"
-#include "support/characters.h"
+#include "support/text.h"
 #include "support/platform.h"
 
 namespace assay::format {

@@ -1,8 +1,8 @@
 // Dates, times and durations: RFC 3339, and ajv-formats' reading of it.
 
 #include "format/checks.h"
-#include "regex/unicode.h"
-#include "support/characters.h"
+#include "regex/tree.h"
+#include "support/text.h"
 #include "support/platform.h"
 
 namespace assay::format {

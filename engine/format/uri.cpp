@@ -1,6 +1,6 @@
 // URIs (RFC 3986), IRIs (RFC 3987) and URI templates (RFC 6570).
 #include "format/checks.h"
-#include "support/characters.h"
+#include "support/text.h"
 
 namespace assay::format {
 namespace {

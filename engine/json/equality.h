@@ -6,14 +6,22 @@
 #include <optional>
 #include <utility>
 #include <vector>
+#include <string>
 
 #include "json/tape.h"
 #include "support/budget.h"
+#include "assay/json.h"
 
 namespace assay::json {
 
 // Thrown where a result could depend on which of two members with one name a reader keeps.
 struct RepeatedName {};
+
+// Which of the members that share a name to keep.
+enum class Keep : std::uint8_t { all, first, last };
+
+// Compact JSON with exact numbers.
+std::string write(Value value, Keep keep);
 
 // Holds the scratch memory that comparing needs. All of it takes time about linear in the size of the values.
 class Comparer {
@@ -28,8 +36,8 @@ class Comparer {
   // The indices of the first item that equals an earlier one, and of that one: {earlier, later}.
   std::optional<std::pair<std::size_t, std::size_t>> find_equal_items(Value array, Budget& budget);
 
-  // A quick proof, for a long array of objects, that no two are equal. False merely means "not shown".
-  bool has_distinct_records(Value array, Budget& budget);
+  // A quick proof that no two items are equal, for any reader of repeated names. False merely means "not shown".
+  bool has_distinct_items(TapeView array, Budget& budget);
 
   // The second member with a name that this object has twice.
   std::optional<Member> find_repeated_name(Value object, Budget& budget);
@@ -47,8 +55,6 @@ class Comparer {
   bool equal_arrays(TapeView a, TapeView b, Budget& budget);
   bool equal_objects(TapeView a, TapeView b, Budget& budget);
   bool equal_when_sorted(Value a, Value b, Budget& budget);
-  std::optional<Member> repeated_name(TapeView object, Budget& budget);
-  std::optional<Member> repeated_name_within(TapeView container, Budget& budget);
 
   std::vector<std::uint32_t> slots_;
   std::vector<std::uint64_t> hashes_;

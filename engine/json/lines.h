@@ -14,9 +14,9 @@
 
 #include <simdjson.h>
 
-#include "json/literals.h"
+#include "json/number.h"
 #include "json/tape.h"
-#include "support/characters.h"
+#include "support/text.h"
 
 namespace assay::json {
 

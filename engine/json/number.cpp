@@ -5,14 +5,153 @@
 #include <charconv>
 #include <cmath>
 #include <optional>
+#include <cstdlib>
 
-#include "json/decimal.h"
-#include "json/literals.h"
+#include <boost/multiprecision/cpp_int.hpp>
+
 #include "json/tape.h"
 #include "support/platform.h"
+#include "support/text.h"
+#include "support/hash.h"
+#include "json/syntax.h"
 
 namespace assay::json {
 namespace {
+
+// As many digits as always fit in 63 bits.
+constexpr std::size_t word_digits = 18;
+
+void drop_leading_zeros(std::string_view& digits) {
+  while (digits.starts_with('0')) digits.remove_prefix(1);
+}
+
+std::int64_t drop_trailing_zeros(std::string_view& digits) {
+  std::int64_t count = 0;
+  for (; digits.ends_with('0'); ++count) digits.remove_suffix(1);
+  return count;
+}
+
+// A literal taken apart, with no limit on its digits or its exponent.
+//
+// The value is the significant digits, read as an integer, times a power of ten. Nothing here expands that
+// power, so 1e999999999 costs its length. A Decimal refers to the literal that it was made from.
+class Decimal {
+ public:
+
+explicit Decimal(std::string_view literal) {
+  negative_ = take(literal, '-');
+  whole_ = take_all(literal, digits);
+  if (take(literal, '.')) fraction_ = take_all(literal, digits);
+  if (take(literal, 'e') || take(literal, 'E')) {
+    negative_exponent_ = !take(literal, '+') && take(literal, '-');
+    exponent_ = literal;
+  }
+  drop_trailing_zeros(fraction_);
+  shift_ = fraction_.empty() ? drop_trailing_zeros(whole_) : -static_cast<std::int64_t>(fraction_.size());
+  drop_leading_zeros(whole_);
+  if (whole_.empty()) drop_leading_zeros(fraction_);
+}
+
+
+bool is_integer() const { return size() == 0 || power_above(Decimal("1")) >= 0; }
+
+
+  // `divisor` must be above zero.
+// With both numbers' trailing zeros in their powers, a * 10^k is a multiple of b only if k >= 0. Tens help
+// only with the twos and fives in b, of which it has fewer than four for each digit, so k can be capped.
+bool is_multiple_of(const Decimal& divisor, Budget& budget) const {
+  if (size() == 0) return true;
+  const std::int64_t power = power_above(divisor);
+  if (power < 0) return false;
+  const std::size_t zeros = std::min(static_cast<std::size_t>(power), 4 * divisor.size());
+  if (size() + zeros < divisor.size()) return false;
+  const auto divides = [&]<class Integer>(std::uint64_t cost) {
+    const auto modulus = divisor.remainder<Integer>(0, nullptr, budget, cost);
+    return remainder(zeros, &modulus, budget, cost) == 0;
+  };
+  if (divisor.size() <= word_digits) return divides.operator()<__uint128_t>(1);
+  return divides.operator()<boost::multiprecision::cpp_int>(10 + divisor.size() / word_digits);
+}
+
+
+std::strong_ordering compare(const Decimal& other) const {
+  if (sign() != other.sign() || sign() == 0) return sign() <=> other.sign();
+  const auto length = [](const Decimal& number) { return static_cast<std::int64_t>(number.size()); };
+  std::strong_ordering magnitude = power_above(other) + length(*this) <=> length(other);
+  for (std::size_t i = 0; std::is_eq(magnitude) && i < std::min(size(), other.size()); ++i) {
+    magnitude = digit(i) <=> other.digit(i);
+  }
+  if (std::is_eq(magnitude)) magnitude = size() <=> other.size();
+  return negative_ ? 0 <=> magnitude : magnitude;
+}
+
+
+std::uint64_t hash() const {
+  // The power can be of any length. Were the modulus known, all its multiples would share a hash.
+  const __int128_t modulus = hash_seed() | std::uint64_t{1} << 63 | 1;
+  __int128_t power = 0;
+  for (const char c : exponent_) power = (power * 10 + (c - '0')) % modulus;
+  power = ((negative_exponent_ ? modulus - power : power) + modulus + shift_) % modulus;
+  std::uint64_t hash = mix(static_cast<std::uint64_t>(power), sign());
+  for (std::size_t i = 0; i < size(); ++i) hash = mix(hash, digit(i));
+  return hash;
+}
+
+
+ private:
+  std::size_t size() const { return whole_.size() + fraction_.size(); }
+  unsigned digit(std::size_t i) const {
+    return (i < whole_.size() ? whole_[i] : fraction_[i - whole_.size()]) - '0';
+  }
+  int sign() const { return size() == 0 ? 0 : negative_ ? -1 : 1; }
+
+  // This number's power of ten less the other's. Past any length of digits, it is only roughly right.
+// Subtracts the exponents from their leading digits down. A difference that has grown large only grows.
+std::int64_t power_above(const Decimal& other) const {
+  constexpr std::int64_t beyond_any_length = std::int64_t{1} << 50;
+  const auto signed_digit = [](const Decimal& number, std::size_t place) {
+    if (place > number.exponent_.size()) return 0;
+    const int digit = number.exponent_[number.exponent_.size() - place] - '0';
+    return number.negative_exponent_ ? -digit : digit;
+  };
+  std::int64_t difference = 0;
+  for (std::size_t place = std::max(exponent_.size(), other.exponent_.size());
+       place > 0 && std::abs(difference) < beyond_any_length; --place) {
+    difference = difference * 10 + signed_digit(*this, place) - signed_digit(other, place);
+  }
+  return difference + shift_ - other.shift_;
+}
+
+
+  // The digits, followed by `zeros` zeros, modulo `modulus`.
+template <class Integer>
+  Integer remainder(std::size_t zeros, const Integer* modulus, Budget& budget,
+                           std::uint64_t cost) const {
+  Integer result = 0;
+  const std::size_t length = size() + zeros;
+  for (std::size_t i = 0; i < length;) {
+    std::uint64_t word = 0;
+    std::uint64_t scale = 1;
+    for (const std::size_t end = std::min(length, i + word_digits); i < end; ++i) {
+      word = word * 10 + (i < size() ? digit(i) : 0);
+      scale *= 10;
+    }
+    result *= scale;
+    result += word;
+    if (modulus != nullptr) result %= *modulus;
+    budget.spend(cost);
+  }
+  return result;
+}
+
+
+  bool negative_ = false;
+  std::string_view whole_;     // the significant digits before the point,
+  std::string_view fraction_;  // and after it
+  bool negative_exponent_ = false;
+  std::string_view exponent_;  // its digits
+  std::int64_t shift_ = 0;     // added to the exponent, gives the power of ten
+};
 
 // Below this, a double holds every integer.
 constexpr double exact_integers = 9007199254740992.0;
@@ -90,6 +229,49 @@ bool is_spelt_as_integer(std::string_view literal) {
                       [](char c) { return c == '.' || c == 'e' || c == 'E'; });
 }
 
+// Finding the hard literals.
+
+constexpr std::size_t double_digits = 15;
+constexpr std::size_t safe_exponent_digits = 2;
+
+constexpr bool is_mantissa_character(char c) { return is_digit(c) || c == '.'; }
+
+bool is_number(std::string_view word) { return word[0] == '-' || is_digit(word[0]); }
+
+// Whether eight bytes are all from "." to "9".
+bool is_mantissa_word(std::uint64_t word) {
+  constexpr std::uint64_t each = 0x0101010101010101;
+  return ((word + (0x80 - '.') * each) & ~(word + (0x7F - '9') * each) & 0x80 * each) == 0x80 * each;
+}
+
+// A run of 16 characters covers one of every 16 bytes, and the word that starts or ends there.
+bool has_long_mantissa(std::string_view text) {
+  const auto is_word = [&](std::size_t at) {
+    return is_mantissa_word(load<std::uint64_t>(text.data() + at));
+  };
+  for (std::size_t at = double_digits; at < text.size(); at += double_digits + 1) {
+    if (!is_mantissa_character(text[at])) continue;
+    if (!is_word(at - 7) && (at + 8 > text.size() || !is_word(at))) continue;
+    std::size_t first = at;
+    std::size_t last = at;
+    while (first > 0 && is_mantissa_character(text[first - 1])) --first;
+    while (last + 1 < text.size() && last - first < double_digits && is_mantissa_character(text[last + 1]))
+      ++last;
+    if (last - first >= double_digits) return true;
+  }
+  return false;
+}
+
+bool has_long_negative_exponent(std::string_view text) {
+  for (std::size_t at = text.find('-', 1); at != std::string_view::npos; at = text.find('-', at + 1)) {
+    if (text[at - 1] != 'e' && text[at - 1] != 'E') continue;
+    const std::string_view digits = text.substr(at + 1, safe_exponent_digits + 1);
+    if (digits.size() > safe_exponent_digits && std::all_of(digits.begin(), digits.end(), is_digit))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Number read_number(std::string_view literal) {
@@ -163,6 +345,54 @@ std::string to_string(const Number& number) {
   if (number.form == Number::Form::real && hard_literal(number).empty() && is_spelt_as_integer(text))
     text += ".0";
   return text;
+}
+
+bool is_hard_literal(std::string_view word) {
+  if (!is_number(word)) return false;
+  std::size_t mantissa = 0;
+  std::size_t exponent = 0;
+  std::size_t* digits = &mantissa;
+  for (const char c : word) {
+    if (c == 'e' || c == 'E') digits = &exponent;
+    if (is_digit(c)) ++*digits;
+  }
+  if (mantissa <= double_digits && exponent <= safe_exponent_digits) return false;
+  return read_number(word).form == Number::Form::real;
+}
+
+// A short literal with a long positive exponent is its double, or else simdjson refused it and the parser has
+// collected it already.
+void Literals::settle() {
+  if (collected_) return;
+  entries_.clear();
+  if (has_long_mantissa(text_) || has_long_negative_exponent(text_)) collect();
+  collected_ = true;
+}
+
+std::string_view Literals::search(std::size_t index, double nearest) {
+  // Few digits are lost only where a double is subnormal, which spares most texts the search for exponents.
+  if (!collected_ && std::isnormal(nearest)) {
+    has_short_mantissas_ = has_short_mantissas_ || !has_long_mantissa(text_);
+    if (has_short_mantissas_) return {};
+  }
+  settle();
+  const auto entry = std::partition_point(entries_.begin(), entries_.end(),
+                                          [&](const Entry& candidate) { return candidate.index < index; });
+  return entry != entries_.end() && entry->index == index ? entry->literal : std::string_view();
+}
+
+const std::vector<Literals::Entry>& Literals::collect() {
+  entries_.clear();
+  Lexer lexer(text_);
+  TapeView::root(*tape_).all_within([&](TapeView value) {
+    if ((value.kind_bit() & number_kinds) == 0) return true;
+    Token token = lexer.next();
+    while (token.sort != Token::Sort::word || !is_number(token.text)) token = lexer.next();
+    if (is_hard_literal(token.text)) entries_.push_back({value.index(), token.text});
+    return true;
+  });
+  collected_ = true;
+  return entries_;
 }
 
 }  // namespace assay::json

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "assay/value.h"
-#include "json/writer.h"
+#include "json/equality.h"
 #include "support/budget.h"
 #include "support/hash.h"
 
@@ -44,7 +44,7 @@ class PointerWalker {
 
   Budget& budget_;
   std::vector<Stop> stops_;
-  std::pmr::unordered_map<const void*, std::pmr::unordered_map<std::string_view, Value, TextHash>> objects_;
+  std::pmr::unordered_map<const void*, std::pmr::unordered_map<std::string_view, Value, KeyHash>> objects_;
   std::pmr::unordered_map<const void*, std::pmr::vector<Value>> arrays_;
 };
 

@@ -15,14 +15,25 @@
 #include <bit>
 #include <cstdint>
 #include <string_view>
+#include <cstddef>
 
-#include "json/kind.h"
 #include "json/number.h"
 #include "support/hash.h"
 
 namespace assay::json {
 
-class Literals;
+// JSON types as finely as a parser tells them apart for free. `integer` is a number held in 64 bits and written without fraction or exponent; `real` is any other, 1.0 and 10^40 included.
+enum class Kind : std::uint8_t { null, false_value, true_value, integer, real, string, array, object };
+inline constexpr std::size_t kind_count = 8;
+
+using Kinds = std::uint8_t;
+
+constexpr Kinds bit(Kind kind) { return static_cast<Kinds>(1U << static_cast<unsigned>(kind)); }
+
+inline constexpr Kinds all_kinds = 0xFF;
+inline constexpr Kinds boolean_kinds = bit(Kind::false_value) | bit(Kind::true_value);
+inline constexpr Kinds number_kinds = bit(Kind::integer) | bit(Kind::real);
+inline constexpr Kinds container_kinds = bit(Kind::array) | bit(Kind::object);
 
 inline constexpr std::uint64_t string_tag = std::uint64_t{'"'} << 56;
 
@@ -40,10 +51,6 @@ struct Tape {
 // A Value whose accessors are inline. Either converts to the other at no cost.
 class TapeView {
  public:
-  static constexpr bool names_can_repeat = true;
-  // Each has its length before it, and four bytes can be read from its start.
-  static constexpr bool strings_are_padded = true;
-
   TapeView(const std::uint64_t* word, const Tape* tape) : word_(word), tape_(tape) {}
   // Not for `Value::of_string`, which lies on no tape.
   explicit TapeView(Value value)
@@ -99,7 +106,6 @@ class TapeView {
   }
 
   const void* address() const { return word_; }
-  const Tape* tape() const { return tape_; }
   std::size_t index() const { return static_cast<std::size_t>(word_ - tape_->words); }
   TapeView at(const void* address) const { return {static_cast<const std::uint64_t*>(address), tape_}; }
 
@@ -212,7 +218,6 @@ inline TapeView::Members TapeView::members() const { return Members(*this); }
   return kind() == Kind::object ? count / 2 : count;
 }
 
-inline Value to_value(TapeView view) { return view; }
 inline Kind kind_of(Value value) { return TapeView(value).kind(); }
 inline Number number_of(Value value) { return TapeView(value).number(); }
 

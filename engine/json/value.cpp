@@ -1,10 +1,18 @@
-// The public Value, over the tape.
+// The public Value, over the tape, and the way from values back to text.
+#include <fmt/format.h>
+
 #include "assay/value.h"
 
 #include <array>
 #include <cassert>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+#include <vector>
 
 #include "json/tape.h"
+#include "json/equality.h"
+#include "support/text.h"
 
 namespace assay {
 
@@ -71,5 +79,187 @@ void Value::read(Member& member) const {
 void Value::skip(const Value& item) { at_ = TapeView(item).past_end(); }
 
 void Value::skip(const Member& member) { skip(member.value); }
+
+void append_quoted(std::string& out, std::string_view text) {
+  out += '"';
+  std::size_t copied = 0;
+  for (std::size_t i = 0; (i += find_below<' ', '"', '\\', 0x7F, 0xC2>(text.substr(i))) < text.size(); ++i) {
+    unsigned code = static_cast<unsigned char>(text[i]);
+    const bool c1_control =
+        code == 0xC2 && i + 1 < text.size() && (static_cast<unsigned char>(text[i + 1]) & 0xE0) == 0x80;
+    if (code == 0xC2 && !c1_control) continue;
+    out += text.substr(copied, i - copied);
+    if (c1_control) code = static_cast<unsigned char>(text[++i]);
+    copied = i + 1;
+    switch (code) {
+      case '"': out += "\\\""; break;
+      case '\\': out += "\\\\"; break;
+      case '\n': out += "\\n"; break;
+      case '\r': out += "\\r"; break;
+      case '\t': out += "\\t"; break;
+      default: out += fmt::format("\\u{:04x}", code);
+    }
+  }
+  out += text.substr(copied);
+  out += '"';
+}
+
+std::string quote(std::string_view text) {
+  std::string out;
+  append_quoted(out, text);
+  return out;
+}
+
+namespace json {
+namespace {
+
+// Copies a value to a Writer. Values nest deeper than a stack allows, so it keeps its own.
+class Copier {
+ public:
+  // It stops soon after `max_bytes`.
+  Copier(Writer& out, Keep keep, std::size_t max_bytes) : out_(out), keep_(keep), max_bytes_(max_bytes) {}
+
+  void copy(Value root) {
+    begin(root);
+    while (!open_.empty() && out_.size() <= max_bytes_) {
+      Container& container = open_.back();
+      if (!container.children.more()) {
+        out_.close(container.bracket);
+        open_.pop_back();
+      } else if (container.bracket == ']') {
+        begin(take(container));
+      } else {
+        const TapeView key = take(container);
+        const TapeView value = take(container);
+        if (dropped_.contains(key.address())) continue;
+        out_.name(key.string().substr(0, max_bytes_));
+        begin(value);
+      }
+    }
+  }
+
+ private:
+  struct Container {
+    TapeView::Items children;  // of an object, names and values in turn
+    char bracket;
+  };
+
+  static TapeView take(Container& container) {
+    const TapeView child = container.children.value();
+    container.children.next();
+    return child;
+  }
+
+  void begin(Value value) {
+    switch (value.type()) {
+      case Type::null: out_.literal("null"); break;
+      case Type::boolean: out_.boolean(value.boolean()); break;
+      case Type::number: out_.literal(to_string(number_of(value))); break;
+      case Type::string: out_.string(value.string().substr(0, max_bytes_)); break;
+      case Type::array:
+        out_.open('[');
+        open_.push_back({TapeView(value).items(), ']'});
+        break;
+      case Type::object:
+        out_.open('{');
+        open_.push_back({TapeView(value).items(), '}'});
+        if (keep_ != Keep::all) drop_repeats(TapeView(value));
+        break;
+    }
+  }
+
+  void drop_repeats(TapeView object) {
+    std::unordered_map<std::string_view, const void*, KeyHash> kept;
+    for (auto member = object.members(); member.more(); member.next()) {
+      const void* const key = member.key().address();
+      const auto [earlier, is_new] = kept.try_emplace(member.name(), key);
+      if (!is_new) dropped_.insert(keep_ == Keep::first ? key : std::exchange(earlier->second, key));
+    }
+  }
+
+  Writer& out_;
+  Keep keep_;
+  std::size_t max_bytes_;
+  std::vector<Container> open_;
+  std::unordered_set<const void*> dropped_;  // names
+};
+
+}  // namespace
+
+Writer& Writer::open(char bracket) {
+  separate();
+  text_ += bracket;
+  ++depth_;
+  last_ = Last::opening;
+  return *this;
+}
+
+Writer& Writer::close(char bracket) {
+  --depth_;
+  if (last_ != Last::opening) new_line();
+  text_ += bracket;
+  last_ = Last::value;
+  return *this;
+}
+
+Writer& Writer::name(std::string_view name) {
+  string(name);
+  text_ += ':';
+  if (indent_ > 0) text_ += ' ';
+  last_ = Last::name;
+  return *this;
+}
+
+Writer& Writer::string(std::string_view text) {
+  separate();
+  append_quoted(text_, text);
+  return *this;
+}
+
+Writer& Writer::literal(std::string_view json) {
+  separate();
+  text_ += json;
+  return *this;
+}
+
+Writer& Writer::value(Value value) {
+  Copier(*this, Keep::all, SIZE_MAX).copy(value);
+  return *this;
+}
+
+void Writer::separate() {
+  if (last_ == Last::value) text_ += ',';
+  if (last_ != Last::name) new_line();
+  last_ = Last::value;
+}
+
+void Writer::new_line() {
+  if (indent_ > 0) text_.append(1, '\n').append(indent_ * depth_, ' ');
+}
+
+std::string write(Value value, Keep keep) {
+  Writer out;
+  Copier(out, keep, SIZE_MAX).copy(value);
+  return out.take();
+}
+
+}  // namespace json
+
+std::string Value::to_json(std::size_t max_bytes) const {
+  const auto copy = [&] {
+    json::Writer out;
+    json::Copier(out, json::Keep::all, max_bytes).copy(*this);
+    return out.take();
+  };
+  // Errors quote single values, which need no Writer.
+  const Type own = type();
+  std::string text = own == Type::number   ? to_string(json::number_of(*this))
+                     : own == Type::string ? quote(string().substr(0, max_bytes))
+                                           : copy();
+  if (text.size() <= max_bytes) return text;
+  while (max_bytes > 0 && !starts_code_point(text[max_bytes])) --max_bytes;
+  text.resize(max_bytes);
+  return text + "...";
+}
 
 }  // namespace assay

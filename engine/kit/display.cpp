@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <unicode/uchar.h>
 
-#include "support/characters.h"
 #include "support/text.h"
 
 namespace assay {

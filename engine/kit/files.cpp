@@ -4,7 +4,6 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "support/characters.h"
 #include "support/text.h"
 
 namespace assay {

@@ -16,7 +16,7 @@
 
 #include "plan/fuse.h"
 #include "plan/tags.h"
-#include "support/table.h"
+#include "support/hash.h"
 
 namespace assay::plan {
 
@@ -48,13 +48,6 @@ class Builder {
   json::Comparer comparer;
 
  private:
-  struct HashWords {
-    template <class Word>
-    std::size_t operator()(const std::vector<Word>& words) const {
-      return hash_text({reinterpret_cast<const char*>(words.data()), words.size() * sizeof(Word)});
-    }
-  };
-
   // A child whose rules are still to be made.
   struct Unfinished {
     RulesByKind* rules;
@@ -109,9 +102,9 @@ class Builder {
   std::vector<LoopChild*> loop_children_;
   std::vector<Child> single_children_;  // by node; trivial until made
   std::span<Child> stand_ins_;
-  Table<Ids, Child, HashWords> fused_children_;
+  Table<Ids, Child> fused_children_;
   Table<std::uint64_t, const Rule*> operand_rules_;
-  Table<std::vector<std::uint64_t>, const Rule*, HashWords> container_rules_;
+  Table<std::vector<std::uint64_t>, const Rule*> container_rules_;
   Ids set_;  // scratch for `child_for`
 };
 

@@ -9,7 +9,6 @@
 // This is where nearly all the time goes, so what is inlined and what is not has been measured.
 #include "plan/run.h"
 
-#include "json/distinct.h"
 #include "support/text.h"
 
 namespace assay::plan {
@@ -182,16 +181,7 @@ template <class Cursor>
 // Arrays
 
 [[gnu::noinline]] bool has_unique_items(Runner& runner, TapeView array) {
-  const bool is_short = array.rough_size() <= json::FewMarks::capacity;
-  if (is_short ? json::has_few_distinct_items(array)
-               : runner.comparer.has_distinct_records(array, runner.budget))
-    return true;
-  // Trying a few more of a record's members costs far less than hashing all of it.
-  constexpr std::size_t most_members = 4;
-  const bool has_records = is_short && array.items().value().kind() == Kind::object;
-  for (std::size_t position = 1; has_records && position < most_members; ++position) {
-    if (json::has_few_distinct_items(array, position)) return true;
-  }
+  if (runner.comparer.has_distinct_items(array, runner.budget)) return true;
   refuse_repeats_within(runner, array);
   return !runner.comparer.find_equal_items(array, runner.budget);
 }

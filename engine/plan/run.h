@@ -16,7 +16,7 @@
 #include "json/equality.h"
 #include "json/tape.h"
 #include "plan/plan.h"
-#include "support/table.h"
+#include "support/hash.h"
 
 namespace assay::plan {
 
@@ -72,16 +72,11 @@ using Marks = BitSets::Set;
 // The results of rules on values, each with the children that it marked.
 struct Memo {
   using Key = std::pair<const Rule*, const void*>;
-  struct HashKey {
-    std::size_t operator()(Key key) const {
-      return mix(reinterpret_cast<std::uintptr_t>(key.first), reinterpret_cast<std::uintptr_t>(key.second));
-    }
-  };
   struct Result {
     bool passed;
     std::size_t marks;  // where they start in `marks`
   };
-  Table<Key, Result, HashKey> results;
+  Table<Key, Result> results;
   std::vector<std::uint64_t> marks;
 };
 

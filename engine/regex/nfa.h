@@ -11,7 +11,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "regex/unicode.h"
+#include "regex/tree.h"
 #include "support/budget.h"
 
 namespace assay::regex {

@@ -1,7 +1,9 @@
 // Reads a pattern from left to right into a tree. Open groups wait in a list, so depth costs no call stack.
 //
 //   ^[a-c]+$   becomes   sequence(start, repeat{1,}(character[a-c]), end)
-#include "regex/parser.h"
+//
+// The grammar is ECMA-262's with the `u` flag, and three of the liberties that browsers allow without it:
+// escaped punctuation, a stray "{", "}" or "]", and a dash beside a class escape are literals.
 
 #include <fmt/format.h>
 #include <unicode/uchar.h>
@@ -15,7 +17,7 @@
 #include <vector>
 
 #include "regex/foreign.h"
-#include "regex/unicode.h"
+#include "regex/tree.h"
 #include "support/text.h"
 
 namespace assay::regex {

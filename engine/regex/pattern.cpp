@@ -4,10 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "regex/backtrack.h"
 #include "regex/dfa.h"
 #include "regex/lookaround.h"
-#include "regex/parser.h"
+#include "regex/tree.h"
 #include "support/text.h"
 
 namespace assay::regex {

@@ -1,4 +1,5 @@
-#include "regex/unicode.h"
+// The code points that a pattern names, with the properties of Unicode from ICU.
+#include "regex/tree.h"
 
 #include <unicode/uchar.h>
 #include <unicode/uniset.h>

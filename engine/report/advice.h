@@ -12,7 +12,7 @@
 #include "assay/error.h"
 #include "json/equality.h"
 #include "schema/analysis.h"
-#include "support/table.h"
+#include "support/hash.h"
 #include "walk/walk.h"
 
 namespace assay::report {

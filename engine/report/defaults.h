@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "assay/defaults.h"
-#include "json/parser.h"
+#include "json/loader.h"
 #include "report/advice.h"
 
 namespace assay::report {
@@ -79,7 +79,7 @@ class Filler final : public walk::Observer {
 
   bool has_repeats_ = false;
   // The defaults of earlier rounds, by the pointer of their container.
-  Table<std::string, Slots, TextHash> supplied_;
+  Table<std::string, Slots> supplied_;
 
   // Of one round.
   std::size_t conditions_ = 0;         // around the subschema that is being walked

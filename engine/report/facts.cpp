@@ -337,7 +337,7 @@ std::optional<Beyond> Facts::of_union(Error& error, const Frame& frame, const Ad
     error.property = advice.missing[0];
   } else if (reason == Reason::missing_alternative) {
     auto names = std::make_shared<Expected>();
-    Table<std::string_view, bool, TextHash> seen;
+    Table<std::string_view, bool> seen;
     for (const std::string_view name : advice.missing) {
       if (!std::exchange(seen[name], true)) names->properties.emplace_back(name);
     }

@@ -11,7 +11,7 @@
 #include "assay/error.h"
 #include "report/advice.h"
 #include "report/secrets.h"
-#include "support/table.h"
+#include "support/hash.h"
 
 namespace assay::report {
 
@@ -37,12 +37,6 @@ inline bool is_reference(const Keyword& keyword) {
 // Adds a step to a JSON Pointer.
 void append_step(std::string& pointer, const walk::Step& step);
 std::string instance_location(const Frame& last);
-
-struct AddressHash {
-  std::size_t operator()(const std::pair<const void*, std::uint64_t>& key) const {
-    return reinterpret_cast<std::uintptr_t>(key.first) + (key.second << 32 | key.second >> 32);
-  }
-};
 
 // It keeps what it has spelt out of the schema from one document to the next.
 class Facts {
@@ -100,9 +94,9 @@ class Facts {
   Advisor& advisor_;
   const Secrets& secrets_;
   const KeywordMessages& custom_messages_;
-  Table<Key, Shared, AddressHash> expected_;
+  Table<Key, Shared> expected_;
   Table<NodeId, std::string> locations_;
-  Table<Key, Place, AddressHash> places_;
+  Table<Key, Place> places_;
   Table<const void*, std::string> texts_;
   std::size_t bytes_ = 0;
 };

@@ -9,7 +9,7 @@
 #include "report/advice.h"
 #include "report/facts.h"
 #include "report/trace.h"
-#include "support/table.h"
+#include "support/hash.h"
 #include "walk/walk.h"
 
 namespace assay::report {
@@ -84,7 +84,7 @@ class Search final : public walk::Observer {
   std::vector<UnitId> units_;   // in the trace
   std::size_t bytes_ = 0;
   Subject first_subject_;  // most documents have one error, so it enters `told_` only when a second comes
-  Table<Told, std::size_t, AddressHash> told_;  // with the index of the error
+  Table<Told, std::size_t> told_;  // with the index of the error
 };
 
 }  // namespace assay::report

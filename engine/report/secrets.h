@@ -15,7 +15,7 @@
 
 #include "json/tape.h"
 #include "schema/analysis.h"
-#include "support/table.h"
+#include "support/hash.h"
 #include "walk/walk.h"
 
 namespace assay::report {
@@ -54,7 +54,7 @@ class Secrets {
   std::vector<bool> leads_to_secret_;
   bool in_schema_;
   std::vector<std::string_view> secret_names_;
-  Table<std::string_view, bool, TextHash> is_plain_somewhere_;  // for each name that the schema declares
+  Table<std::string_view, bool> is_plain_somewhere_;  // for each name that the schema declares
   Spans found_;                                                 // in order
 };
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "support/characters.h"
+#include "support/text.h"
 
 namespace assay::report {
 namespace {

@@ -18,7 +18,7 @@
 #include <utility>
 #include <vector>
 
-#include "json/kind.h"
+#include "json/tape.h"
 #include "schema/graph.h"
 #include "support/budget.h"
 

@@ -108,7 +108,7 @@ class Compilation {
   std::pmr::vector<Note> notes{&scratch};
   std::pmr::vector<Edge> edges{&scratch};
   std::string step;  // kept for its memory
-  std::pmr::unordered_map<std::string_view, const regex::Pattern*, TextHash> patterns{&scratch};
+  std::pmr::unordered_map<std::string_view, const regex::Pattern*, KeyHash> patterns{&scratch};
   std::unordered_set<NodeId> detached;  // see `read_detached`
   bool is_whole_description = false;    // the schema is an OpenAPI description, with no entry point
 

@@ -6,7 +6,6 @@
 
 #include "format/formats.h"
 #include "json/number.h"
-#include "support/characters.h"
 #include "support/text.h"
 #include "support/uri.h"
 

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "json/equality.h"
-#include "json/kind.h"
+#include "json/tape.h"
 #include "schema/keywords.h"
 #include "support/budget.h"
 

@@ -1,4 +1,4 @@
-// Hashing for the engine's tables. No outcome depends on a hash.
+// Hashing, and a hash table. No outcome depends on a hash.
 #pragma once
 
 #include <algorithm>
@@ -7,10 +7,10 @@
 #include <cstdint>
 #include <cstring>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace assay {
-
-static_assert(std::endian::native == std::endian::little);
 
 template <class Word>
 Word load(const void* bytes) {
@@ -98,9 +98,72 @@ template <bool padded = false>
   return hash;
 }
 
-// For standard containers of users' text, since names that collide under std::hash are easy to make.
-struct TextHash {
+// For the keys of tables: numbers, addresses, text and pairs of those. Standard containers of users' text take
+// it too, since names that collide under std::hash are easy to make.
+struct KeyHash {
+  std::size_t operator()(std::uint64_t number) const { return number; }
+  std::size_t operator()(const void* address) const { return reinterpret_cast<std::uintptr_t>(address); }
   std::size_t operator()(std::string_view text) const { return hash_text(text); }
+  template <class Number>
+  std::size_t operator()(const std::vector<Number>& numbers) const {
+    return hash_text({reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number)});
+  }
+  template <class First, class Second>
+  std::size_t operator()(const std::pair<First, Second>& pair) const {
+    return mix((*this)(pair.first), (*this)(pair.second));
+  }
+};
+
+// A hash table for scratch work: it never erases, and keeps its memory when it is cleared. The entries lie in
+// the order of their arrival, and open-addressed slots hold their numbers. Adding one may move the others.
+template <class Key, class Mapped, class Hash = KeyHash>
+class Table {
+ public:
+  std::size_t size() const { return entries_.size(); }
+  bool empty() const { return entries_.empty(); }
+
+  void clear() {
+    entries_.clear();
+    slots_.clear();
+  }
+
+  const Mapped* find(const Key& key) const {
+    const std::uint32_t number = empty() ? 0 : slots_[slot_of(key)];
+    return number == 0 ? nullptr : &entries_[number - 1].second;
+  }
+
+  // Adds the key if it is new.
+  Mapped& operator[](const Key& key) {
+    if (2 * size() >= slots_.size()) grow();
+    std::uint32_t& number = slots_[slot_of(key)];
+    if (number == 0) {
+      entries_.emplace_back(key, Mapped());
+      number = static_cast<std::uint32_t>(size());
+    }
+    return entries_[number - 1].second;
+  }
+
+ private:
+  static bool is_same(const Key& a, const Key& b) {
+    if constexpr (std::is_same_v<Key, std::string_view>) return same_text(a, b);
+    return a == b;
+  }
+
+  // The key's slot, or the empty one that it would take.
+  std::size_t slot_of(const Key& key) const {
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t slot = mix(Hash()(key), 0) & mask;
+    while (slots_[slot] != 0 && !is_same(entries_[slots_[slot] - 1].first, key)) slot = (slot + 1) & mask;
+    return slot;
+  }
+
+  void grow() {
+    slots_.assign(slots_.empty() ? 16 : 2 * slots_.size(), 0);
+    for (std::uint32_t i = 0; i < size(); ++i) slots_[slot_of(entries_[i].first)] = i + 1;
+  }
+
+  std::vector<std::pair<Key, Mapped>> entries_;
+  std::vector<std::uint32_t> slots_;  // a power of two of them; zero is empty
 };
 
 }  // namespace assay

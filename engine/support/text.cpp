@@ -1,5 +1,7 @@
 #include "support/text.h"
 
+#include <unicode/utf8.h>
+
 namespace assay {
 
 std::string clip(std::string_view text, std::size_t max_characters) {
@@ -10,6 +12,15 @@ std::string clip(std::string_view text, std::size_t max_characters) {
     }
   }
   return std::string(text);
+}
+
+int take_code_point(std::string_view& text) {
+  const int available = static_cast<int>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
+  int length = 0;
+  UChar32 code_point = 0;
+  U8_NEXT(text.data(), length, available, code_point);
+  text.remove_prefix(length);
+  return code_point;
 }
 
 }  // namespace assay

@@ -7,7 +7,7 @@
 #include <charconv>
 #include <optional>
 
-#include "support/characters.h"
+#include "support/text.h"
 
 namespace assay {
 namespace {

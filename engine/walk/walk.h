@@ -22,12 +22,10 @@
 
 #include "assay/value.h"
 #include "json/equality.h"
-#include "json/kind.h"
 #include "json/tape.h"
 #include "schema/graph.h"
 #include "support/budget.h"
 #include "support/hash.h"
-#include "support/table.h"
 
 namespace assay::walk {
 

@@ -11,7 +11,6 @@
 #include "report/spelling.h"
 #include "schema/keywords.h"
 #include "schema/preflight.h"
-#include "support/characters.h"
 #include "support/text.h"
 
 namespace assay::linting {

@@ -9,7 +9,7 @@
 #include <new>
 
 #include "cli/result.h"
-#include "support/characters.h"
+#include "support/text.h"
 
 namespace assay::cli {
 namespace {

@@ -6,7 +6,6 @@
 #include "cli/inputs/padding.h"
 #include "cli/inputs/positions.h"
 #include "cli/inputs/value_end.h"
-#include "support/characters.h"
 #include "support/text.h"
 
 namespace assay::cli {

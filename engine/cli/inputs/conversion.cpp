@@ -7,7 +7,6 @@
 #include <charconv>
 #include <stdexcept>
 
-#include "support/characters.h"
 #include "support/text.h"
 
 namespace assay::cli {

@@ -13,7 +13,6 @@
 #include "cli/inputs/value_end.h"
 #include "cli/inputs/yaml_stream.h"
 #include "cli/result.h"
-#include "support/characters.h"
 #include "support/text.h"
 
 namespace assay::cli {

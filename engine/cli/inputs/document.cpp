@@ -6,7 +6,6 @@
 #include "assay/json.h"
 #include "cli/inputs/archives.h"
 #include "cli/inputs/files.h"
-#include "support/characters.h"
 #include "support/text.h"
 
 namespace assay::cli {

@@ -13,7 +13,7 @@
 #include "assay/json.h"
 #include "cli/inputs/archives.h"
 #include "cli/result.h"
-#include "support/characters.h"
+#include "support/text.h"
 
 namespace assay::cli {
 namespace {

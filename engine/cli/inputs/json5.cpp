@@ -16,7 +16,6 @@
 #include <utility>
 
 #include "cli/inputs/conversion.h"
-#include "support/characters.h"
 #include "support/text.h"
 
 namespace assay::cli {

@@ -9,7 +9,6 @@
 #include "cli/inputs/conversion.h"
 #include "cli/inputs/toml_library.h"
 #include "cli/result.h"
-#include "support/characters.h"
 #include "support/platform.h"
 #include "support/text.h"
 

@@ -11,7 +11,7 @@
 #include <cstring>
 
 #include "cli/inputs/files.h"
-#include "support/characters.h"
+#include "support/text.h"
 #include "support/platform.h"
 
 namespace assay::cli {

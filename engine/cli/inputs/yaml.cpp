@@ -361,7 +361,7 @@ class YamlWriter {
 
   // The mapping's own keys win over merged ones, and earlier merges over later ones.
   void merge(const Collection& mapping) {
-    std::unordered_set<std::string_view, TextHash> names;
+    std::unordered_set<std::string_view, KeyHash> names;
     for (std::size_t i = mapping.first_key; i < keys_.size(); ++i) names.insert(name_of(keys_[i]));
     std::vector<Stretch> added;  // only later, since writing may move the names
     for (const Stretch& source : mapping.merged) {
@@ -387,7 +387,7 @@ class YamlWriter {
   std::vector<Collection> open_;
   std::vector<Key> keys_;  // of the open mappings
   std::vector<Stretch> anchored_;
-  std::unordered_map<std::string, std::size_t, TextHash> anchors_;
+  std::unordered_map<std::string, std::size_t, KeyHash> anchors_;
   std::size_t at_ = 0;  // where the current event starts
 };
 

@@ -16,7 +16,6 @@
 #include "cli/inputs/conversion.h"
 #include "cli/inputs/yaml_scalar.h"
 #include "cli/result.h"
-#include "support/characters.h"
 #include "support/text.h"
 
 namespace assay::cli {

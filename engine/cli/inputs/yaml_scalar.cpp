@@ -13,7 +13,6 @@
 
 #include "cli/inputs/conversion.h"
 #include "cli/inputs/yaml_stream.h"
-#include "support/characters.h"
 #include "support/text.h"
 
 namespace assay::cli {

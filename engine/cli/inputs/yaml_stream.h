@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "assay/position.h"
-#include "support/characters.h"
+#include "support/text.h"
 
 namespace assay::cli {
 

@@ -7,7 +7,7 @@
 
 #include "assay/json.h"
 #include "cli/outputs/printer.h"
-#include "json/writer.h"
+#include "json/equality.h"
 #include "kit/display.h"
 #include "schema/compilation.h"
 #include "schema/preflight.h"

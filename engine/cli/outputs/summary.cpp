@@ -10,7 +10,7 @@
 #include "assay/json.h"
 #include "cli/inputs/paths.h"
 #include "kit/display.h"
-#include "support/characters.h"
+#include "support/text.h"
 
 namespace assay::cli {
 

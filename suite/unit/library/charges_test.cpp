@@ -42,7 +42,7 @@ TEST(Charges, NamesMadeToCollideUnderTheStandardHashAreSpread) {
     std::string name;
     for (int block = 0; block < 10; ++block) name += (choices >> block & 1) != 0 ? a : b;
     standard.insert(std::hash<std::string>()(name));
-    ours.insert(TextHash()(name));
+    ours.insert(KeyHash()(name));
   }
   if (standard.size() > 1) GTEST_SKIP() << "this standard library has another hash";
   EXPECT_EQ(ours.size(), 1024U);

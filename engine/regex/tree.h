@@ -1,4 +1,5 @@
-// Code points: reading them from UTF-8, the sets of them that a pattern can name, and Unicode's properties.
+// What the parser and the matchers share: the parsed pattern, the sets of code points that it can name, and
+// reading code points from UTF-8.
 #pragma once
 
 #include <algorithm>
@@ -6,6 +7,7 @@
 #include <span>
 #include <string_view>
 #include <vector>
+#include <memory>
 
 #include "assay/regex.h"
 
@@ -69,5 +71,14 @@ class CharacterSets {
   std::vector<std::vector<CodePointRange>> sets_;
   std::vector<Index> set_of_node_;
 };
+
+// A few classes, such as [:alpha:], are ECMA-262 by the letter but were surely written for another dialect.
+enum class Accept : bool { what_is_meant, the_letter };
+
+// Throws UnusablePattern.
+RegexTree parse(std::string_view source, Accept accept = Accept::what_is_meant);
+
+// The matcher of the backend `ecma`, in backtrack.cpp.
+std::unique_ptr<RegexMatcher> compile_ecma(const RegexTree& tree);
 
 }  // namespace assay::regex
