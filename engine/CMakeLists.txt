@@ -1,6 +1,6 @@
 # The project's own programs link this one, since some of them use more than its public names.
 add_library(assay STATIC)
-assay_sources(assay support json regex format schema bundle plan walk report api)
+assay_sources(assay support json regex format schema openapi plan walk api report extras)
 set_target_properties(assay PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
 target_include_directories(assay PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")

@@ -3,15 +3,8 @@
 
 #include "api/compiled.h"
 #include "assay/json.h"
-#include "report/entry_point.h"
-#include "report/secrets.h"
 
 namespace assay {
-namespace {
-
-std::atomic<std::uint64_t> schemas_compiled = 0;
-
-}  // namespace
 
 std::string text_of_value(const Input& schema, const Options& options) {
   // A level of subschemas takes at most three of JSON, and `const` may hold a whole document.
@@ -29,15 +22,7 @@ std::string text_of_value(const Input& schema, const Options& options) {
 
 std::string_view version() { return ASSAY_VERSION; }
 
-bool Schema::has_secrets() const { return report::has_secrets(compiled_->graph); }
-
 const std::string& Schema::meta_schema() const { return compiled_->graph.meta_schema; }
-bool Schema::checks_nothing() const { return schema::checks_nothing(compiled_->graph); }
-std::vector<std::string> Schema::entry_points() const { return schema::entry_points(compiled_->graph); }
-std::vector<std::string> Schema::unchecked_formats() const {
-  return schema::unchecked_formats(compiled_->graph);
-}
-
 bool Schema::has_plan() const { return compiled_->plan != nullptr; }
 
 Schema compile(const Input& schema, const Options& options) {
@@ -45,6 +30,7 @@ Schema compile(const Input& schema, const Options& options) {
   const std::string_view schema_text = *schema.text();
   if (options.limits.document_depth == 0)
     throw std::invalid_argument("the limit on document depth must be at least 1");
+  static std::atomic<std::uint64_t> schemas_compiled = 0;
   Budget budget(options.limits);
   return Schema(budget.run(schema_text.size(), [&] {
     auto compiled = std::make_shared<Compiled>();

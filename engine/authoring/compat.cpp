@@ -12,8 +12,8 @@
 #include "assay/json.h"
 #include "authoring/doubts.h"
 #include "authoring/shrink.h"
-#include "json/tape.h"
 #include "json/equality.h"
+#include "json/tape.h"
 #include "report/secrets.h"
 
 namespace assay::authoring {

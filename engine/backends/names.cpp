@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "backends/backends.h"
-#include "regex/tree.h"
 #include "regex/pattern.h"
+#include "regex/tree.h"
 #include "support/text.h"
 
 namespace assay {

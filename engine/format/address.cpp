@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "format/checks.h"
-#include "support/text.h"
 #include "support/platform.h"
+#include "support/text.h"
 
 namespace assay::format {
 namespace {

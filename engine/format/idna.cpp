@@ -15,8 +15,8 @@
 #include <unicode/uchar.h>
 
 #include "format/checks.h"
-#include "support/text.h"
 #include "support/platform.h"
+#include "support/text.h"
 
 namespace assay::format {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "format/checks.h"
 #include "regex/tree.h"
-#include "support/text.h"
 #include "support/platform.h"
+#include "support/text.h"
 
 namespace assay::format {
 namespace {

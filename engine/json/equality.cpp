@@ -1,14 +1,14 @@
 #include "json/equality.h"
 
 #include <algorithm>
-#include <bit>
 #include <array>
+#include <bit>
 #include <optional>
 #include <string_view>
 
 #include "assay/json.h"
-#include "support/hash.h"
 #include "json/tape.h"
+#include "support/hash.h"
 
 namespace assay::json {
 namespace {
@@ -50,9 +50,9 @@ std::uint64_t hash_container(TapeView value, Budget& budget) {
   return mix(sum, 1);
 }
 
-// Quick proofs that a container's items or names differ, which spare most small ones a hash table. Each gets a
-// mark that is cheap to make and the same for equal things. If no two marks are alike, no two things are. An
-// answer of false merely means "not shown".
+// Quick proofs that a container's items or names differ, which spare most small ones a hash table. Each gets
+// a mark that is cheap to make and the same for equal things. If no two marks are alike, no two things are.
+// An answer of false merely means "not shown".
 
 class FewMarks {
  public:

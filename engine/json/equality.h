@@ -4,13 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
-#include <string>
 
+#include "assay/json.h"
 #include "json/tape.h"
 #include "support/budget.h"
-#include "assay/json.h"
 
 namespace assay::json {
 
@@ -36,7 +36,8 @@ class Comparer {
   // The indices of the first item that equals an earlier one, and of that one: {earlier, later}.
   std::optional<std::pair<std::size_t, std::size_t>> find_equal_items(Value array, Budget& budget);
 
-  // A quick proof that no two items are equal, for any reader of repeated names. False merely means "not shown".
+  // A quick proof that no two items are equal, for any reader of repeated names. False merely means "not
+  // shown".
   bool has_distinct_items(TapeView array, Budget& budget);
 
   // The second member with a name that this object has twice.

@@ -1,8 +1,8 @@
 #include "json/loader.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
-#include <algorithm>
 
 #include <fmt/format.h>
 

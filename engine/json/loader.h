@@ -5,11 +5,11 @@
 //   any other value    is laid out by its View, in the caller's own code (assay/view.h)
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <exception>
 #include <forward_list>
 #include <memory>
-#include <algorithm>
-#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,7 +26,8 @@ namespace assay::json {
 
 LimitReached too_deep(std::size_t max_depth);
 
-// Text to tape, by simdjson, with the numbers that it refuses put back in. It reuses its memory. The result is valid until the next parse, and while the text is.
+// Text to tape, by simdjson, with the numbers that it refuses put back in. It reuses its memory. The result
+// is valid until the next parse, and while the text is.
 class Parser {
  public:
   explicit Parser(std::size_t max_depth);

@@ -7,9 +7,9 @@
 
 #include <bit>
 #include <compare>
+#include <cstddef>
 #include <cstdint>
 #include <string>
-#include <cstddef>
 #include <string_view>
 #include <vector>
 
@@ -104,7 +104,8 @@ std::string to_string(const Number& number);
 // A literal is hard if it has more than 15 digits or an exponent of more than two, and is no 64-bit integer.
 bool is_hard_literal(std::string_view word);
 
-// The hard literals of a document. Its text is not looked at until a literal is asked for, which for most documents is never.
+// The hard literals of a document. Its text is not looked at until a literal is asked for, which for most
+// documents is never.
 class Literals {
  public:
   struct Entry {

@@ -4,17 +4,17 @@
 
 #include <algorithm>
 #include <charconv>
-#include <optional>
-#include <string>
 #include <map>
+#include <optional>
 #include <span>
+#include <string>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "assay/json.h"
-#include "support/text.h"
 #include "assay/position.h"
+#include "support/text.h"
 
 namespace assay {
 namespace json {

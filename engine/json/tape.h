@@ -13,16 +13,17 @@
 
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <cstddef>
 
 #include "json/number.h"
 #include "support/hash.h"
 
 namespace assay::json {
 
-// JSON types as finely as a parser tells them apart for free. `integer` is a number held in 64 bits and written without fraction or exponent; `real` is any other, 1.0 and 10^40 included.
+// JSON types as finely as a parser tells them apart for free. `integer` is a number held in 64 bits and
+// written without fraction or exponent; `real` is any other, 1.0 and 10^40 included.
 enum class Kind : std::uint8_t { null, false_value, true_value, integer, real, string, array, object };
 inline constexpr std::size_t kind_count = 8;
 
@@ -220,5 +221,10 @@ inline TapeView::Members TapeView::members() const { return Members(*this); }
 
 inline Kind kind_of(Value value) { return TapeView(value).kind(); }
 inline Number number_of(Value value) { return TapeView(value).number(); }
+
+inline bool has_true(Value object, std::string_view name) {
+  const std::optional<Value> value = object.find(name);
+  return value && value->type() == Type::boolean && value->boolean();
+}
 
 }  // namespace assay::json

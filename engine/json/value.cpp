@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "json/tape.h"
 #include "json/equality.h"
+#include "json/tape.h"
 #include "support/text.h"
 
 namespace assay {

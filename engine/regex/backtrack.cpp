@@ -1,5 +1,5 @@
-// The matcher of ECMA-262 section 22.2.2, which backtracks, run on the parsed pattern. It takes every pattern,
-// so it matches those that no automaton can, and the tests hold the faster matchers against it.
+// The matcher of ECMA-262 section 22.2.2, which backtracks, run on the parsed pattern. It takes every
+// pattern, so it matches those that no automaton can, and the tests hold the faster matchers against it.
 //
 // The specification passes continuations. Here the continuation of a node is found from its parent and
 // siblings, and each choice not yet taken waits on a trail, with the register writes to undo on the way back.

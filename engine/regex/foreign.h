@@ -15,20 +15,21 @@
 
 namespace assay::regex::foreign {
 
-inline constexpr std::pair<std::string_view, std::string_view> posix_classes[] = {{"alnum", "a-zA-Z0-9"},
-                                                                           {"alpha", "a-zA-Z"},
-                                                                           {"ascii", R"(\x00-\x7F)"},
-                                                                           {"blank", R"( \t)"},
-                                                                           {"cntrl", R"(\x00-\x1F\x7F)"},
-                                                                           {"digit", "0-9"},
-                                                                           {"graph", "!-~"},
-                                                                           {"lower", "a-z"},
-                                                                           {"print", " -~"},
-                                                                           {"punct", R"(!-/:-@\[-`{-~)"},
-                                                                           {"space", R"(\s)"},
-                                                                           {"upper", "A-Z"},
-                                                                           {"word", R"(\w)"},
-                                                                           {"xdigit", "0-9a-fA-F"}};
+inline constexpr std::pair<std::string_view, std::string_view> posix_classes[] = {
+    {"alnum", "a-zA-Z0-9"},
+    {"alpha", "a-zA-Z"},
+    {"ascii", R"(\x00-\x7F)"},
+    {"blank", R"( \t)"},
+    {"cntrl", R"(\x00-\x1F\x7F)"},
+    {"digit", "0-9"},
+    {"graph", "!-~"},
+    {"lower", "a-z"},
+    {"print", " -~"},
+    {"punct", R"(!-/:-@\[-`{-~)"},
+    {"space", R"(\s)"},
+    {"upper", "A-Z"},
+    {"word", R"(\w)"},
+    {"xdigit", "0-9a-fA-F"}};
 
 // Where `text` first stands with no backslash before it.
 inline std::size_t find_unescaped(std::string_view contents, std::string_view text) {

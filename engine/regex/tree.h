@@ -3,11 +3,11 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
-#include <memory>
 
 #include "assay/regex.h"
 

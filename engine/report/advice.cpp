@@ -13,10 +13,7 @@ using schema::Op;
 
 constexpr std::size_t in_place_depth = 24;  // how far a search for declared properties goes
 
-bool says_nullable(const schema::Node& node) {
-  const std::optional<Value> nullable = node.value.find("nullable");
-  return nullable && nullable->type() == Type::boolean && nullable->boolean();
-}
+bool says_nullable(const schema::Node& node) { return json::has_true(node.value, "nullable"); }
 
 // Whether a branch takes any value for the union's first tag.
 bool is_unlisted(const Union& options, std::size_t branch) {

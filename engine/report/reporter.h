@@ -3,21 +3,13 @@
 //
 //   errors                     Search (search.h), which takes advice on unions and spelling (advice.h)
 //   annotations, `verbose`     a Trace (trace.h)
-//   defaults                   Filler (defaults.h)
 //
 // A failure becomes the fields of an Error in facts.h, which leaves out secrets (secrets.h), and those become
-// a sentence in messages.h. reasons.h lists the kinds of error.
+// a sentence in messages.h.
 #pragma once
 
-#include <memory>
-
-#include "assay/defaults.h"
-#include "assay/options.h"
-#include "assay/report.h"
-#include "assay/value.h"
-#include "schema/graph.h"
-#include "support/budget.h"
-#include "walk/walk.h"
+#include "report/search.h"
+#include "report/output.h"
 
 namespace assay::report {
 
@@ -26,28 +18,82 @@ namespace assay::report {
 class Reporter {
  public:
   // The arguments must outlive it.
-  Reporter(const schema::Graph& graph, const KeywordMessages& messages, Budget& budget);
-  ~Reporter();
+  Reporter(const schema::Graph& graph, const KeywordMessages& messages, Budget& budget)
+      : walk_(graph, budget), facts_(walk_, advisor_, secrets_, messages) {}
 
   // The verdict of the reference walk, with no observer.
-  bool accepts(Value document);
+  bool accepts(Value document) { return walk_.run(document); }
+  // Whether a document of the schema can hold a secret. It needs no budget.
+  bool has_secrets() const { return secrets_.in_schema(); }
 
   // Fills in a new report, for a document whose verdict is known. The guide may be null. With one, and with
   // no output format, an invalid document may repeat names: if that matters, it throws json::RepeatedName.
-  void explain(Value document, bool valid, const ExplainOptions& options, walk::Guide* guide, Report& report);
-
-  // Takes a document and its text, and sets `filled.text` and `filled.patch`. The result is the filled
-  // document, and is valid until the next call. This document may repeat names.
-  Value fill(Value document, std::string text, Filled& filled);
-  // Marks the errors that lie in what `fill` has added.
-  void note_defaults(Report& report) const;
-
-  // Whether a document of the schema can hold a secret. It needs no budget.
-  bool has_secrets() const;
+  void explain(Value document, bool valid, const ExplainOptions& options, walk::Guide* guide, Report& report) {
+  facts_.trim();
+  secrets_.find(document, options.hide_values);
+  report.truncated = false;  // the work may have started again, on a larger stack
+  report.limit.clear();
+  report.outcome = valid ? Outcome::valid : Outcome::invalid;
+  report.holds_secrets = !valid && secrets_.in_document();
+  if (options.output || (valid && options.annotations)) {
+    trace(document, options, guide, report);
+  } else if (!valid) {
+    find_errors(document, options, guide, nullptr, report);
+  }
+}
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  void find_errors(Value document, const ExplainOptions& options, walk::Guide* guide, Trace* trace,
+                   Report& report) {
+    search_.run(document, options.all_errors, guide, trace, report);
+    if (report.errors.empty()) report.errors.push_back(unknown_error("the reference walk found none"));
+  }
+
+  // For annotations and the output formats.
+  void trace(Value document, const ExplainOptions& options, walk::Guide* guide, Report& report) {
+    const bool valid = report.outcome == Outcome::valid;
+    const bool wants_full =
+        options.output == OutputFormat::verbose || options.output == OutputFormat::hierarchical;
+    Trace brief(walk_, facts_, valid ? Trace::Holds::annotations : Trace::Holds::errors);
+    if (!valid) {
+      find_errors(document, options, guide, &brief, report);
+    } else if (options.annotations || (!wants_full && options.output != OutputFormat::flag)) {
+      record(brief, document, report);
+      if (options.annotations) report.annotations = brief.annotations();
+    }
+    if (!options.output) return;
+
+    Trace full(walk_, facts_, Trace::Holds::everything);
+    // An interrupted walk leaves units with no verdict, so the brief trace stands in for it.
+    Trace& written = wants_full && record(full, document, report) ? full : brief;
+    written.add_root(valid);
+    if (!render(*options.output, written, walk_.budget().limits().report_size, report.output)) {
+      cut_short(report, "report_size");
+    }
+  }
+
+// Says whether the walk came to its end. A limit leaves the verdict as it is.
+static bool record(Trace& trace, Value document, Report& report) {
+  try {
+    trace.record(document);
+  } catch (const LimitReached& limit) {
+    cut_short(report, limit.limit);
+    return false;
+  }
+  if (trace.truncated()) cut_short(report, "report_size");
+  return true;
+}
+
+static void cut_short(Report& report, std::string_view limit) {
+  report.truncated = true;
+  if (report.limit.empty()) report.limit = limit;
+}
+
+  walk::Walk walk_;
+  Advisor advisor_{walk_};
+  Secrets secrets_{walk_};
+  Facts facts_;
+  Search search_{walk_, advisor_, facts_};
 };
 
 }  // namespace assay::report

@@ -11,6 +11,7 @@
 #include "report/trace.h"
 #include "support/hash.h"
 #include "walk/walk.h"
+#include "report/messages.h"
 
 namespace assay::report {
 

@@ -22,9 +22,8 @@ std::vector<bool> secret_nodes(const schema::Graph& graph) {
   std::vector<bool> flags(graph.nodes.size());
   for (std::size_t node = 0; node < flags.size(); ++node) {
     const Value subschema = graph.nodes[node].value;
-    const Value write_only = subschema.find("writeOnly").value_or(Value());
     const Value format = subschema.find("format").value_or(Value());
-    flags[node] = (write_only.type() == Type::boolean && write_only.boolean()) ||
+    flags[node] = json::has_true(subschema, "writeOnly") ||
                   (format.type() == Type::string && format.string() == "password");
   }
   return leading_to(graph, std::move(flags), schema::is_in_place);

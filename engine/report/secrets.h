@@ -55,7 +55,7 @@ class Secrets {
   bool in_schema_;
   std::vector<std::string_view> secret_names_;
   Table<std::string_view, bool> is_plain_somewhere_;  // for each name that the schema declares
-  Spans found_;                                                 // in order
+  Spans found_;                                       // in order
 };
 
 }  // namespace assay::report

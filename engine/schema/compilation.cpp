@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "schema/openapi.h"
+#include "openapi/openapi.h"
 #include "schema/preflight.h"
 #include "schema/reader.h"
 
@@ -116,7 +116,7 @@ Graph build_graph(std::string_view text, const Options& options, Budget& budget)
   try {
     Compilation compilation(text, options, budget);
     compilation.run(false);
-    if (options.direction) apply_direction(compilation, *options.direction);
+    if (options.direction) openapi::apply_direction(compilation.graph, *options.direction, compilation.arena, budget);
     return std::move(compilation.graph);
   } catch (const LimitReached& limit) {
     refuse(limit, options);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "support/uri.h"
+#include "openapi/openapi.h"
 
 namespace assay {
 namespace {
@@ -178,23 +179,20 @@ const BuiltIn* find_built_in(std::string_view uri) {
 Head::Head(Value schema) {
   if (schema.type() != Type::object) return;
   const auto text_of = [](Value value) { return value.type() == Type::string ? value.string() : ""; };
-  std::string version;  // of OpenAPI, which YAML reads as a number if it is an unquoted 3.1
+  std::optional<openapi::Declaration> description;
   for (const auto& [name, value] : schema.members()) {
     if (name == "$schema" && value.type() == Type::string && !is_versionless(value.string()))
       meta_schema = value.string();
     if (name == "$id") id = text_of(value);
     if (name == "id") old_id = text_of(value);
     if (name == "$ref") has_ref = true;
-    if (name == "openapi") version = value.type() == Type::number ? value.to_json() : text_of(value);
+    if (name == "openapi") description = openapi::declaration_of(schema, value);
   }
-  is_description = version.size() > 2 && version.starts_with("3.");
+  is_description = description.has_value();
   // A description's `$schema` is there for editors, unless it names a dialect of schemas.
-  if (!is_description || (meta_schema && official_dialect(*meta_schema))) return;
-  const Dialect dialect = version[2] == '0' ? Dialect::openapi_3_0 : Dialect::openapi_3_1;
-  const std::optional<Value> other =
-      dialect == Dialect::openapi_3_1 ? schema.find("jsonSchemaDialect") : std::nullopt;
-  meta_schema = other ? text_of(*other) : meta_schema_uri(dialect);
-  declarer = other ? "jsonSchemaDialect" : "openapi";
+  if (!description || (meta_schema && official_dialect(*meta_schema))) return;
+  meta_schema = description->meta_schema;
+  declarer = description->member;
 }
 
 Identifier Head::identifier(const Grammar& outer, const Grammar& own, const std::string& base,

@@ -10,7 +10,7 @@
 #include <stdexcept>
 
 #include "format/formats.h"
-#include "schema/openapi.h"
+#include "openapi/openapi.h"
 #include "schema/preflight.h"
 #include "schema/reader.h"
 
@@ -42,7 +42,7 @@ void set_types(const Subschema& schema, Keyword& keyword) {
   if (keyword.value.type() == Type::array) {
     for (const Value name : keyword.value.items()) add(name);
   }
-  if (grammar.is_openapi_3_0() && has_true(schema.value, "nullable"))
+  if (grammar.is_openapi_3_0() && json::has_true(schema.value, "nullable"))
     keyword.kinds |= json::bit(json::Kind::null);
   if ((keyword.kinds & json::number_kinds) != json::bit(json::Kind::integer)) return;
   keyword.kinds |= json::number_kinds;
@@ -83,7 +83,7 @@ bool make_draft4_bound(const Subschema& schema, Keyword& keyword) {
       schema.report(keyword.name, fmt::format("must have \"{}\" beside it", bound));
     return false;
   }
-  if (has_true(schema.value, is_lower ? "exclusiveMinimum" : "exclusiveMaximum"))
+  if (json::has_true(schema.value, is_lower ? "exclusiveMinimum" : "exclusiveMaximum"))
     keyword.op = is_lower ? Op::exclusive_minimum : Op::exclusive_maximum;
   return true;
 }
@@ -136,7 +136,7 @@ void require_dependents(Compilation& state, Keyword keyword) {
 void require_draft3_properties(Compilation& state, Value properties) {
   const std::span<Edge> names = make_edges(state, [&](auto& edges) {
     for (const Member& member : properties.members()) {
-      if (has_true(member.value, "required")) edges.push_back({.name = member.name});
+      if (json::has_true(member.value, "required")) edges.push_back({.name = member.name});
     }
   });
   if (!names.empty())
@@ -181,7 +181,7 @@ bool make_format(const Subschema& schema, Keyword& keyword) {
   FormatCheck check = is_custom ? custom->second : find_format(options, grammar, name);
   const bool may_be_numeric = grammar.is_openapi() && !is_custom && !options.assert_means_ajv;
   const std::span<const Keyword> bounds =
-      may_be_numeric ? bounds_of_format(name, schema.value) : std::span<const Keyword>{};
+      may_be_numeric ? openapi::bounds_of_format(name, schema.value) : std::span<const Keyword>{};
   const bool is_known = check || !bounds.empty();
 
   const Formats mode = format_mode(options, grammar);

@@ -177,11 +177,6 @@ bool is_count(Value value) {
          json::is_integer(json::number_of(value));
 }
 
-bool has_true(Value object, std::string_view name) {
-  const std::optional<Value> value = object.find(name);
-  return value && value->type() == Type::boolean && value->boolean();
-}
-
 json::Kinds kinds_named(std::string_view name, Dialect draft) {
   using json::bit, json::Kind;
   if (name == "string") return bit(Kind::string);

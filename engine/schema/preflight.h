@@ -31,7 +31,6 @@ struct Preflight {
 
 bool is_schema(Value value, Dialect draft);
 bool is_count(Value value);
-bool has_true(Value object, std::string_view name);
 // Zero if it names no type. "integer" is Kind::integer alone.
 json::Kinds kinds_named(std::string_view name, Dialect draft);
 

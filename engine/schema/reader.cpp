@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <functional>
 
-#include "schema/openapi.h"
+#include "openapi/openapi.h"
 #include "schema/preflight.h"
 #include "support/uri.h"
 
@@ -164,8 +165,8 @@ void read_description(const Subschema& description) {
   const bool is_3_0 = description.grammar.is_openapi_3_0();
   state.is_whole_description |= wants_all;
   if (is_3_0 && !wants_all) return;
-  for_each_schema_object(description.value, state.budget, [&](Value value, std::string_view pointer) {
-    if (!wants_all && !has_identifiers(value, state.budget)) return;
+  openapi::for_each_schema_object(description.value, state.budget, [&](Value value, std::string_view pointer) {
+    if (!wants_all && !openapi::has_identifiers(value, state.budget)) return;
     const NodeId node = state.add_node(value, description.node, pointer);
     if (!is_schema(value, description.grammar.draft))
       return state.report({node}, "a Schema Object must be a schema, not " + excerpt(value));
@@ -195,7 +196,7 @@ void read(Subschema schema) {
     state.keywords.push_back({.op = Op::never, .value = schema.value});
   }
   if (state.is_whole_description && schema.grammar.is_openapi_3_0() && !head.has_ref)
-    check_openapi_3_0(state, schema.node);
+    openapi::check_3_0(schema.value, std::bind_front(&Subschema::report, &schema));
 
   const std::span<Keyword> keywords = take(state, state.keywords, first_keyword);
   const auto comes_first = [](const Keyword& keyword) { return !is_unevaluated(keyword.op); };

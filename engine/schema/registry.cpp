@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "schema/keywords.h"
-#include "schema/openapi.h"
+#include "openapi/openapi.h"
 #include "schema/preflight.h"
 #include "support/text.h"
 #include "support/uri.h"
@@ -278,7 +278,7 @@ void Registry::search(Source& source, Value schema, const std::string& base, con
       for_each_slot(spec->takes, member.value, [&](const Slot& slot) { search_in(slot.value); });
   }
   if (is_resource && head.is_description)
-    for_each_schema_object(schema, budget_, [&](Value child, std::string_view) { search_in(child); });
+    openapi::for_each_schema_object(schema, budget_, [&](Value child, std::string_view) { search_in(child); });
 }
 
 MetaSchema Registry::allowed(MetaSchema meta) const {

@@ -98,8 +98,8 @@ template <bool padded = false>
   return hash;
 }
 
-// For the keys of tables: numbers, addresses, text and pairs of those. Standard containers of users' text take
-// it too, since names that collide under std::hash are easy to make.
+// For the keys of tables: numbers, addresses, text and pairs of those. Standard containers of users' text
+// take it too, since names that collide under std::hash are easy to make.
 struct KeyHash {
   std::size_t operator()(std::uint64_t number) const { return number; }
   std::size_t operator()(const void* address) const { return reinterpret_cast<std::uintptr_t>(address); }

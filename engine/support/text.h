@@ -2,11 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <array>
 
 #include "assay/json.h"
 #include "support/hash.h"

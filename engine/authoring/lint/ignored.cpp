@@ -172,7 +172,7 @@ class IgnoredConstraints : public RuleGroup {
   }
 
   bool is_nullable_in_vain(NodeId node) {
-    return schema::has_true(linter_.at(node).value, "nullable") &&
+    return json::has_true(linter_.at(node).value, "nullable") &&
            linter_.analysis.summary(node).truth.fails(json::bit(json::Kind::null));
   }
 

@@ -11,8 +11,8 @@
 #include <cstring>
 
 #include "cli/inputs/files.h"
-#include "support/text.h"
 #include "support/platform.h"
+#include "support/text.h"
 
 namespace assay::cli {
 namespace {

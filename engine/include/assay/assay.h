@@ -51,7 +51,9 @@ class Schema {
   Outcome check(const Input& document, Report& why) const {
     std::uint64_t steps = 0;
     if (!why.message.empty() || !why.errors.empty()) why = {};
-    return why.outcome = check(document, &why, steps);
+    why.outcome = check(document, &why, steps);
+    if (why.outcome > Outcome::invalid) hide_secrets(why);
+    return why.outcome;
   }
 
   // The same outcome, with the reasons for it.
@@ -90,6 +92,7 @@ class Schema {
   explicit Schema(std::shared_ptr<const Compiled> compiled) : compiled_(std::move(compiled)) {}
   Outcome check(const Input& document, Report* why, std::uint64_t& steps) const;
   Report explain(const Input& document, const ExplainOptions& options, std::uint64_t& steps) const;
+  void hide_secrets(Report& why) const;
 
   std::shared_ptr<const Compiled> compiled_;
 };

@@ -2,7 +2,7 @@
 #include <unordered_map>
 
 #include "assay/bundle.h"
-#include "bundle/placing_writer.h"
+#include "extras/placing_writer.h"
 #include "schema/compilation.h"
 
 namespace assay::schema {

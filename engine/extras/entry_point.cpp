@@ -1,13 +1,16 @@
-#include "report/entry_point.h"
-
+// Facts about a schema's entry point that tell a caller when "valid" would mean less than it seems to.
+// `Schema` describes each. They are worked out on request, so compiling does not pay for them.
 #include <algorithm>
 #include <set>
 
 #include "schema/preflight.h"
 #include "support/text.h"
+#include "api/compiled.h"
 
-namespace assay::schema {
+namespace assay {
 namespace {
+
+using namespace schema;
 
 // The entry point and the nodes that the keywords which `follows` accepts lead to from there.
 template <class Follows>
@@ -87,7 +90,8 @@ void search_for_schemas(Value value, const std::string& pointer, int depth, std:
 
 }  // namespace
 
-bool checks_nothing(const Graph& graph) {
+bool Schema::checks_nothing() const {
+  const Graph& graph = compiled_->graph;
   const auto has_check = [](const Node* node) { return std::ranges::any_of(node->keywords, can_reject); };
   const auto can_matter = [](const Keyword& keyword) {
     return keyword.op != Op::condition || keyword.edges[1].node != no_node ||
@@ -102,7 +106,8 @@ bool checks_nothing(const Graph& graph) {
                              [](const Node* node) { return holds_more(*node); });
 }
 
-std::vector<std::string> entry_points(const Graph& graph) {
+std::vector<std::string> Schema::entry_points() const {
+  const Graph& graph = compiled_->graph;
   const std::string entry = "#" + pointer_to(graph, graph.entry);
   std::vector<std::string> found;
   for (const Node& node : graph.nodes) {
@@ -120,7 +125,8 @@ std::vector<std::string> entry_points(const Graph& graph) {
   return found;
 }
 
-std::vector<std::string> unchecked_formats(const Graph& graph) {
+std::vector<std::string> Schema::unchecked_formats() const {
+  const Graph& graph = compiled_->graph;
   std::set<std::string_view> names;
   for (const Node* node : reachable(graph, [](const Keyword&) { return true; })) {
     for (const Note& note : node->notes) {
@@ -130,4 +136,4 @@ std::vector<std::string> unchecked_formats(const Graph& graph) {
   return {names.begin(), names.end()};
 }
 
-}  // namespace assay::schema
+}  // namespace assay

@@ -16,7 +16,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "bundle/placing_writer.h"
+#include "extras/placing_writer.h"
 #include "format/formats.h"
 #include "schema/compilation.h"
 #include "schema/keywords.h"

@@ -1,15 +1,22 @@
-#include "report/defaults.h"
-
+// `Schema::fill`, which adds the defaults that a document lacks.
+//
+// It works in rounds. An observer of the walk notes what is lacking, the additions are spliced into the text,
+// and the text is read again, until nothing is lacking. So defaults nest. A round adds only the defaults that
+// lie under the fewest conditions, so that `if` and the unions judge an object that has its plain defaults
+// already.
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "json/syntax.h"
+#include "report/explain.h"
 #include "report/facts.h"
-#include "report/reach.h"
+#include "report/messages.h"
 #include "support/text.h"
+#include "report/reach.h"
 
-namespace assay::report {
+namespace assay {
+namespace report {
 namespace {
 
 using json::Kind;
@@ -42,12 +49,13 @@ struct Layout {
   std::string_view before_child = {};  // white space
 };
 
-}  // namespace
+class Filler final : public walk::Observer {
+ public:
 
-Filler::Filler(walk::Walk& walk, Advisor& advisor)
+explicit Filler(walk::Walk& walk)
     : Observer(walk, walk::Extent::all_failures),
       graph_(walk.graph()),
-      advisor_(advisor),
+      advisor_(walk),
       analysis_(graph_.nodes, walk.budget()),
       parser_(walk.budget().limits().document_depth),
       leads_to_defaults_(nodes_leading_to_defaults(graph_)) {
@@ -59,7 +67,10 @@ Filler::Filler(walk::Walk& walk, Advisor& advisor)
   }
 }
 
-Value Filler::fill(Value document, std::string text, Filled& filled) {
+
+  // Takes a document and its text, and sets `filled.text` and `filled.patch`. The result is the filled
+  // document, and is valid until the next call.
+Value fill(Value document, std::string text, Filled& filled) {
   Budget& budget = walk_.budget();
   has_repeats_ = leads_to_defaults_[graph_.entry] && comparer_.find_repeated_name_within(document, budget);
   supplied_.clear();
@@ -91,27 +102,17 @@ Value Filler::fill(Value document, std::string text, Filled& filled) {
   return document;
 }
 
-// Whether the test holds for a default that was added at the pointer, or above it.
-template <class Test>
-bool Filler::lies_in_default(std::string_view pointer, Test test) const {
-  while (!pointer.empty() && !supplied_.empty()) {
-    const std::string_view token = pointer.substr(pointer.rfind('/'));
-    pointer.remove_suffix(token.size());
-    const Slots* slots = supplied_.find(std::string(pointer));
-    const auto is_it = [&](const Slot* slot) { return test(*slot) && slot->token == token; };
-    if (slots != nullptr && std::ranges::any_of(*slots, is_it)) return true;
-  }
-  return false;
-}
 
-bool Filler::has_added(std::string_view pointer) const {
+  // Whether the last call has added the value at this pointer, or one around it.
+bool has_added(std::string_view pointer) const {
   return lies_in_default(pointer, [](const Slot&) { return true; });
 }
+
 
 // What the walk finds.
 
 // Failures are of no interest here, since the lack of a default may be their very cause.
-bool Filler::subschema(Frame& frame) {
+bool subschema(Frame& frame) override {
   if (frame.role == Role::trial) return walk_.evaluate(frame, nullptr);
   const walk::Instance& instance = frame.instance;
   if (instance.kind != Kind::object && instance.kind != Kind::array) return true;
@@ -124,7 +125,8 @@ bool Filler::subschema(Frame& frame) {
   return true;
 }
 
-bool Filler::keyword(Frame& frame) {
+
+bool keyword(Frame& frame) override {
   const Keyword& keyword = *frame.keyword;
   const Op op = keyword.op;
   if (has_slots(op)) note_lacking(frame);
@@ -147,8 +149,47 @@ bool Filler::keyword(Frame& frame) {
   return true;
 }
 
+
+ private:
+  // A property or a position that has a default.
+  struct Slot {
+    const Keyword* keyword;
+    std::string_view name;
+    std::size_t index = 0;
+    std::string token = {};   // what it adds to a JSON Pointer
+    std::string quoted = {};  // its name as JSON
+    std::string json = {};
+    std::string operation_end = {};  // of its "add" in the patch, from within the path on
+    bool may_lack = false;           // it holds a container that could be filled in turn
+    bool leads_on = false;           // its subschema has further defaults
+  };
+  struct Offer {
+    std::vector<Slot> slots;
+    bool leads_on = false;  // one of the keyword's subschemas has defaults
+  };
+  using Slots = std::vector<const Slot*>;
+  // What one array or object is given in a round.
+  struct Addition {
+    const void* end;  // its closing bracket, on the tape
+    std::string pointer;
+    Slots slots;
+  };
+
+// Whether the test holds for a default that was added at the pointer, or above it.
+template <class Test> bool lies_in_default(std::string_view pointer, Test test) const {
+  while (!pointer.empty() && !supplied_.empty()) {
+    const std::string_view token = pointer.substr(pointer.rfind('/'));
+    pointer.remove_suffix(token.size());
+    const Slots* slots = supplied_.find(std::string(pointer));
+    const auto is_it = [&](const Slot* slot) { return test(*slot) && slot->token == token; };
+    if (slots != nullptr && std::ranges::any_of(*slots, is_it)) return true;
+  }
+  return false;
+}
+
+
 // The branches that match apply. If none does, it is the one that the type or a tag singles out.
-void Filler::follow_branches(Frame& frame) {
+void follow_branches(Frame& frame) {
   if (const NodeId sole = advisor_.narrow(frame).sole; sole != schema::no_node) {
     walk_.apply_in_place(frame, sole, Role::required);
     return;
@@ -162,7 +203,8 @@ void Filler::follow_branches(Frame& frame) {
   for (const NodeId branch : matches) walk_.apply_in_place(frame, branch, Role::required);
 }
 
-void Filler::note_lacking(const Frame& frame) {
+
+void note_lacking(const Frame& frame) {
   const bool is_tuple = frame.keyword->op == Op::prefix_items;
   if (frame.instance.kind != (is_tuple ? Kind::array : Kind::object)) return;
   if (!additions_.empty() && conditions_ > fewest_conditions_) return;
@@ -187,7 +229,8 @@ void Filler::note_lacking(const Frame& frame) {
   if (!lacking.empty()) add(frame, std::move(*pointer), std::move(lacking));
 }
 
-void Filler::add(const Frame& frame, std::string pointer, Slots slots) {
+
+void add(const Frame& frame, std::string pointer, Slots slots) {
   if (conditions_ < fewest_conditions_) {
     additions_.clear();
     addition_numbers_.clear();
@@ -210,18 +253,20 @@ void Filler::add(const Frame& frame, std::string pointer, Slots slots) {
   earlier.insert(earlier.end(), slots.begin(), slots.end());
 }
 
+
 // A default is not added within itself, nor, if it would lack more in turn, within one of its siblings'.
 // The pointer is that of the container that lacks it.
-bool Filler::would_recur(const Slot& slot, std::string_view pointer) const {
+bool would_recur(const Slot& slot, std::string_view pointer) const {
   return lies_in_default(pointer, [&](const Slot& outer) {
     walk_.budget().spend();
     return &outer == &slot || (slot.leads_on && outer.keyword == slot.keyword);
   });
 }
 
+
 // What the schema offers.
 
-const Filler::Offer& Filler::offer_of(const Keyword& keyword) {
+const Offer& offer_of(const Keyword& keyword) {
   if (const auto* known = offers_.find(&keyword)) return **known;
   auto offer = std::make_unique<Offer>();
   for (std::size_t index = 0; index < keyword.edges.size(); ++index) {
@@ -242,9 +287,10 @@ const Filler::Offer& Filler::offer_of(const Keyword& keyword) {
   return *(offers_[&keyword] = std::move(offer));
 }
 
+
 // The subschema's own, or else the nearest through `$ref` and `allOf`. It is read as it was written, since a
 // default beside a draft 7 `$ref` is meant.
-std::optional<Value> Filler::default_of(NodeId node) {
+std::optional<Value> default_of(NodeId node) {
   std::optional<Value> found = graph_.nodes[node].value.find("default");
   bool is_barred = false;  // as `readOnly` in a request, or `writeOnly` in a response
   analysis_.search({&node, 1}, [&](const Keyword& keyword, auto follow) {
@@ -259,9 +305,10 @@ std::optional<Value> Filler::default_of(NodeId node) {
   return is_barred ? std::nullopt : found;
 }
 
+
 // Writing the additions.
 
-void Filler::write_operations(const Addition& addition, std::string& patch) const {
+void write_operations(const Addition& addition, std::string& patch) const {
   std::string start = R"(,{"op":"add","path":)";
   append_quoted(start, addition.pointer);
   start.pop_back();  // the path goes on
@@ -274,9 +321,10 @@ void Filler::write_operations(const Addition& addition, std::string& patch) cons
   }
 }
 
+
 // Each goes after the last child of its container. The text's tokens, but for commas and colons, are the
 // tape's entries in order, so counting along finds the closing brackets.
-std::string Filler::splice(Value document, std::string_view text) const {
+std::string splice(Value document, std::string_view text) const {
   std::string out;
   out.reserve(text.size() + 32 * (additions_.size() + additions_.back().slots.size()));
   std::size_t copied = 0;
@@ -318,4 +366,50 @@ std::string Filler::splice(Value document, std::string_view text) const {
   return out += text.substr(copied);
 }
 
-}  // namespace assay::report
+
+  const schema::Graph& graph_;
+  Advisor advisor_;
+  schema::Analysis analysis_;
+  json::Comparer comparer_;
+  json::Parser parser_;
+  std::vector<bool> leads_to_defaults_;  // by node
+  bool has_tuples_ = false;              // that may have defaults
+  Table<const Keyword*, std::unique_ptr<Offer>> offers_;
+
+  bool has_repeats_ = false;
+  // The defaults of earlier rounds, by the pointer of their container.
+  Table<std::string, Slots> supplied_;
+
+  // Of one round.
+  std::size_t conditions_ = 0;         // around the subschema that is being walked
+  std::size_t fewest_conditions_ = 0;  // around the additions
+  bool met_condition_ = false;
+  std::vector<Addition> additions_;
+  Table<const void*, std::size_t> addition_numbers_;  // by `end`, from 1
+};
+
+struct Filling {
+  Filling(const schema::Graph& graph, Budget& budget) : walk(graph, budget) {}
+  walk::Walk walk;
+  Filler filler{walk};
+};
+
+}  // namespace
+}  // namespace report
+
+Filled Schema::fill(const Input& document, const ExplainOptions& options) const {
+  Call call(*compiled_);
+  const auto filler = [&]() -> report::Filler& {
+    return call.space.kept_for(call.schema).get<report::Filling>(call.schema.graph, call.space.budget).filler;
+  };
+  Filled filled;
+  filled.report = report::explain_changed(call, document, options, [&](Value given) {
+    return filler().fill(given, document.text() ? std::string(*document.text()) : given.to_json(), filled);
+  });
+  for (Error& error : filled.report.errors) {
+    if (filler().has_added(error.instanceLocation)) report::note_default(error);
+  }
+  return filled;
+}
+
+}  // namespace assay
