@@ -24,23 +24,16 @@ Outcome Schema::check(const Input& document, Report* why, std::uint64_t& steps) 
   return outcome;
 }
 
-// Any other exception, such as one from a custom keyword, goes on to the caller.
-Outcome Call::outcome_of_exception(Report* why) {
-  Report unread;
-  Report& report = why != nullptr ? *why : unread;
-  try {
-    throw;
-  } catch (const json::Malformed& malformed) {
-    report.message = malformed.what();
-    report.cause = malformed.cause;
-    report.position = malformed.position;
-    report.incomplete = malformed.incomplete;
-    return Outcome::malformed;
-  } catch (const LimitReached& limit) {
-    report.message = limit.what();
-    report.limit = limit.limit;
-    return Outcome::undecided;
-  }
+void Call::describe(const json::Malformed& malformed, Report& why) {
+  why.message = malformed.what();
+  why.cause = malformed.cause;
+  why.position = malformed.position;
+  why.incomplete = malformed.incomplete;
+}
+
+void Call::describe(const LimitReached& limit, Report& why) {
+  why.message = limit.what();
+  why.limit = limit.limit;
 }
 
 bool Call::with_target(const Input& input, const std::function<bool(const Target&)>& work) {

@@ -103,8 +103,12 @@ class Call {
   [[gnu::always_inline]] static Outcome outcome_of(Report* why, Decide decide) {
     try {
       return decide() ? Outcome::valid : Outcome::invalid;
-    } catch (...) {
-      return outcome_of_exception(why);
+    } catch (const json::Malformed& malformed) {
+      if (why != nullptr) describe(malformed, *why);
+      return Outcome::malformed;
+    } catch (const LimitReached& limit) {
+      if (why != nullptr) describe(limit, *why);
+      return Outcome::undecided;
     }
   }
 
@@ -142,7 +146,8 @@ class Call {
   Workspace& space;
 
  private:
-  static Outcome outcome_of_exception(Report* why);
+  static void describe(const json::Malformed& malformed, Report& why);
+  static void describe(const LimitReached& limit, Report& why);
   bool accepts_both_readings(const Target& target, bool plain_walk);
 };
 

@@ -171,7 +171,7 @@ void Model::append(schema::Graph& joined, const schema::Graph& graph) {
   entries_.push_back(offset + graph.entry);
   try {
     if (graph.anchor_count != 0) {
-      nodes = plan::specialise(graph, arena_, budget_).nodes;
+      nodes = plan::Specialiser(graph, arena_, budget_).run().nodes;
       entries_.back() = offset;
     }
   } catch (const plan::Unplannable&) {
@@ -229,10 +229,10 @@ schema::Truth Model::truth(const Keyword& keyword) {
   return schema::combine(keyword, json::all_kinds, [this](NodeId node) { return truth(node); });
 }
 
-const schema::Outline& Model::outline(NodeId node) {
+const report::Outline& Model::outline(NodeId node) {
   const auto known = outlines_.find(node);
   if (known != outlines_.end()) return known->second;
-  const schema::Outline& made = outlines_.emplace(node, analysis_.outline(node)).first->second;
+  const report::Outline& made = outlines_.emplace(node, outliner_.outline(node)).first->second;
   budget_.spend(40 * made.properties.size());  // for their memory
   return made;
 }

@@ -15,7 +15,7 @@
 #include "assay/assay.h"
 #include "authoring/pattern_search.h"
 #include "authoring/place.h"
-#include "schema/analysis.h"
+#include "report/outline.h"
 #include "schema/graph.h"
 #include "support/arena.h"
 #include "support/budget.h"
@@ -71,7 +71,7 @@ class Model {
 
   schema::Truth truth(NodeId node) { return analysis_.summary(node).truth; }
   schema::Truth truth(const Keyword& keyword);
-  const schema::Outline& outline(NodeId node);
+  const report::Outline& outline(NodeId node);
 
   // The subschema that this one amounts to, past those that hold only a reference.
   NodeId target(NodeId node) { return analysis_.summary(node).target; }
@@ -136,10 +136,11 @@ class Model {
   bool minds_spelling_ = false;
   schema::Graph graph_;
   schema::Analysis analysis_;
+  report::Outliner outliner_{analysis_, budget_};
   walk::Walk walk_;
   std::vector<NodeId> shapes_;
   schema::NodeMemo<bool> searched_;
-  std::unordered_map<NodeId, schema::Outline> outlines_;
+  std::unordered_map<NodeId, report::Outline> outlines_;
   PatternSearch strings_;
 };
 

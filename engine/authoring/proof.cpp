@@ -306,7 +306,7 @@ std::vector<Prover::Tag> Prover::tags_of(const Constraints& known) {
 bool Prover::contradicts(const std::vector<Tag>& tags, NodeId branch) {
   return std::ranges::any_of(tags, [&](const Tag& tag) {
     model_.budget().spend(4);
-    const schema::Outline::Property* property = model_.outline(branch).find(tag.name);
+    const report::Outline::Property* property = model_.outline(branch).find(tag.name);
     const auto is_listed = [&](Value value) { return model_.holds(*tag.values, value); };
     return property != nullptr && property->values && std::ranges::none_of(*property->values, is_listed);
   });

@@ -20,7 +20,6 @@
 #include "format/formats.h"
 #include "schema/compilation.h"
 #include "schema/keywords.h"
-#include "schema/preflight.h"
 #include "support/text.h"
 #include "support/uri.h"
 

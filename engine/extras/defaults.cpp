@@ -13,7 +13,7 @@
 #include "report/facts.h"
 #include "report/messages.h"
 #include "support/text.h"
-#include "report/reach.h"
+#include "report/outline.h"
 
 namespace assay {
 namespace report {

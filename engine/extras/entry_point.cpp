@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "schema/preflight.h"
+#include "schema/keywords.h"
 #include "support/text.h"
 #include "api/compiled.h"
 

@@ -3,7 +3,7 @@
 
 #include "assay/error.h"
 #include "assay/json.h"
-#include "report/reasons.h"
+#include "report/messages.h"
 
 namespace assay {
 namespace {

@@ -181,7 +181,7 @@ std::unique_ptr<const Plan> build_plan(const schema::Graph& graph, std::size_t f
   auto plan = std::make_unique<Plan>(1024 + bytes_per_node * graph.nodes.size());
   try {
     const bool is_dynamic = graph.anchor_count > 0;
-    const Specialised copies = is_dynamic ? specialise(graph, plan->arena, budget) : Specialised();
+    const Specialised copies = is_dynamic ? Specialiser(graph, plan->arena, budget).run() : Specialised();
     const std::vector<schema::Node>& nodes = is_dynamic ? copies.nodes : graph.nodes;
     Fuel fuel(fusing, schema_size(nodes), budget);
     Builder(nodes, plan->arena, fuel).build(is_dynamic ? 0 : graph.entry, *plan);

@@ -9,7 +9,6 @@
 namespace assay::report {
 namespace {
 
-using schema::Op;
 
 constexpr std::size_t in_place_depth = 24;  // how far a search for declared properties goes
 
@@ -65,7 +64,7 @@ void Advisor::forget() {
 const Outline& Advisor::outline_of(NodeId node) {
   if (const auto* known = outlines_.find(node)) return **known;
   const std::uint64_t start = budget_.spent();
-  auto outline = std::make_unique<Outline>(is_full() ? Outline() : analysis_.outline(node));
+  auto outline = std::make_unique<Outline>(is_full() ? Outline() : outliner_.outline(node));
   size_ += budget_.spent() - start;  // it takes a step for each thing that it holds
   return *(outlines_[node] = std::move(outline));
 }
@@ -74,7 +73,7 @@ const Union& Advisor::union_of(const Keyword& keyword) {
   if (const auto* known = unions_.find(&keyword)) return **known;
   auto made = std::make_unique<Union>();
   for (const schema::Edge& edge : keyword.edges) made->branches.push_back(&outline_of(edge.node));
-  made->tags = schema::find_tags(made->branches, budget_);
+  made->tags = find_tags(made->branches, budget_);
   if (!made->tags.empty()) made->by_first_tag.emplace(made->branches, made->tags[0], budget_);
   for (const Outline* branch : made->branches) {
     std::vector<std::string_view>& names = made->required.emplace_back();

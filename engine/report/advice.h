@@ -11,15 +11,12 @@
 
 #include "assay/error.h"
 #include "json/equality.h"
-#include "schema/analysis.h"
+#include "report/outline.h"
 #include "support/hash.h"
 #include "walk/walk.h"
 
 namespace assay::report {
 
-using schema::Keyword;
-using schema::NodeId;
-using schema::Outline;
 using walk::Frame;
 
 // A failed keyword, kept apart from its frame.
@@ -57,7 +54,7 @@ struct Narrowed {
 struct Union {
   std::vector<const Outline*> branches;
   std::vector<std::string_view> tags;  // the most telling first
-  std::optional<schema::TagIndex> by_first_tag;
+  std::optional<TagIndex> by_first_tag;
   std::vector<std::vector<std::string_view>> required;  // for each branch, a few of the names that it needs
   std::array<Narrowed, json::kind_count> by_kind;
 };
@@ -106,6 +103,7 @@ class Advisor {
   const schema::Graph& graph_;
   Budget& budget_;
   schema::Analysis analysis_;
+  Outliner outliner_{analysis_, budget_};
   json::Comparer comparer_;
   Table<NodeId, std::unique_ptr<Outline>> outlines_;
   Table<const Keyword*, std::unique_ptr<Union>> unions_;

@@ -75,7 +75,7 @@ class Advisor::Choice {
   // A union of constants is an enum.
   bool by_value() {
     const auto is_missed = [&](const Candidate& candidate) {
-      const schema::Values& values = candidate.outline->values;
+      const Values& values = candidate.outline->values;
       return values && !advisor_.is_among(frame_.instance.value, *values);
     };
     if (!std::all_of(left_.begin(), left_.end(), is_missed)) return false;
@@ -104,7 +104,7 @@ class Advisor::Choice {
   }
 
   bool refers_to(NodeId branch, std::string_view target) const {
-    const Keyword* reference = advisor_.analysis_.find_keyword(branch, schema::Op::ref);
+    const Keyword* reference = advisor_.analysis_.find_keyword(branch, Op::ref);
     if (reference == nullptr) return false;
     const std::string_view written = reference->value.string();
     return written == target || written.substr(written.rfind('/') + 1) == target;
@@ -118,7 +118,7 @@ class Advisor::Choice {
     };
     const Member* tag = members_->find(name, budget_);
     const auto matches = [&](const Candidate& candidate) {
-      const schema::Values& values = property(candidate).values;
+      const Values& values = property(candidate).values;
       return values && advisor_.is_among(tag->value, *values);
     };
     if (tag != nullptr && keep(matches)) return;
@@ -159,7 +159,7 @@ class Advisor::Choice {
     // A child that lacks or has a wrong member was accepted further than one whose value is wrong.
     const Fault& fault = candidate.fault;
     const bool inside = fault.depth > frame_.instance.depth && (fault.refused.to == walk::Step::To::member ||
-                                                                fault.keyword->op == schema::Op::required);
+                                                                fault.keyword->op == Op::required);
     candidate.rank = {misfits == 0 ? 2 * fault.depth + (inside ? 1 : 0) : 2 * frame_.instance.depth,
                       static_cast<std::ptrdiff_t>(known) - static_cast<std::ptrdiff_t>(misfits)};
   }

@@ -6,7 +6,6 @@
 
 #include "json/tape.h"
 #include "report/messages.h"
-#include "report/reasons.h"
 #include "report/spelling.h"
 #include "support/text.h"
 #include "support/uri.h"
@@ -15,7 +14,6 @@ namespace assay::report {
 namespace {
 
 using json::Kind;
-using schema::Op;
 using To = walk::Step::To;
 
 Reason reason_of(const Fault& fault) {

@@ -31,7 +31,7 @@ struct Beyond {
 std::string_view applicator_of(const schema::Graph& graph, const Frame& frame);
 
 inline bool is_reference(const Keyword& keyword) {
-  return keyword.op == schema::Op::ref || keyword.op == schema::Op::dynamic_ref;
+  return keyword.op == Op::ref || keyword.op == Op::dynamic_ref;
 }
 
 // Adds a step to a JSON Pointer.

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cctype>
 
-#include "report/reasons.h"
 #include "support/text.h"
 
 namespace assay {

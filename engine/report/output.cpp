@@ -1,5 +1,5 @@
-// A trace may be as deep as a chain of references is long, so nothing here recurses.
-#include "report/output.h"
+// The specification's output formats. A trace may be as deep as a chain of references is long, so nothing here recurses.
+#include "report/trace.h"
 
 #include <algorithm>
 #include <map>

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "report/search.h"
-#include "report/output.h"
+#include "report/trace.h"
 
 namespace assay::report {
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "report/reach.h"
+#include "report/outline.h"
 #include "report/spelling.h"
 
 namespace assay::report {
@@ -12,9 +12,6 @@ namespace {
 
 using json::Kind;
 using json::TapeView;
-using schema::Keyword;
-using schema::NodeId;
-using schema::Op;
 using walk::Step;
 
 // It reads the subschemas as they were written, since what a dialect ignores was still meant.

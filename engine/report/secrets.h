@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "json/tape.h"
-#include "schema/analysis.h"
+#include "report/outline.h"
 #include "support/hash.h"
 #include "walk/walk.h"
 
@@ -36,8 +36,8 @@ class Secrets {
   bool touch(Value value) const;
 
  private:
-  using Nodes = std::vector<schema::NodeId>;
-  using Applicator = std::pair<schema::NodeId, const schema::Keyword*>;
+  using Nodes = std::vector<NodeId>;
+  using Applicator = std::pair<NodeId, const Keyword*>;
   using Spans = std::vector<std::pair<const void*, const void*>>;  // starts and ends on the tape
 
   void add_copies(json::TapeView root);

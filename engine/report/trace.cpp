@@ -9,7 +9,6 @@
 namespace assay::report {
 namespace {
 
-using schema::Op;
 using walk::Step;
 
 // A frame's bookmarks are its own unit, and that of the last keyword that has had one.

@@ -1,22 +1,17 @@
-// What can be said of a subschema before there is a document. The plan uses it to decide things ahead, and
-// reports use it to guess which branch of a union the author meant.
+// What can be said of a subschema before there is a document, which lets the plan decide things ahead.
 //
-//   {"anyOf": [{"type": "null"}, {"type": "object", "required": ["k"], "properties": {"k": {"const": 1}}}]}
+//   {"anyOf": [{"type": "null"}, {"type": "object", "required": ["k"]}]}
 //
 //   its Truth     null passes, an object may pass, and every other kind fails
-//   its Outline   an object needs the member "k", which can only be 1
 //
 // Every answer is safe: it may leave open what could have been decided, but what it says is so.
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <memory>
 #include <span>
-#include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <vector>
+#include <algorithm>
 
 #include "json/tape.h"
 #include "schema/graph.h"
@@ -24,19 +19,22 @@
 
 namespace assay::schema {
 
+using json::Kind;
+using json::Kinds;
+
 // For each kind of value, whether it fails, passes or depends on the value.
 struct Truth {
-  json::Kinds may = json::all_kinds;   // some value of the kind may pass
-  json::Kinds sure = json::all_kinds;  // every value of the kind passes
+  Kinds may = json::all_kinds;   // some value of the kind may pass
+  Kinds sure = json::all_kinds;  // every value of the kind passes
 
   static constexpr Truth masks(unsigned may, unsigned sure) {
-    return {static_cast<json::Kinds>(may), static_cast<json::Kinds>(sure)};
+    return {static_cast<Kinds>(may), static_cast<Kinds>(sure)};
   }
   static constexpr Truth of(bool passes) { return passes ? Truth{} : Truth{0, 0}; }
   static constexpr Truth depends_for(unsigned kinds) { return masks(json::all_kinds, ~kinds); }
 
-  bool fails(json::Kinds kinds) const { return (may & kinds) == 0; }
-  bool passes(json::Kinds kinds) const { return (sure & kinds) == kinds; }
+  bool fails(Kinds kinds) const { return (may & kinds) == 0; }
+  bool passes(Kinds kinds) const { return (sure & kinds) == kinds; }
 
   Truth operator&(Truth other) const { return masks(may & other.may, sure & other.sure); }
   Truth operator|(Truth other) const { return masks(may | other.may, sure | other.sure); }
@@ -65,6 +63,43 @@ constexpr bool is_bound(Op op) {
   return op == Op::minimum || op == Op::exclusive_minimum || op == Op::maximum || op == Op::exclusive_maximum;
 }
 
+// The kinds of value that a keyword looks at, other than `type` and those that look at every kind.
+constexpr Kinds kinds_checked_by(Op op) {
+  switch (op) {
+    case Op::minimum:
+    case Op::exclusive_minimum:
+    case Op::maximum:
+    case Op::exclusive_maximum:
+    case Op::multiple_of: return json::number_kinds;
+    case Op::min_length:
+    case Op::max_length:
+    case Op::pattern:
+    case Op::format: return bit(Kind::string);
+    case Op::min_items:
+    case Op::max_items:
+    case Op::unique_items:
+    case Op::contains:
+    case Op::prefix_items:
+    case Op::items:
+    case Op::unevaluated_items: return bit(Kind::array);
+    case Op::min_properties:
+    case Op::max_properties:
+    case Op::required:
+    case Op::dependent_required:
+    case Op::properties:
+    case Op::pattern_properties:
+    case Op::additional_properties:
+    case Op::property_names:
+    case Op::unevaluated_properties: return bit(Kind::object);
+    default: return json::all_kinds;
+  }
+}
+
+// Whether it applies subschemas to children, each of which must pass and then counts as evaluated.
+constexpr bool evaluates_children(Op op) {
+  return is_for_children(op) && op != Op::contains && op != Op::property_names;
+}
+
 // Calls `visit` with each value of a `const` or an `enum`.
 template <class Visit>
 void each_constant(const Keyword& keyword, Visit visit) {
@@ -73,11 +108,14 @@ void each_constant(const Keyword& keyword, Visit visit) {
 }
 
 // The kinds that a value equal to this one can have.
-json::Kinds kinds_equal_to(Value value);
+inline Kinds kinds_equal_to(Value value) {
+  const Kinds kind = bit(json::kind_of(value));
+  return (kind & json::number_kinds) != 0 ? json::number_kinds : kind;
+}
 
 // The truth of an in-place applicator, from that of its subschemas. Only the kinds in `wanted` need be right.
 template <class TruthOf>
-Truth combine(const Keyword& keyword, json::Kinds wanted, TruthOf truth_of) {
+Truth combine(const Keyword& keyword, Kinds wanted, TruthOf truth_of) {
   const auto of = [&](const Edge& edge) { return edge.node == no_node ? Truth{} : truth_of(edge.node); };
   if (keyword.op == Op::negation) return !of(keyword.edges[0]);
   if (keyword.op == Op::condition) {
@@ -98,60 +136,17 @@ Truth combine(const Keyword& keyword, json::Kinds wanted, TruthOf truth_of) {
     any = any | branch;
   }
   if (is_union(keyword.op)) return keyword.op == Op::any_of ? any : any & !several;
-  return is_dependency(keyword.op) ? all | Truth::depends_for(bit(json::Kind::object)) : all;
+  return is_dependency(keyword.op) ? all | Truth::depends_for(bit(Kind::object)) : all;
 }
 
 // Of a subschema together with those that it applies in place.
 struct Summary {
   Truth truth = {};
-  json::Kinds marks = 0;       // the containers whose children it can evaluate
-  json::Kinds reads = 0;       // the containers for which it has `unevaluated*`
+  Kinds marks = 0;       // the containers whose children it can evaluate
+  Kinds reads = 0;       // the containers for which it has `unevaluated*`
   bool has_constants = false;  // it has `const` or `enum`
   bool is_opaque = false;      // it reaches a cycle or a dynamic reference, and the fields above say nothing
   NodeId target = no_node;     // the node that it amounts to, past those that hold only a reference
-};
-
-// The only values that can pass, in the order of the schema; null if they are not listed. Outlines share
-// them.
-using Values = std::shared_ptr<std::vector<Value>>;
-
-// What a subschema asks at first sight, through `$ref`, `allOf`, `anyOf` and `oneOf`.
-struct Outline {
-  struct Property {
-    bool required = false;
-    Values values;
-  };
-
-  json::Kinds kinds = json::all_kinds;  // as a message names them, so Kind::integer stands for 1.0 too
-  Values values;
-  std::map<std::string_view, Property> properties;  // declared or required
-  bool closed = false;                              // it seems to allow no other property,
-  bool has_patterns = false;                        // unless a pattern matches it
-
-  const Property* find(std::string_view name) const;
-};
-
-// The few properties whose listed values best tell a union's branches apart, the most telling first.
-std::vector<std::string_view> find_tags(std::span<const Outline* const> branches, Budget& budget);
-
-// Finds the branches that a tag leaves open, in time that does not grow with the number of the others.
-class TagIndex {
- public:
-  TagIndex(std::span<const Outline* const> branches, std::string_view tag, Budget& budget);
-
-  // These give positions among the branches, in order. Every other branch fails.
-  std::vector<std::uint32_t> for_value(Value value, Budget& budget) const;
-  const std::vector<std::uint32_t>& for_absent() const { return optional_; }
-  const std::vector<std::uint32_t>& for_unlisted() const { return unlisted_; }
-
-  // The values for which `for_value` can give more than `for_unlisted`, with repeats.
-  const std::vector<Value>& values() const { return values_; }
-
- private:
-  std::vector<std::pair<std::uint64_t, std::uint32_t>> listed_;  // a value's hash and its branch, in order
-  std::vector<std::uint32_t> unlisted_;
-  std::vector<std::uint32_t> optional_;
-  std::vector<Value> values_;
 };
 
 // Something remembered for each node, all of which can be forgotten at once.
@@ -180,17 +175,33 @@ class Analysis {
   Analysis(std::span<const Node> nodes, Budget& budget) : nodes_(nodes), budget_(budget) {}
 
   std::span<const Keyword> keywords(NodeId node) const { return nodes_[node].keywords; }
-  const Keyword* find_keyword(NodeId node, Op op) const;
+
+const Keyword* find_keyword(NodeId node, Op op) const {
+  for (const Keyword& keyword : keywords(node)) {
+    if (keyword.op == op) return &keyword;
+  }
+  return nullptr;
+}
+
 
   const Summary& summary(NodeId node) {
     return node < summaries_.size() && summaries_[node].target != no_node ? summaries_[node]
                                                                           : summarise(node);
   }
-  // For a keyword that is not applied in place. For `const` and `enum` it is merely "depends".
-  Truth truth_of(const Keyword& keyword) const;
 
-  // It takes bounded effort, and is not remembered. What lies past the bound is taken to admit anything.
-  Outline outline(NodeId node);
+  // For a keyword that is not applied in place. For `const` and `enum` it is merely "depends".
+Truth truth_of(const Keyword& keyword) const {
+  if (keyword.op == Op::never) return Truth::of(false);
+  if (keyword.op == Op::type) {
+    const Kinds to_check = keyword.integers == json::Integers::not_required ? 0 : bit(Kind::real);
+    return Truth::masks(keyword.kinds, keyword.kinds & ~to_check);
+  }
+  const auto is_empty = [&](const Edge& edge) { return keywords(edge.node).empty(); };
+  const bool asks_nothing = (evaluates_children(keyword.op) || keyword.op == Op::property_names) &&
+                            std::all_of(keyword.edges.begin(), keyword.edges.end(), is_empty);
+  return Truth::depends_for(asks_nothing ? 0 : kinds_checked_by(keyword.op));
+}
+
 
   // Calls `visit(keyword, follow)` for each keyword of the roots, and of each node that `visit` passes to
   // `follow`. No node is visited twice. `visit` must not start another search.
@@ -208,15 +219,63 @@ class Analysis {
   }
 
  private:
-  class Sketch;
 
-  const Summary& summarise(NodeId node);
-  void add_to_summary(Summary& summary, const Keyword& keyword);
+void add_to_summary(Summary& summary, const Keyword& keyword) {
+  Truth truth;
+  if (keyword.op == Op::dynamic_ref) {
+    summary.is_opaque = true;
+  } else if (is_in_place(keyword.op)) {
+    for (const Edge& edge : keyword.edges) {
+      if (edge.node == no_node) continue;
+      const Summary& inner = this->summary(edge.node);
+      summary.is_opaque = summary.is_opaque || inner.is_opaque;
+      summary.has_constants = summary.has_constants || inner.has_constants;
+      // Nothing under `not` counts as evaluated, so its `unevaluated*` is its own affair too.
+      if (keyword.op == Op::negation) continue;
+      summary.marks |= inner.marks;
+      summary.reads |= inner.reads;
+    }
+    truth = combine(keyword, json::all_kinds, [&](NodeId node) { return summaries_[node].truth; });
+  } else if (is_constant(keyword.op)) {
+    Kinds listed = 0;
+    each_constant(keyword, [&](Value value) { listed |= kinds_equal_to(value); });
+    // Null, false and true are kinds with one value each.
+    truth = Truth::masks(listed, listed & (bit(Kind::null) | json::boolean_kinds));
+    summary.has_constants = true;
+  } else {
+    truth = truth_of(keyword);
+    if (evaluates_children(keyword.op) || keyword.marks_items) summary.marks |= kinds_checked_by(keyword.op);
+    if (is_unevaluated(keyword.op)) summary.reads |= kinds_checked_by(keyword.op);
+  }
+  summary.truth = summary.truth & truth;
+}
+
+
+const Summary& summarise(NodeId node) {
+  budget_.spend();
+  summaries_.resize(nodes_.size());
+  // The node is opaque while it is being worked out, which is what a cycle back to it then finds.
+  summaries_[node] = {Truth::depends_for(json::all_kinds), json::container_kinds, json::container_kinds};
+  summaries_[node].is_opaque = true;
+  summaries_[node].target = node;
+  Summary made{.target = node};
+  const std::span<const Keyword> own = keywords(node);
+  try {
+    for (const Keyword& keyword : own) add_to_summary(made, keyword);
+  } catch (...) {
+    summaries_[node] = {};
+    throw;
+  }
+  if (made.is_opaque) return summaries_[node];
+  if (own.size() == 1 && (own[0].op == Op::ref || own[0].op == Op::all_of) && own[0].edges.size() == 1)
+    made.target = summaries_[own[0].edges[0].node].target;
+  return summaries_[node] = made;
+}
+
 
   std::span<const Node> nodes_;
   Budget& budget_;
   std::vector<Summary> summaries_;
-  std::unordered_map<const Keyword*, Outline> constants_;
   NodeMemo<bool> visited_;
   std::vector<NodeId> to_visit_;
 };

@@ -5,8 +5,7 @@
 #include <algorithm>
 
 #include "openapi/openapi.h"
-#include "schema/preflight.h"
-#include "schema/reader.h"
+#include "schema/keywords.h"
 
 namespace assay {
 namespace {

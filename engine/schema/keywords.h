@@ -6,10 +6,14 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <string>
 
 #include "assay/value.h"
 #include "schema/dialect.h"
 #include "schema/graph.h"
+#include "json/equality.h"
+#include "json/tape.h"
+#include "support/budget.h"
 
 namespace assay::schema {
 
@@ -92,5 +96,33 @@ void for_each_slot(Takes takes, Value value, Visit visit) {
     }
   }
 }
+
+// The preflight, in preflight.cpp.
+
+// "must be ..., not ...", or nothing if the value is right.
+using Objection = std::optional<std::string>;
+
+struct Preflight {
+  // A keyword's value, but not the subschemas in it.
+  Objection check(Takes takes, Value value) const;
+  // One place in that value, which must hold a schema.
+  Objection check(const KeywordSpec& spec, const Slot& slot) const;
+  // Whether the draft has the keyword, and both checks pass.
+  bool allows(std::string_view keyword, Value value) const;
+
+  Dialect draft;
+  json::Comparer& comparer;
+  Budget& budget;
+};
+
+bool is_schema(Value value, Dialect draft);
+bool is_count(Value value);
+// Zero if it names no type. "integer" is Kind::integer alone.
+json::Kinds kinds_named(std::string_view name, Dialect draft);
+
+// Schema text for a message: clipped and escaped. URIs get more room, since their ends tell them apart.
+std::string excerpt(Value value);
+std::string excerpt(std::string_view text);
+std::string excerpt_uri(std::string_view uri);
 
 }  // namespace assay::schema

@@ -11,8 +11,8 @@
 
 #include "format/formats.h"
 #include "openapi/openapi.h"
-#include "schema/preflight.h"
-#include "schema/reader.h"
+#include "schema/keywords.h"
+#include "schema/compilation.h"
 
 namespace assay::schema {
 namespace {

@@ -1,4 +1,6 @@
-#include "schema/preflight.h"
+// The rules for the value of each keyword. A schema that breaks one is unusable, because any guess at what
+// {"minLength": "3"} means could pass documents that its author wanted rejected.
+#include "schema/keywords.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,11 @@
-#include "schema/reader.h"
+// Reads a document into nodes, one for each subschema, and checks each keyword on the way.
+//
+//   {"$id": "urn:a", "items": {"$ref": "#"}}
+//
+// gives the resource "urn:a", a node with the keyword `items`, a child node with the step "/items", and a
+// link for the linker to resolve. This file finds the subschemas and their identifiers, and meaning.cpp
+// translates the keywords.
+#include "schema/compilation.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +14,7 @@
 #include <functional>
 
 #include "openapi/openapi.h"
-#include "schema/preflight.h"
+#include "schema/keywords.h"
 #include "support/uri.h"
 
 namespace assay::schema {

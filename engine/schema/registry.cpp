@@ -7,7 +7,6 @@
 
 #include "schema/keywords.h"
 #include "openapi/openapi.h"
-#include "schema/preflight.h"
 #include "support/text.h"
 #include "support/uri.h"
 

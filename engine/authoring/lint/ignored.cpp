@@ -10,7 +10,6 @@
 #include "format/formats.h"
 #include "report/spelling.h"
 #include "schema/keywords.h"
-#include "schema/preflight.h"
 #include "support/text.h"
 
 namespace assay::linting {

@@ -11,7 +11,7 @@
 #include "authoring/lint/linter.h"
 #include "json/number.h"
 #include "json/tape.h"
-#include "schema/preflight.h"
+#include "schema/keywords.h"
 #include "walk/walk.h"
 
 namespace assay::linting {

@@ -9,7 +9,7 @@
 
 #include "api/compiled.h"
 #include "assay/json.h"
-#include "schema/preflight.h"
+#include "schema/keywords.h"
 
 namespace assay {
 

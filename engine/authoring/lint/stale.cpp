@@ -6,7 +6,7 @@
 
 #include "authoring/lint/linter.h"
 #include "json/pointer.h"
-#include "schema/preflight.h"
+#include "schema/keywords.h"
 #include "support/uri.h"
 
 namespace assay::linting {

@@ -10,7 +10,7 @@
 #include "json/equality.h"
 #include "kit/display.h"
 #include "schema/compilation.h"
-#include "schema/preflight.h"
+#include "schema/keywords.h"
 
 namespace assay::cli {
 namespace {

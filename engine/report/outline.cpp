@@ -1,141 +1,25 @@
-#include "schema/analysis.h"
+#include "report/outline.h"
 
 #include <algorithm>
 #include <tuple>
 
 #include "json/equality.h"
 
-namespace assay::schema {
+namespace assay::report {
 namespace {
 
 using json::Kind;
-using json::Kinds;
-
-// The kinds of value that a keyword looks at, other than `type` and those that look at every kind.
-Kinds kinds_checked_by(Op op) {
-  switch (op) {
-    case Op::minimum:
-    case Op::exclusive_minimum:
-    case Op::maximum:
-    case Op::exclusive_maximum:
-    case Op::multiple_of: return json::number_kinds;
-    case Op::min_length:
-    case Op::max_length:
-    case Op::pattern:
-    case Op::format: return bit(Kind::string);
-    case Op::min_items:
-    case Op::max_items:
-    case Op::unique_items:
-    case Op::contains:
-    case Op::prefix_items:
-    case Op::items:
-    case Op::unevaluated_items: return bit(Kind::array);
-    case Op::min_properties:
-    case Op::max_properties:
-    case Op::required:
-    case Op::dependent_required:
-    case Op::properties:
-    case Op::pattern_properties:
-    case Op::additional_properties:
-    case Op::property_names:
-    case Op::unevaluated_properties: return bit(Kind::object);
-    default: return json::all_kinds;
-  }
-}
-
-// Whether it applies subschemas to children, each of which must pass and then counts as evaluated.
-bool evaluates_children(Op op) {
-  return is_for_children(op) && op != Op::contains && op != Op::property_names;
-}
+using schema::Edge;
 
 // A longer list of a property's values is seldom one branch's own, so reading it for each would be quadratic.
 constexpr std::size_t longest_own_list = 256;
 
 }  // namespace
 
-Kinds kinds_equal_to(Value value) {
-  const Kinds kind = bit(json::kind_of(value));
-  return (kind & json::number_kinds) != 0 ? json::number_kinds : kind;
-}
-
-const Keyword* Analysis::find_keyword(NodeId node, Op op) const {
-  for (const Keyword& keyword : keywords(node)) {
-    if (keyword.op == op) return &keyword;
-  }
-  return nullptr;
-}
-
-// Summaries
-
-Truth Analysis::truth_of(const Keyword& keyword) const {
-  if (keyword.op == Op::never) return Truth::of(false);
-  if (keyword.op == Op::type) {
-    const Kinds to_check = keyword.integers == json::Integers::not_required ? 0 : bit(Kind::real);
-    return Truth::masks(keyword.kinds, keyword.kinds & ~to_check);
-  }
-  const auto is_empty = [&](const Edge& edge) { return keywords(edge.node).empty(); };
-  const bool asks_nothing = (evaluates_children(keyword.op) || keyword.op == Op::property_names) &&
-                            std::all_of(keyword.edges.begin(), keyword.edges.end(), is_empty);
-  return Truth::depends_for(asks_nothing ? 0 : kinds_checked_by(keyword.op));
-}
-
-void Analysis::add_to_summary(Summary& summary, const Keyword& keyword) {
-  Truth truth;
-  if (keyword.op == Op::dynamic_ref) {
-    summary.is_opaque = true;
-  } else if (is_in_place(keyword.op)) {
-    for (const Edge& edge : keyword.edges) {
-      if (edge.node == no_node) continue;
-      const Summary& inner = this->summary(edge.node);
-      summary.is_opaque = summary.is_opaque || inner.is_opaque;
-      summary.has_constants = summary.has_constants || inner.has_constants;
-      // Nothing under `not` counts as evaluated, so its `unevaluated*` is its own affair too.
-      if (keyword.op == Op::negation) continue;
-      summary.marks |= inner.marks;
-      summary.reads |= inner.reads;
-    }
-    truth = combine(keyword, json::all_kinds, [&](NodeId node) { return summaries_[node].truth; });
-  } else if (is_constant(keyword.op)) {
-    Kinds listed = 0;
-    each_constant(keyword, [&](Value value) { listed |= kinds_equal_to(value); });
-    // Null, false and true are kinds with one value each.
-    truth = Truth::masks(listed, listed & (bit(Kind::null) | json::boolean_kinds));
-    summary.has_constants = true;
-  } else {
-    truth = truth_of(keyword);
-    if (evaluates_children(keyword.op) || keyword.marks_items) summary.marks |= kinds_checked_by(keyword.op);
-    if (is_unevaluated(keyword.op)) summary.reads |= kinds_checked_by(keyword.op);
-  }
-  summary.truth = summary.truth & truth;
-}
-
-const Summary& Analysis::summarise(NodeId node) {
-  budget_.spend();
-  summaries_.resize(nodes_.size());
-  // The node is opaque while it is being worked out, which is what a cycle back to it then finds.
-  summaries_[node] = {Truth::depends_for(json::all_kinds), json::container_kinds, json::container_kinds};
-  summaries_[node].is_opaque = true;
-  summaries_[node].target = node;
-  Summary made{.target = node};
-  const std::span<const Keyword> own = keywords(node);
-  try {
-    for (const Keyword& keyword : own) add_to_summary(made, keyword);
-  } catch (...) {
-    summaries_[node] = {};
-    throw;
-  }
-  if (made.is_opaque) return summaries_[node];
-  if (own.size() == 1 && (own[0].op == Op::ref || own[0].op == Op::all_of) && own[0].edges.size() == 1)
-    made.target = summaries_[own[0].edges[0].node].target;
-  return summaries_[node] = made;
-}
-
-// Outlines
-
 // Draws one outline, within a bound on depth and on effort.
-class Analysis::Sketch {
+class Outliner::Sketch {
  public:
-  explicit Sketch(Analysis& analysis) : analysis_(analysis) {}
+  explicit Sketch(Outliner& outliner) : outliner_(outliner), analysis_(outliner.analysis_) {}
 
   Outline draw(NodeId node, bool with_properties, std::size_t depth) {
     Outline outline;
@@ -150,7 +34,7 @@ class Analysis::Sketch {
   bool afford(std::size_t effort) {
     if (effort > effort_left_) return false;
     effort_left_ -= effort;
-    analysis_.budget_.spend(effort);
+    outliner_.budget_.spend(effort);
     return true;
   }
 
@@ -187,7 +71,7 @@ class Analysis::Sketch {
 
   // Each keyword is read once, since many branches may refer to one long `enum`.
   const Outline& draw_constants(const Keyword& keyword) {
-    const auto [entry, is_new] = analysis_.constants_.try_emplace(&keyword);
+    const auto [entry, is_new] = outliner_.constants_.try_emplace(&keyword);
     Outline& outline = entry->second;
     if (!is_new) return outline;
     outline = {0, std::make_shared<std::vector<Value>>(), {}};
@@ -247,18 +131,12 @@ class Analysis::Sketch {
     widen(outline.values, other.values);
   }
 
-  Analysis& analysis_;
+  Outliner& outliner_;
+  schema::Analysis& analysis_;
   std::size_t effort_left_ = 20'000;
 };
 
-Outline Analysis::outline(NodeId node) { return Sketch(*this).draw(node, true, 0); }
-
-const Outline::Property* Outline::find(std::string_view name) const {
-  const auto found = properties.find(name);
-  return found == properties.end() ? nullptr : &found->second;
-}
-
-// Tags
+Outline Outliner::outline(NodeId node) { return Sketch(*this).draw(node, true, 0); }
 
 // A tag is a property whose listed values differ between branches, or a constant that not all of them have.
 std::vector<std::string_view> find_tags(std::span<const Outline* const> branches, Budget& budget) {
@@ -321,4 +199,40 @@ std::vector<std::uint32_t> TagIndex::for_value(Value value, Budget& budget) cons
   return open;
 }
 
-}  // namespace assay::schema
+std::vector<bool> leading_to(const schema::Graph& graph, std::vector<bool> flags,
+                             bool (*follows)(Op)) {
+  if (std::find(flags.begin(), flags.end(), true) == flags.end()) return flags;
+  // After the nodes comes a place for each dynamic anchor, so that references and anchors need not be paired.
+  const std::size_t nodes = graph.nodes.size();
+  flags.resize(nodes + graph.anchor_count);
+  std::vector<std::pair<std::size_t, std::size_t>> links;  // to a place, and from one
+  for (const schema::Resource& resource : graph.resources) {
+    for (const auto offered : resource.dynamic_anchors)
+      links.emplace_back(offered.node, nodes + offered.anchor);
+  }
+  std::vector<std::size_t> found;
+  for (std::size_t node = 0; node < nodes; ++node) {
+    if (flags[node]) found.push_back(node);
+    for (const Keyword& keyword : graph.nodes[node].keywords) {
+      if (!follows(keyword.op)) continue;
+      if (keyword.op == Op::dynamic_ref) links.emplace_back(nodes + keyword.anchor, node);
+      for (const schema::Edge& edge : keyword.edges) {
+        if (edge.node != schema::no_node) links.emplace_back(edge.node, node);
+      }
+    }
+  }
+  std::sort(links.begin(), links.end());
+  while (!found.empty()) {
+    const std::size_t place = found.back();
+    found.pop_back();
+    auto link = std::lower_bound(links.begin(), links.end(), std::pair<std::size_t, std::size_t>(place, 0));
+    for (; link != links.end() && link->first == place; ++link) {
+      if (!flags[link->second]) found.push_back(link->second);
+      flags[link->second] = true;
+    }
+  }
+  flags.resize(nodes);
+  return flags;
+}
+
+}  // namespace assay::report

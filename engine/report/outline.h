@@ -1,0 +1,88 @@
+// What reports work out from a schema alone, on top of schema/analysis.h, to guess what an author meant.
+//
+//   {"anyOf": [{"type": "null"}, {"type": "object", "required": ["k"], "properties": {"k": {"const": 1}}}]}
+//
+//   its Outline   it takes null or an object; an object needs the member "k", which can only be 1
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string_view>
+#include <unordered_map>
+
+#include "schema/analysis.h"
+
+namespace assay::report {
+
+using schema::Keyword;
+using schema::NodeId;
+using schema::Op;
+
+// The only values that can pass, in the order of the schema; null if they are not listed. Outlines share
+// them.
+using Values = std::shared_ptr<std::vector<Value>>;
+
+// What a subschema asks at first sight, through `$ref`, `allOf`, `anyOf` and `oneOf`.
+struct Outline {
+  struct Property {
+    bool required = false;
+    Values values;
+  };
+
+  json::Kinds kinds = json::all_kinds;  // as a message names them, so Kind::integer stands for 1.0 too
+  Values values;
+  std::map<std::string_view, Property> properties;  // declared or required
+  bool closed = false;                              // it seems to allow no other property,
+  bool has_patterns = false;                        // unless a pattern matches it
+
+  const Property* find(std::string_view name) const {
+    const auto found = properties.find(name);
+    return found == properties.end() ? nullptr : &found->second;
+  }
+};
+
+class Outliner {
+ public:
+  Outliner(schema::Analysis& analysis, Budget& budget) : analysis_(analysis), budget_(budget) {}
+
+  // It takes bounded effort, and is not remembered. What lies past the bound is taken to admit anything.
+  Outline outline(NodeId node);
+
+ private:
+  class Sketch;
+  schema::Analysis& analysis_;
+  Budget& budget_;
+  std::unordered_map<const Keyword*, Outline> constants_;
+};
+
+// The few properties whose listed values best tell a union's branches apart, the most telling first.
+std::vector<std::string_view> find_tags(std::span<const Outline* const> branches, Budget& budget);
+
+// Finds the branches that a tag leaves open, in time that does not grow with the number of the others.
+class TagIndex {
+ public:
+  TagIndex(std::span<const Outline* const> branches, std::string_view tag, Budget& budget);
+
+  // These give positions among the branches, in order. Every other branch fails.
+  std::vector<std::uint32_t> for_value(Value value, Budget& budget) const;
+  const std::vector<std::uint32_t>& for_absent() const { return optional_; }
+  const std::vector<std::uint32_t>& for_unlisted() const { return unlisted_; }
+
+  // The values for which `for_value` can give more than `for_unlisted`, with repeats.
+  const std::vector<Value>& values() const { return values_; }
+
+ private:
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> listed_;  // a value's hash and its branch, in order
+  std::vector<std::uint32_t> unlisted_;
+  std::vector<std::uint32_t> optional_;
+  std::vector<Value> values_;
+};
+
+// So that a pass over a document can leave out the subschemas that lead to nothing of interest. Takes a flag for each node, and sets it also for those that reach a flagged one through keywords of the
+// kinds that `follows` accepts.
+std::vector<bool> leading_to(const schema::Graph& graph, std::vector<bool> flags,
+                             bool (*follows)(Op));
+
+inline bool any_keyword(Op /*op*/) { return true; }
+
+}  // namespace assay::report
