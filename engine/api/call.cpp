@@ -14,12 +14,14 @@ using json::TapeView;
 // Every form of `check` comes here, so that the hot path is compiled once.
 Outcome Schema::check(const Input& document, Report* why, std::uint64_t& steps) const {
   Call call(*compiled_);
-  const Outcome outcome = Call::outcome_of(why, [&]() __attribute__((always_inline)) {
-    if (!document.pointer().empty()) [[unlikely]] {
-      return call.with_target(document, [&](const Target& part) { return call.accepts(part, false); });
-    }
-    return call.with_document(document, [&](TapeView root) __attribute__((always_inline)) { return call.accepts(root); });
-  });
+  const Outcome outcome = Call::outcome_of(
+      why, [&]() __attribute__((always_inline)) {
+        if (!document.pointer().empty()) [[unlikely]] {
+          return call.with_target(document, [&](const Target& part) { return call.accepts(part, false); });
+        }
+        return call.with_document(
+            document, [&](TapeView root) __attribute__((always_inline)) { return call.accepts(root); });
+      });
   steps = call.space.budget.spent();
   return outcome;
 }
@@ -37,27 +39,27 @@ void Call::describe(const LimitReached& limit, Report& why) {
 }
 
 bool Call::with_target(const Input& input, const std::function<bool(const Target&)>& work) {
-    return with_document(input, [&](TapeView root) {
-      if (input.pointer().empty()) return work({root});
-      // Or a slip in the caller's pointer would have `if_absent` checked in place of every document.
-      if (!input.pointer().starts_with('/')) throw json::no_such_part(input.pointer());
-      std::optional<json::Document> stand_in;
-      std::optional<std::string_view> repeated_name;
-      const auto part = [&](Keep keep) {
-        if (const auto found = json::find_part(root, input.pointer(), keep, repeated_name))
-          return TapeView(*found);
-        if (input.if_absent().empty()) throw json::no_such_part(input.pointer());
-        if (!stand_in) stand_in.emplace(input.if_absent(), schema.limits.document_depth);
-        return TapeView(stand_in->root());
-      };
-      const TapeView first = part(Keep::first);
-      return work({first, repeated_name ? part(Keep::last) : first, repeated_name});
-    });
-  }
-
+  return with_document(input, [&](TapeView root) {
+    if (input.pointer().empty()) return work({root});
+    // Or a slip in the caller's pointer would have `if_absent` checked in place of every document.
+    if (!input.pointer().starts_with('/')) throw json::no_such_part(input.pointer());
+    std::optional<json::Document> stand_in;
+    std::optional<std::string_view> repeated_name;
+    const auto part = [&](Keep keep) {
+      if (const auto found = json::find_part(root, input.pointer(), keep, repeated_name))
+        return TapeView(*found);
+      if (input.if_absent().empty()) throw json::no_such_part(input.pointer());
+      if (!stand_in) stand_in.emplace(input.if_absent(), schema.limits.document_depth);
+      return TapeView(stand_in->root());
+    };
+    const TapeView first = part(Keep::first);
+    return work({first, repeated_name ? part(Keep::last) : first, repeated_name});
+  });
+}
 
 bool Call::accepts(const Target& target, bool plain_walk) {
-  if (plain_walk ? find_repeated_name(target).has_value() : target.is_forked()) return accepts_both_readings(target, plain_walk);
+  if (plain_walk ? find_repeated_name(target).has_value() : target.is_forked())
+    return accepts_both_readings(target, plain_walk);
   if (!plain_walk) return accepts(target.first);
   return space.kept_for(schema).get<walk::Walk>(schema.graph, space.budget).run(target.first);
 }
@@ -75,7 +77,8 @@ json::Document Call::reading(const Target& target, Keep keep) {
 
 std::optional<std::string_view> Call::find_repeated_name(const Target& target) {
   if (target.is_forked()) return target.repeated_name;
-  const std::optional<Member> repeat = space.runner.comparer.find_repeated_name_within(target.first, space.budget);
+  const std::optional<Member> repeat =
+      space.runner.comparer.find_repeated_name_within(target.first, space.budget);
   return repeat ? std::optional(repeat->name) : std::nullopt;
 }
 
@@ -134,8 +137,8 @@ void Workspace::free_if_huge() noexcept {
   if (was_huge ? huge_in_a_row < 3 : was_kept) free_idle();
 }
 
-// What is kept grows with its schema and with the largest document that it has seen. If the schema is gone, it
-// is never asked for again, and goes when the rest do.
+// What is kept grows with its schema and with the largest document that it has seen. If the schema is gone,
+// it is never asked for again, and goes when the rest do.
 Kept& Workspace::kept_for(const Compiled& schema) {
   constexpr std::uint64_t most_bytes = std::uint64_t{2} << 20;
   constexpr std::uint64_t bytes_when_new = 2048;

@@ -1,5 +1,6 @@
-// One call of the public API, from an Input to a verdict: taking scratch memory, loading the document, picking
-// the walk, and turning what stops the work into an outcome. `explain`, `fill` and `check_lines` build on it.
+// One call of the public API, from an Input to a verdict: taking scratch memory, loading the document,
+// picking the walk, and turning what stops the work into an outcome. `explain`, `fill` and `check_lines`
+// build on it.
 //
 // JSON readers differ on which of two members with one name they keep, and a document must be valid for
 // both. So where a repeated name matters, each of the two readings is written out and validated.
@@ -30,8 +31,8 @@ class Kept {
   Table<const void*, std::shared_ptr<void>> by_type_;
 };
 
-// Each thread keeps its own, and all schemas share it, so a program with a thousand schemas holds no more than
-// one with a single schema. A custom keyword that validates gets a second.
+// Each thread keeps its own, and all schemas share it, so a program with a thousand schemas holds no more
+// than one with a single schema. A custom keyword that validates gets a second.
 class Workspace {
  public:
   [[gnu::always_inline]] static Workspace& take(const Compiled& schema) {
@@ -94,7 +95,8 @@ struct Target {
 
 class Call {
  public:
-  [[gnu::always_inline]] explicit Call(const Compiled& schema) : schema(schema), space(Workspace::take(schema)) {}
+  [[gnu::always_inline]] explicit Call(const Compiled& schema)
+      : schema(schema), space(Workspace::take(schema)) {}
   Call(const Call&) = delete;
   [[gnu::always_inline]] ~Call() { space.give_back(schema); }
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "api/compiled.h"
 #include "schema/keywords.h"
 #include "support/text.h"
-#include "api/compiled.h"
 
 namespace assay {
 namespace {

@@ -11,11 +11,11 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <set>
 #include <span>
 #include <tuple>
 #include <vector>
-#include <functional>
-#include <set>
 
 #include "plan/truth.h"
 
@@ -63,30 +63,29 @@ struct Recipe : Conjunction {
   }
 
   // Equal for recipes that make the same rule.
-std::vector<std::uint64_t> signature() const {
-  std::vector<std::uint64_t> words;
-  words.reserve(16 + parts.size());
-  const auto add = [&](auto... parts) { (words.push_back(static_cast<std::uint64_t>(parts)), ...); };
-  const auto add_list = [&](const Ids& ids) {
-    add(ids.size());
-    words.insert(words.end(), ids.begin(), ids.end());
-  };
-  add(kind, marking, marks_all, unevaluated, clauses.size(), passed.size());
-  for (const Edge* edge : passed) add(reinterpret_cast<std::uintptr_t>(edge));
-  add_list(parts);
-  add_list(marking_parts);
-  for (const Clause& clause : clauses) {
-    add(clause.op, reinterpret_cast<std::uintptr_t>(clause.edge), clause.marks,
-        reinterpret_cast<std::uintptr_t>(clause.rule));
-    add_list(clause.branches);
+  std::vector<std::uint64_t> signature() const {
+    std::vector<std::uint64_t> words;
+    words.reserve(16 + parts.size());
+    const auto add = [&](auto... parts) { (words.push_back(static_cast<std::uint64_t>(parts)), ...); };
+    const auto add_list = [&](const Ids& ids) {
+      add(ids.size());
+      words.insert(words.end(), ids.begin(), ids.end());
+    };
+    add(kind, marking, marks_all, unevaluated, clauses.size(), passed.size());
+    for (const Edge* edge : passed) add(reinterpret_cast<std::uintptr_t>(edge));
+    add_list(parts);
+    add_list(marking_parts);
+    for (const Clause& clause : clauses) {
+      add(clause.op, reinterpret_cast<std::uintptr_t>(clause.edge), clause.marks,
+          reinterpret_cast<std::uintptr_t>(clause.rule));
+      add_list(clause.branches);
+    }
+    for (const FixedUnevaluated& keyword : fixed) {
+      add(keyword.schema);
+      add_list(keyword.scope);
+    }
+    return words;
   }
-  for (const FixedUnevaluated& keyword : fixed) {
-    add(keyword.schema);
-    add_list(keyword.scope);
-  }
-  return words;
-}
-
 };
 
 // Works under the judge's facts.
@@ -95,45 +94,43 @@ class Fuser {
   explicit Fuser(Judge& judge) : judge_(judge), analysis_(judge.analysis), fuel_(judge.fuel) {}
 
   // `op` combines the roots: it is `all_of` or a union.
-Conjunction fuse(Op op, std::span<const NodeId> roots, Kind kind, bool tracked) {
-  const auto has_unevaluated = [&](NodeId root) { return (judge_.summary(root).reads & bit(kind)) != 0; };
-  result_ = {kind, tracked, tracked || std::any_of(roots.begin(), roots.end(), has_unevaluated)};
-  included_.forget();
-  if (is_union(op) && roots.size() != 1) {
-    apply_union(op, {roots.begin(), roots.end()});
-  } else {
-    for (const NodeId root : roots) include(root, roots.size() == 1);
-  }
-  for (std::size_t i = 0; i < result_.parts.size() && !result_.impossible; ++i) {
-    for (const Keyword& keyword : analysis_.keywords(result_.parts[i])) {
-      if (is_in_place(keyword.op)) apply(keyword, result_.parts[i]);
+  Conjunction fuse(Op op, std::span<const NodeId> roots, Kind kind, bool tracked) {
+    const auto has_unevaluated = [&](NodeId root) { return (judge_.summary(root).reads & bit(kind)) != 0; };
+    result_ = {kind, tracked, tracked || std::any_of(roots.begin(), roots.end(), has_unevaluated)};
+    included_.forget();
+    if (is_union(op) && roots.size() != 1) {
+      apply_union(op, {roots.begin(), roots.end()});
+    } else {
+      for (const NodeId root : roots) include(root, roots.size() == 1);
     }
+    for (std::size_t i = 0; i < result_.parts.size() && !result_.impossible; ++i) {
+      for (const Keyword& keyword : analysis_.keywords(result_.parts[i])) {
+        if (is_in_place(keyword.op)) apply(keyword, result_.parts[i]);
+      }
+    }
+    std::sort(result_.parts.begin(), result_.parts.end());
+    return std::move(result_);
   }
-  std::sort(result_.parts.begin(), result_.parts.end());
-  return std::move(result_);
-}
 
+  Recipe to_recipe(Conjunction conjunction) {
+    Recipe recipe{std::move(conjunction)};
+    const Kind kind = recipe.kind;
+    if ((bit(kind) & json::container_kinds) == 0 || recipe.impossible) return recipe;
+    if (judge_.has_facts()) recipe.passed = passed_properties(recipe.parts);
 
-Recipe to_recipe(Conjunction conjunction) {
-  Recipe recipe{std::move(conjunction)};
-  const Kind kind = recipe.kind;
-  if ((bit(kind) & json::container_kinds) == 0 || recipe.impossible) return recipe;
-  if (judge_.has_facts()) recipe.passed = passed_properties(recipe.parts);
-
-  for (const NodeId part : recipe.parts) {
-    recipe.marks_all = recipe.marks_all || (recipe.tracked && evaluates_all(part, kind, true));
-    const Keyword* unevaluated = find_unevaluated(part, kind);
-    if (unevaluated != nullptr && !analysis_.keywords(unevaluated->edges[0].node).empty())
-      add_unevaluated(recipe, part, unevaluated->edges[0].node);
+    for (const NodeId part : recipe.parts) {
+      recipe.marks_all = recipe.marks_all || (recipe.tracked && evaluates_all(part, kind, true));
+      const Keyword* unevaluated = find_unevaluated(part, kind);
+      if (unevaluated != nullptr && !analysis_.keywords(unevaluated->edges[0].node).empty())
+        add_unevaluated(recipe, part, unevaluated->edges[0].node);
+    }
+    if (recipe.tracked && !recipe.marks_all) {
+      recipe.marking = Marking::for_caller;
+      recipe.marking_parts = recipe.parts;
+      for (Clause& clause : recipe.clauses) clause.marks = can_mark(clause, kind);
+    }
+    return recipe;
   }
-  if (recipe.tracked && !recipe.marks_all) {
-    recipe.marking = Marking::for_caller;
-    recipe.marking_parts = recipe.parts;
-    for (Clause& clause : recipe.clauses) clause.marks = can_mark(clause, kind);
-  }
-  return recipe;
-}
-
 
  private:
   bool fails(NodeId node) { return judge_.truth(node).fails(bit(result_.kind)); }
@@ -144,135 +141,127 @@ Recipe to_recipe(Conjunction conjunction) {
   bool marks(NodeId node) { return result_.marks_needed && can_mark(node, result_.kind); }
   bool is_idle(NodeId node) { return passes(node) && !marks(node); }
 
-// The subschema must pass. Without fusing, it gets a rule of its own, unless this is that rule.
-void include(NodeId node, bool is_only_root = false) {
-  if (node == no_node) return;
-  node = judge_.summary(node).target;
-  if (!included_.set(node) || is_idle(node)) return;
-  fuel_.make();
-  if (fails(node)) {
-    result_.impossible = true;
-  } else if (fuel_.fusing() || is_only_root) {
-    result_.parts.push_back(node);
-  } else {
-    result_.clauses.push_back({Op::all_of, {node}, nullptr, node});
-  }
-}
-
-
-void apply(const Keyword& keyword, NodeId part) {
-  const std::span<const Edge> edges = keyword.edges;
-  fuel_.look(edges.size());
-  if (is_union(keyword.op)) {
-    Ids branches(edges.size());
-    std::transform(edges.begin(), edges.end(), branches.begin(), std::mem_fn(&Edge::node));
-    apply_union(keyword.op, std::move(branches));
-  } else if (keyword.op == Op::condition) {
-    apply_condition(edges, part);
-  } else if (keyword.op == Op::negation) {
-    if (!fails(edges[0].node)) result_.clauses.push_back({Op::negation, {edges[0].node}});
-  } else if (is_dependency(keyword.op)) {
-    for (const Edge& edge : edges) {
-      if (result_.kind == Kind::object && !is_idle(edge.node))
-        result_.clauses.push_back({keyword.op, {edge.node}, &edge});
-    }
-  } else {
-    for (const Edge& edge : edges) include(edge.node);
-  }
-}
-
-
-// A branch that must fail changes neither the verdict nor what is evaluated, and if only one is left, it must
-// pass.
-void apply_union(Op op, Ids branches) {
-  std::erase_if(branches, [&](NodeId branch) { return fails(branch); });
-  const std::size_t passing = std::ranges::count_if(branches, [&](NodeId branch) { return passes(branch); });
-  const bool is_met = op == Op::any_of && passing > 0;
-  if (is_met && std::ranges::none_of(branches, [&](NodeId branch) { return marks(branch); })) return;
-  if (branches.empty()) {
-    result_.impossible = true;
-  } else if (branches.size() == 1 || (is_met && passing == branches.size())) {
-    for (const NodeId branch : branches) include(branch);
-  } else {
-    result_.clauses.push_back({op, std::move(branches)});
-  }
-}
-
-
-void apply_condition(std::span<const Edge> edges, NodeId part) {
-  const auto [condition, then, otherwise] = std::tuple(edges[0].node, edges[1].node, edges[2].node);
-  if (fails(condition)) {
-    include(otherwise);
-  } else if (passes(condition)) {
-    include(condition);
-    include(then);
-  } else if (marks(condition) || !is_idle(then) || !is_idle(otherwise)) {
-    result_.clauses.push_back({Op::condition, {condition, then, otherwise}, nullptr, part});
-  }
-}
-
-
-const Keyword* find_unevaluated(NodeId node, Kind kind) const {
-  return analysis_.find_keyword(node,
-                                kind == Kind::object ? Op::unevaluated_properties : Op::unevaluated_items);
-}
-
-
-// Whether every child counts as evaluated once the part has passed.
-bool evaluates_all(NodeId part, Kind kind, bool with_its_unevaluated) const {
-  return analysis_.find_keyword(part, kind == Kind::object ? Op::additional_properties : Op::items) !=
-             nullptr ||
-         (with_its_unevaluated && find_unevaluated(part, kind) != nullptr);
-}
-
-
-bool can_mark(const Clause& clause, Kind kind) {
-  return clause.op != Op::negation && std::any_of(clause.branches.begin(), clause.branches.end(),
-                                                  [&](NodeId branch) { return can_mark(branch, kind); });
-}
-
-
-// `unevaluated*` sees only what its own part applies in place, so that part is fused again by itself.
-void add_unevaluated(Recipe& recipe, NodeId part, NodeId schema) {
-  Conjunction own = fuse(Op::all_of, {&part, 1}, recipe.kind, true);
-  bool varies = false;
-  for (const NodeId inner : own.parts) {
-    if (evaluates_all(inner, recipe.kind, inner != part)) return;
-    const Keyword* contains =
-        recipe.kind == Kind::array ? analysis_.find_keyword(inner, Op::contains) : nullptr;
-    varies = varies || (contains != nullptr && contains->marks_items);
-  }
-  std::erase_if(own.clauses, [&](const Clause& clause) { return !can_mark(clause, recipe.kind); });
-
-  if (!varies && own.clauses.empty()) {
-    recipe.fixed.push_back({schema, std::move(own.parts)});
-  } else if (recipe.marking == Marking::none) {
-    recipe.marking = Marking::for_itself;
-    recipe.unevaluated = schema;
-    recipe.marking_parts = std::move(own.parts);
-    const std::set<Clause> marking(own.clauses.begin(), own.clauses.end());
-    for (Clause& clause : recipe.clauses) clause.marks = marking.contains(clause);
-  } else {
-    // A rule has one bit set, so a further part that needs one gets a rule of its own.
-    recipe.clauses.push_back({Op::all_of, {part}});
-  }
-}
-
-
-// A tag has been read by the time its case runs, so the case need not check it again.
-std::vector<const Edge*> passed_properties(const Ids& parts) {
-  std::vector<const Edge*> passed;
-  for (const NodeId part : parts) {
-    const Keyword* properties = analysis_.find_keyword(part, Op::properties);
-    for (const Edge& edge : properties == nullptr ? std::span<const Edge>() : properties->edges) {
-      if (judge_.fact_about(edge.name) != nullptr && judge_.of_property(edge).sure != 0)
-        passed.push_back(&edge);
+  // The subschema must pass. Without fusing, it gets a rule of its own, unless this is that rule.
+  void include(NodeId node, bool is_only_root = false) {
+    if (node == no_node) return;
+    node = judge_.summary(node).target;
+    if (!included_.set(node) || is_idle(node)) return;
+    fuel_.make();
+    if (fails(node)) {
+      result_.impossible = true;
+    } else if (fuel_.fusing() || is_only_root) {
+      result_.parts.push_back(node);
+    } else {
+      result_.clauses.push_back({Op::all_of, {node}, nullptr, node});
     }
   }
-  std::sort(passed.begin(), passed.end(), std::less<>());
-  return passed;
-}
 
+  void apply(const Keyword& keyword, NodeId part) {
+    const std::span<const Edge> edges = keyword.edges;
+    fuel_.look(edges.size());
+    if (is_union(keyword.op)) {
+      Ids branches(edges.size());
+      std::transform(edges.begin(), edges.end(), branches.begin(), std::mem_fn(&Edge::node));
+      apply_union(keyword.op, std::move(branches));
+    } else if (keyword.op == Op::condition) {
+      apply_condition(edges, part);
+    } else if (keyword.op == Op::negation) {
+      if (!fails(edges[0].node)) result_.clauses.push_back({Op::negation, {edges[0].node}});
+    } else if (is_dependency(keyword.op)) {
+      for (const Edge& edge : edges) {
+        if (result_.kind == Kind::object && !is_idle(edge.node))
+          result_.clauses.push_back({keyword.op, {edge.node}, &edge});
+      }
+    } else {
+      for (const Edge& edge : edges) include(edge.node);
+    }
+  }
+
+  // A branch that must fail changes neither the verdict nor what is evaluated, and if only one is left, it
+  // must pass.
+  void apply_union(Op op, Ids branches) {
+    std::erase_if(branches, [&](NodeId branch) { return fails(branch); });
+    const std::size_t passing =
+        std::ranges::count_if(branches, [&](NodeId branch) { return passes(branch); });
+    const bool is_met = op == Op::any_of && passing > 0;
+    if (is_met && std::ranges::none_of(branches, [&](NodeId branch) { return marks(branch); })) return;
+    if (branches.empty()) {
+      result_.impossible = true;
+    } else if (branches.size() == 1 || (is_met && passing == branches.size())) {
+      for (const NodeId branch : branches) include(branch);
+    } else {
+      result_.clauses.push_back({op, std::move(branches)});
+    }
+  }
+
+  void apply_condition(std::span<const Edge> edges, NodeId part) {
+    const auto [condition, then, otherwise] = std::tuple(edges[0].node, edges[1].node, edges[2].node);
+    if (fails(condition)) {
+      include(otherwise);
+    } else if (passes(condition)) {
+      include(condition);
+      include(then);
+    } else if (marks(condition) || !is_idle(then) || !is_idle(otherwise)) {
+      result_.clauses.push_back({Op::condition, {condition, then, otherwise}, nullptr, part});
+    }
+  }
+
+  const Keyword* find_unevaluated(NodeId node, Kind kind) const {
+    return analysis_.find_keyword(node,
+                                  kind == Kind::object ? Op::unevaluated_properties : Op::unevaluated_items);
+  }
+
+  // Whether every child counts as evaluated once the part has passed.
+  bool evaluates_all(NodeId part, Kind kind, bool with_its_unevaluated) const {
+    return analysis_.find_keyword(part, kind == Kind::object ? Op::additional_properties : Op::items) !=
+               nullptr ||
+           (with_its_unevaluated && find_unevaluated(part, kind) != nullptr);
+  }
+
+  bool can_mark(const Clause& clause, Kind kind) {
+    return clause.op != Op::negation && std::any_of(clause.branches.begin(), clause.branches.end(),
+                                                    [&](NodeId branch) { return can_mark(branch, kind); });
+  }
+
+  // `unevaluated*` sees only what its own part applies in place, so that part is fused again by itself.
+  void add_unevaluated(Recipe& recipe, NodeId part, NodeId schema) {
+    Conjunction own = fuse(Op::all_of, {&part, 1}, recipe.kind, true);
+    bool varies = false;
+    for (const NodeId inner : own.parts) {
+      if (evaluates_all(inner, recipe.kind, inner != part)) return;
+      const Keyword* contains =
+          recipe.kind == Kind::array ? analysis_.find_keyword(inner, Op::contains) : nullptr;
+      varies = varies || (contains != nullptr && contains->marks_items);
+    }
+    std::erase_if(own.clauses, [&](const Clause& clause) { return !can_mark(clause, recipe.kind); });
+
+    if (!varies && own.clauses.empty()) {
+      recipe.fixed.push_back({schema, std::move(own.parts)});
+    } else if (recipe.marking == Marking::none) {
+      recipe.marking = Marking::for_itself;
+      recipe.unevaluated = schema;
+      recipe.marking_parts = std::move(own.parts);
+      const std::set<Clause> marking(own.clauses.begin(), own.clauses.end());
+      for (Clause& clause : recipe.clauses) clause.marks = marking.contains(clause);
+    } else {
+      // A rule has one bit set, so a further part that needs one gets a rule of its own.
+      recipe.clauses.push_back({Op::all_of, {part}});
+    }
+  }
+
+  // A tag has been read by the time its case runs, so the case need not check it again.
+  std::vector<const Edge*> passed_properties(const Ids& parts) {
+    std::vector<const Edge*> passed;
+    for (const NodeId part : parts) {
+      const Keyword* properties = analysis_.find_keyword(part, Op::properties);
+      for (const Edge& edge : properties == nullptr ? std::span<const Edge>() : properties->edges) {
+        if (judge_.fact_about(edge.name) != nullptr && judge_.of_property(edge).sure != 0)
+          passed.push_back(&edge);
+      }
+    }
+    std::sort(passed.begin(), passed.end(), std::less<>());
+    return passed;
+  }
 
   Judge& judge_;
   schema::Analysis& analysis_;

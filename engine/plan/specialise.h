@@ -8,13 +8,13 @@
 //   counts    refers to list, binds "item" to integer
 #pragma once
 
-#include <vector>
 #include <map>
 #include <unordered_map>
+#include <vector>
 
+#include "plan/fuel.h"
 #include "schema/graph.h"
 #include "support/arena.h"
-#include "plan/fuel.h"
 
 namespace assay::plan {
 

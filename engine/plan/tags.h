@@ -7,14 +7,14 @@
 // The builder fuses the subschemas again under each fact, and a Dispatch picks among the rules that result.
 #pragma once
 
-#include <optional>
-#include <span>
-#include <string_view>
-#include <vector>
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <optional>
+#include <span>
+#include <string_view>
 #include <tuple>
+#include <vector>
 
 #include "plan/fuse.h"
 
@@ -70,7 +70,8 @@ inline Mentions mentions_in(Judge& judge, NodeId node) {
 // As in "a `$ref` or the thing itself". Looking for one name is cheaper than the second loop that it saves,
 // but only where both sides need a loop, and one has several names or must mark them. The smaller side's
 // name is preferred, since it is the one more often absent.
-inline std::optional<std::string_view> choose_by_presence(Judge& judge, const Clause& clause, bool marks_needed) {
+inline std::optional<std::string_view> choose_by_presence(Judge& judge, const Clause& clause,
+                                                          bool marks_needed) {
   constexpr std::size_t several_names = 4;
   const bool is_pair = is_union(clause.op) && clause.branches.size() == 2;
   if (!is_pair && clause.op != Op::condition) return std::nullopt;
@@ -93,7 +94,7 @@ inline std::optional<std::string_view> choose_by_presence(Judge& judge, const Cl
 
 // The `const` and `enum` keywords that the member with this name can meet, in order of address.
 inline std::vector<const Keyword*> find_constants(Judge& judge, std::span<const NodeId> roots,
-                                           std::string_view name) {
+                                                  std::string_view name) {
   Ids schemas;
   each_keyword_in_place(judge, roots, Consequences::follow, [&](const Keyword& keyword) {
     for (const Edge& edge : keyword.edges) {

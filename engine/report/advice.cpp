@@ -9,7 +9,6 @@
 namespace assay::report {
 namespace {
 
-
 constexpr std::size_t in_place_depth = 24;  // how far a search for declared properties goes
 
 bool says_nullable(const schema::Node& node) { return json::has_true(node.value, "nullable"); }
@@ -100,7 +99,7 @@ Narrowed Advisor::narrow_object(const Frame& frame, const Union& options) {
   walk::Members& members = walk_.members_of(frame.instance);
   const Member* tag = options.tags.empty() ? nullptr : members.find(options.tags[0], budget_);
   std::vector<std::uint32_t> by_tag;
-  if (tag != nullptr) by_tag = options.by_first_tag->for_value(tag->value, budget_);
+  if (tag != nullptr) by_tag = options.by_first_tag->for_value(walk_.without_repeats(tag->value), budget_);
   const std::size_t unlisted = tag != nullptr ? options.by_first_tag->for_unlisted().size() : 0;
   const std::size_t open = tag != nullptr ? by_tag.size() : options.branches.size();
 
@@ -161,6 +160,7 @@ void Advisor::find_others(const Frame& frame, json::Kinds& kinds, ValueLists& va
 
 bool Advisor::is_among(Value value, const std::vector<Value>& values) {
   budget_.spend(values.size());
+  walk_.without_repeats(value);
   return std::any_of(values.begin(), values.end(),
                      [&](const Value& known) { return comparer_.equal(known, value, budget_); });
 }

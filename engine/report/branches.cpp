@@ -158,8 +158,8 @@ class Advisor::Choice {
     }
     // A child that lacks or has a wrong member was accepted further than one whose value is wrong.
     const Fault& fault = candidate.fault;
-    const bool inside = fault.depth > frame_.instance.depth && (fault.refused.to == walk::Step::To::member ||
-                                                                fault.keyword->op == Op::required);
+    const bool inside = fault.depth > frame_.instance.depth &&
+                        (fault.refused.to == walk::Step::To::member || fault.keyword->op == Op::required);
     candidate.rank = {misfits == 0 ? 2 * fault.depth + (inside ? 1 : 0) : 2 * frame_.instance.depth,
                       static_cast<std::ptrdiff_t>(known) - static_cast<std::ptrdiff_t>(misfits)};
   }

@@ -1,4 +1,5 @@
-// `Schema::explain`. The verdict comes first, as in `check`, and only then is the Reporter asked for its reasons.
+// `Schema::explain`. The verdict comes first, as in `check`, and only then is the Reporter asked for its
+// reasons.
 #include "report/explain.h"
 
 #include <fmt/format.h>
@@ -62,17 +63,20 @@ void hide_source(Call& call, bool hide_values, Report& report) {
 // One call of `explain`.
 class Explanation {
  public:
-  Explanation(Call& call, const ExplainOptions& options, Report& report) : call_(call), options_(options), report_(report) {}
+  Explanation(Call& call, const ExplainOptions& options, Report& report)
+      : call_(call), options_(options), report_(report) {}
 
   // By default a valid document goes the way that it does in `check`, and costs no more.
   [[gnu::always_inline]] void run(const Input& input) {
-    if (options_.annotations || options_.output || options_.plain_walk || !input.pointer().empty()) [[unlikely]] {
+    if (options_.annotations || options_.output || options_.plain_walk || !input.pointer().empty())
+        [[unlikely]] {
       return run_in_full(input, nullptr);
     }
     const auto decide = [&](TapeView root) __attribute__((always_inline)) {
       return call_.accepts(root) || explain_verdict({root}, false);
     };
-    report_.outcome = Call::outcome_of(&report_, [&]() __attribute__((always_inline)) { return call_.with_document(input, decide); });
+    report_.outcome = Call::outcome_of(
+        &report_, [&]() __attribute__((always_inline)) { return call_.with_document(input, decide); });
     if (report_.outcome > Outcome::invalid) after_stop();
   }
 
@@ -110,7 +114,8 @@ class Explanation {
 
   void explain_readings(const Target& target, bool valid) {
     // A guided search for errors finds by itself whether a repeated name matters, as the plan does.
-    if (!valid && !options_.output && is_guided() && !target.is_forked()) {
+    const bool has_secrets = reporter_of(call_).has_secrets();
+    if (!valid && !options_.output && is_guided() && !target.is_forked() && !has_secrets) {
       try {
         return explain_reading(target.first, false);
       } catch (const json::RepeatedName&) {  // NOLINT(bugprone-empty-catch): the readings come next
@@ -119,6 +124,8 @@ class Explanation {
     const std::optional<std::string_view> repeated_name = call_.find_repeated_name(target);
     if (!repeated_name) return explain_reading(target.first, valid);
 
+    // One reading may hold a copy of a secret that only the other has.
+    options_.hide_values = options_.hide_values || has_secrets;
     const json::Document last = call_.reading(target, Keep::last);
     if (valid || !call_.accepts({TapeView(last.root())}, options_.plain_walk)) {
       explain_reading(last.root(), valid);
@@ -126,8 +133,6 @@ class Explanation {
       explain_reading(call_.reading(target, Keep::first).root(), false);
       for (Error& error : report_.errors) note_repeated_name(error, *repeated_name);
     }
-    // The other reading may have the secret.
-    report_.holds_secrets = !valid && (options_.hide_values || reporter_of(call_).has_secrets());
   }
 
   // A guide could call a user's check often, and on values that it does not apply to.
@@ -142,14 +147,15 @@ class Explanation {
   }
 
   Call& call_;
-  const ExplainOptions& options_;
+  ExplainOptions options_;
   Report& report_;
   std::optional<bool> verdict_;  // once the search for its reasons has begun
 };
 
 }  // namespace
 
-Report explain_changed(Call& call, const Input& input, const ExplainOptions& options, const std::function<Value(Value)>& change) {
+Report explain_changed(Call& call, const Input& input, const ExplainOptions& options,
+                       const std::function<Value(Value)>& change) {
   Report report;
   Explanation(call, options, report).run_in_full(input, change);
   return report;

@@ -1,12 +1,12 @@
 // The wording of errors. A sentence is made from the fields of an Error and from nothing else.
 #pragma once
 
-#include <string>
-#include <string_view>
 #include <algorithm>
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <string>
+#include <string_view>
 
 #include "assay/error.h"
 #include "schema/graph.h"

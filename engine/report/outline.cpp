@@ -199,8 +199,7 @@ std::vector<std::uint32_t> TagIndex::for_value(Value value, Budget& budget) cons
   return open;
 }
 
-std::vector<bool> leading_to(const schema::Graph& graph, std::vector<bool> flags,
-                             bool (*follows)(Op)) {
+std::vector<bool> leading_to(const schema::Graph& graph, std::vector<bool> flags, bool (*follows)(Op)) {
   if (std::find(flags.begin(), flags.end(), true) == flags.end()) return flags;
   // After the nodes comes a place for each dynamic anchor, so that references and anchors need not be paired.
   const std::size_t nodes = graph.nodes.size();

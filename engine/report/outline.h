@@ -78,10 +78,10 @@ class TagIndex {
   std::vector<Value> values_;
 };
 
-// So that a pass over a document can leave out the subschemas that lead to nothing of interest. Takes a flag for each node, and sets it also for those that reach a flagged one through keywords of the
-// kinds that `follows` accepts.
-std::vector<bool> leading_to(const schema::Graph& graph, std::vector<bool> flags,
-                             bool (*follows)(Op));
+// So that a pass over a document can leave out the subschemas that lead to nothing of interest. Takes a flag
+// for each node, and sets it also for those that reach a flagged one through keywords of the kinds that
+// `follows` accepts.
+std::vector<bool> leading_to(const schema::Graph& graph, std::vector<bool> flags, bool (*follows)(Op));
 
 inline bool any_keyword(Op /*op*/) { return true; }
 

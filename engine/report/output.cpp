@@ -1,4 +1,5 @@
-// The specification's output formats. A trace may be as deep as a chain of references is long, so nothing here recurses.
+// The specification's output formats. A trace may be as deep as a chain of references is long, so nothing
+// here recurses.
 #include "report/trace.h"
 
 #include <algorithm>

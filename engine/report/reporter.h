@@ -28,19 +28,20 @@ class Reporter {
 
   // Fills in a new report, for a document whose verdict is known. The guide may be null. With one, and with
   // no output format, an invalid document may repeat names: if that matters, it throws json::RepeatedName.
-  void explain(Value document, bool valid, const ExplainOptions& options, walk::Guide* guide, Report& report) {
-  facts_.trim();
-  secrets_.find(document, options.hide_values);
-  report.truncated = false;  // the work may have started again, on a larger stack
-  report.limit.clear();
-  report.outcome = valid ? Outcome::valid : Outcome::invalid;
-  report.holds_secrets = !valid && secrets_.in_document();
-  if (options.output || (valid && options.annotations)) {
-    trace(document, options, guide, report);
-  } else if (!valid) {
-    find_errors(document, options, guide, nullptr, report);
+  void explain(Value document, bool valid, const ExplainOptions& options, walk::Guide* guide,
+               Report& report) {
+    facts_.trim();
+    secrets_.find(document, options.hide_values);
+    report.truncated = false;  // the work may have started again, on a larger stack
+    report.limit.clear();
+    report.outcome = valid ? Outcome::valid : Outcome::invalid;
+    report.holds_secrets = !valid && secrets_.in_document();
+    if (options.output || (valid && options.annotations)) {
+      trace(document, options, guide, report);
+    } else if (!valid) {
+      find_errors(document, options, guide, nullptr, report);
+    }
   }
-}
 
  private:
   void find_errors(Value document, const ExplainOptions& options, walk::Guide* guide, Trace* trace,
@@ -72,22 +73,22 @@ class Reporter {
     }
   }
 
-// Says whether the walk came to its end. A limit leaves the verdict as it is.
-static bool record(Trace& trace, Value document, Report& report) {
-  try {
-    trace.record(document);
-  } catch (const LimitReached& limit) {
-    cut_short(report, limit.limit);
-    return false;
+  // Says whether the walk came to its end. A limit leaves the verdict as it is.
+  static bool record(Trace& trace, Value document, Report& report) {
+    try {
+      trace.record(document);
+    } catch (const LimitReached& limit) {
+      cut_short(report, limit.limit);
+      return false;
+    }
+    if (trace.truncated()) cut_short(report, "report_size");
+    return true;
   }
-  if (trace.truncated()) cut_short(report, "report_size");
-  return true;
-}
 
-static void cut_short(Report& report, std::string_view limit) {
-  report.truncated = true;
-  if (report.limit.empty()) report.limit = limit;
-}
+  static void cut_short(Report& report, std::string_view limit) {
+    report.truncated = true;
+    if (report.limit.empty()) report.limit = limit;
+  }
 
   walk::Walk walk_;
   Advisor advisor_{walk_};

@@ -98,8 +98,9 @@ class Trace {
   std::string keyword_location_;
 };
 
-// The specification's output formats, in output.cpp. `verbose` and `hierarchical` want a trace of everything, and the others one of errors or annotations. The
-// trace must have its root. Returns false if units were left out to keep the text within `max_bytes`.
+// The specification's output formats, in output.cpp. `verbose` and `hierarchical` want a trace of everything,
+// and the others one of errors or annotations. The trace must have its root. Returns false if units were left
+// out to keep the text within `max_bytes`.
 bool render(OutputFormat format, Trace& trace, std::size_t max_bytes, std::string& text);
 
 }  // namespace assay::report

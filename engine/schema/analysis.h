@@ -7,11 +7,11 @@
 // Every answer is safe: it may leave open what could have been decided, but what it says is so.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <utility>
 #include <vector>
-#include <algorithm>
 
 #include "json/tape.h"
 #include "schema/graph.h"
@@ -142,8 +142,8 @@ Truth combine(const Keyword& keyword, Kinds wanted, TruthOf truth_of) {
 // Of a subschema together with those that it applies in place.
 struct Summary {
   Truth truth = {};
-  Kinds marks = 0;       // the containers whose children it can evaluate
-  Kinds reads = 0;       // the containers for which it has `unevaluated*`
+  Kinds marks = 0;             // the containers whose children it can evaluate
+  Kinds reads = 0;             // the containers for which it has `unevaluated*`
   bool has_constants = false;  // it has `const` or `enum`
   bool is_opaque = false;      // it reaches a cycle or a dynamic reference, and the fields above say nothing
   NodeId target = no_node;     // the node that it amounts to, past those that hold only a reference
@@ -176,13 +176,12 @@ class Analysis {
 
   std::span<const Keyword> keywords(NodeId node) const { return nodes_[node].keywords; }
 
-const Keyword* find_keyword(NodeId node, Op op) const {
-  for (const Keyword& keyword : keywords(node)) {
-    if (keyword.op == op) return &keyword;
+  const Keyword* find_keyword(NodeId node, Op op) const {
+    for (const Keyword& keyword : keywords(node)) {
+      if (keyword.op == op) return &keyword;
+    }
+    return nullptr;
   }
-  return nullptr;
-}
-
 
   const Summary& summary(NodeId node) {
     return node < summaries_.size() && summaries_[node].target != no_node ? summaries_[node]
@@ -190,18 +189,17 @@ const Keyword* find_keyword(NodeId node, Op op) const {
   }
 
   // For a keyword that is not applied in place. For `const` and `enum` it is merely "depends".
-Truth truth_of(const Keyword& keyword) const {
-  if (keyword.op == Op::never) return Truth::of(false);
-  if (keyword.op == Op::type) {
-    const Kinds to_check = keyword.integers == json::Integers::not_required ? 0 : bit(Kind::real);
-    return Truth::masks(keyword.kinds, keyword.kinds & ~to_check);
+  Truth truth_of(const Keyword& keyword) const {
+    if (keyword.op == Op::never) return Truth::of(false);
+    if (keyword.op == Op::type) {
+      const Kinds to_check = keyword.integers == json::Integers::not_required ? 0 : bit(Kind::real);
+      return Truth::masks(keyword.kinds, keyword.kinds & ~to_check);
+    }
+    const auto is_empty = [&](const Edge& edge) { return keywords(edge.node).empty(); };
+    const bool asks_nothing = (evaluates_children(keyword.op) || keyword.op == Op::property_names) &&
+                              std::all_of(keyword.edges.begin(), keyword.edges.end(), is_empty);
+    return Truth::depends_for(asks_nothing ? 0 : kinds_checked_by(keyword.op));
   }
-  const auto is_empty = [&](const Edge& edge) { return keywords(edge.node).empty(); };
-  const bool asks_nothing = (evaluates_children(keyword.op) || keyword.op == Op::property_names) &&
-                            std::all_of(keyword.edges.begin(), keyword.edges.end(), is_empty);
-  return Truth::depends_for(asks_nothing ? 0 : kinds_checked_by(keyword.op));
-}
-
 
   // Calls `visit(keyword, follow)` for each keyword of the roots, and of each node that `visit` passes to
   // `follow`. No node is visited twice. `visit` must not start another search.
@@ -219,59 +217,57 @@ Truth truth_of(const Keyword& keyword) const {
   }
 
  private:
-
-void add_to_summary(Summary& summary, const Keyword& keyword) {
-  Truth truth;
-  if (keyword.op == Op::dynamic_ref) {
-    summary.is_opaque = true;
-  } else if (is_in_place(keyword.op)) {
-    for (const Edge& edge : keyword.edges) {
-      if (edge.node == no_node) continue;
-      const Summary& inner = this->summary(edge.node);
-      summary.is_opaque = summary.is_opaque || inner.is_opaque;
-      summary.has_constants = summary.has_constants || inner.has_constants;
-      // Nothing under `not` counts as evaluated, so its `unevaluated*` is its own affair too.
-      if (keyword.op == Op::negation) continue;
-      summary.marks |= inner.marks;
-      summary.reads |= inner.reads;
+  void add_to_summary(Summary& summary, const Keyword& keyword) {
+    Truth truth;
+    if (keyword.op == Op::dynamic_ref) {
+      summary.is_opaque = true;
+    } else if (is_in_place(keyword.op)) {
+      for (const Edge& edge : keyword.edges) {
+        if (edge.node == no_node) continue;
+        const Summary& inner = this->summary(edge.node);
+        summary.is_opaque = summary.is_opaque || inner.is_opaque;
+        summary.has_constants = summary.has_constants || inner.has_constants;
+        // Nothing under `not` counts as evaluated, so its `unevaluated*` is its own affair too.
+        if (keyword.op == Op::negation) continue;
+        summary.marks |= inner.marks;
+        summary.reads |= inner.reads;
+      }
+      truth = combine(keyword, json::all_kinds, [&](NodeId node) { return summaries_[node].truth; });
+    } else if (is_constant(keyword.op)) {
+      Kinds listed = 0;
+      each_constant(keyword, [&](Value value) { listed |= kinds_equal_to(value); });
+      // Null, false and true are kinds with one value each.
+      truth = Truth::masks(listed, listed & (bit(Kind::null) | json::boolean_kinds));
+      summary.has_constants = true;
+    } else {
+      truth = truth_of(keyword);
+      if (evaluates_children(keyword.op) || keyword.marks_items)
+        summary.marks |= kinds_checked_by(keyword.op);
+      if (is_unevaluated(keyword.op)) summary.reads |= kinds_checked_by(keyword.op);
     }
-    truth = combine(keyword, json::all_kinds, [&](NodeId node) { return summaries_[node].truth; });
-  } else if (is_constant(keyword.op)) {
-    Kinds listed = 0;
-    each_constant(keyword, [&](Value value) { listed |= kinds_equal_to(value); });
-    // Null, false and true are kinds with one value each.
-    truth = Truth::masks(listed, listed & (bit(Kind::null) | json::boolean_kinds));
-    summary.has_constants = true;
-  } else {
-    truth = truth_of(keyword);
-    if (evaluates_children(keyword.op) || keyword.marks_items) summary.marks |= kinds_checked_by(keyword.op);
-    if (is_unevaluated(keyword.op)) summary.reads |= kinds_checked_by(keyword.op);
+    summary.truth = summary.truth & truth;
   }
-  summary.truth = summary.truth & truth;
-}
 
-
-const Summary& summarise(NodeId node) {
-  budget_.spend();
-  summaries_.resize(nodes_.size());
-  // The node is opaque while it is being worked out, which is what a cycle back to it then finds.
-  summaries_[node] = {Truth::depends_for(json::all_kinds), json::container_kinds, json::container_kinds};
-  summaries_[node].is_opaque = true;
-  summaries_[node].target = node;
-  Summary made{.target = node};
-  const std::span<const Keyword> own = keywords(node);
-  try {
-    for (const Keyword& keyword : own) add_to_summary(made, keyword);
-  } catch (...) {
-    summaries_[node] = {};
-    throw;
+  const Summary& summarise(NodeId node) {
+    budget_.spend();
+    summaries_.resize(nodes_.size());
+    // The node is opaque while it is being worked out, which is what a cycle back to it then finds.
+    summaries_[node] = {Truth::depends_for(json::all_kinds), json::container_kinds, json::container_kinds};
+    summaries_[node].is_opaque = true;
+    summaries_[node].target = node;
+    Summary made{.target = node};
+    const std::span<const Keyword> own = keywords(node);
+    try {
+      for (const Keyword& keyword : own) add_to_summary(made, keyword);
+    } catch (...) {
+      summaries_[node] = {};
+      throw;
+    }
+    if (made.is_opaque) return summaries_[node];
+    if (own.size() == 1 && (own[0].op == Op::ref || own[0].op == Op::all_of) && own[0].edges.size() == 1)
+      made.target = summaries_[own[0].edges[0].node].target;
+    return summaries_[node] = made;
   }
-  if (made.is_opaque) return summaries_[node];
-  if (own.size() == 1 && (own[0].op == Op::ref || own[0].op == Op::all_of) && own[0].edges.size() == 1)
-    made.target = summaries_[own[0].edges[0].node].target;
-  return summaries_[node] = made;
-}
-
 
   std::span<const Node> nodes_;
   Budget& budget_;

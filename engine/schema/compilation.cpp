@@ -115,7 +115,8 @@ Graph build_graph(std::string_view text, const Options& options, Budget& budget)
   try {
     Compilation compilation(text, options, budget);
     compilation.run(false);
-    if (options.direction) openapi::apply_direction(compilation.graph, *options.direction, compilation.arena, budget);
+    if (options.direction)
+      openapi::apply_direction(compilation.graph, *options.direction, compilation.arena, budget);
     return std::move(compilation.graph);
   } catch (const LimitReached& limit) {
     refuse(limit, options);

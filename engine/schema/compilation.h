@@ -13,18 +13,18 @@
 #include <forward_list>
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
 #include <vector>
-#include <span>
 
 #include "schema/graph.h"
+#include "schema/keywords.h"
 #include "schema/registry.h"
 #include "support/arena.h"
-#include "schema/keywords.h"
 
 namespace assay::schema {
 
@@ -150,8 +150,8 @@ std::span<Item> take(Compilation& state, std::pmr::vector<Item>& stack, std::siz
   return items;
 }
 
-// In meaning.cpp. These put keywords and notes on the stacks. `value` has passed the preflight, and `edges` lead to its
-// subschemas.
+// In meaning.cpp. These put keywords and notes on the stacks. `value` has passed the preflight, and `edges`
+// lead to its subschemas.
 void translate(Subschema& schema, const KeywordSpec& spec, Value value, std::span<Edge> edges);
 void translate_unknown(const Subschema& schema, const Member& member);
 // Null, with a problem reported, if the pattern cannot be used.

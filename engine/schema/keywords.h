@@ -5,14 +5,14 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <string_view>
 #include <string>
+#include <string_view>
 
 #include "assay/value.h"
-#include "schema/dialect.h"
-#include "schema/graph.h"
 #include "json/equality.h"
 #include "json/tape.h"
+#include "schema/dialect.h"
+#include "schema/graph.h"
 #include "support/budget.h"
 
 namespace assay::schema {

@@ -10,8 +10,8 @@
 #include <stdexcept>
 
 #include "json/pointer.h"
-#include "schema/keywords.h"
 #include "schema/compilation.h"
+#include "schema/keywords.h"
 #include "support/uri.h"
 
 namespace assay::schema {

@@ -11,8 +11,8 @@
 
 #include "format/formats.h"
 #include "openapi/openapi.h"
-#include "schema/keywords.h"
 #include "schema/compilation.h"
+#include "schema/keywords.h"
 
 namespace assay::schema {
 namespace {

@@ -10,8 +10,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <stdexcept>
 #include <functional>
+#include <stdexcept>
 
 #include "openapi/openapi.h"
 #include "schema/keywords.h"
@@ -172,19 +172,20 @@ void read_description(const Subschema& description) {
   const bool is_3_0 = description.grammar.is_openapi_3_0();
   state.is_whole_description |= wants_all;
   if (is_3_0 && !wants_all) return;
-  openapi::for_each_schema_object(description.value, state.budget, [&](Value value, std::string_view pointer) {
-    if (!wants_all && !openapi::has_identifiers(value, state.budget)) return;
-    const NodeId node = state.add_node(value, description.node, pointer);
-    if (!is_schema(value, description.grammar.draft))
-      return state.report({node}, "a Schema Object must be a schema, not " + excerpt(value));
-    // Here `$schema` counts even without an `$id`.
-    const Head head(value);
-    MetaSchema meta{description.grammar};
-    if (head.meta_schema && head.id.empty() && !is_3_0)
-      meta = state.registry.meta_schema(*head.meta_schema, *state.origin_of(node).source);
-    if (meta.problem) state.report({node, head.declarer}, *meta.problem);
-    read({state, node, value, meta.grammar});
-  });
+  openapi::for_each_schema_object(
+      description.value, state.budget, [&](Value value, std::string_view pointer) {
+        if (!wants_all && !openapi::has_identifiers(value, state.budget)) return;
+        const NodeId node = state.add_node(value, description.node, pointer);
+        if (!is_schema(value, description.grammar.draft))
+          return state.report({node}, "a Schema Object must be a schema, not " + excerpt(value));
+        // Here `$schema` counts even without an `$id`.
+        const Head head(value);
+        MetaSchema meta{description.grammar};
+        if (head.meta_schema && head.id.empty() && !is_3_0)
+          meta = state.registry.meta_schema(*head.meta_schema, *state.origin_of(node).source);
+        if (meta.problem) state.report({node, head.declarer}, *meta.problem);
+        read({state, node, value, meta.grammar});
+      });
 }
 
 // `schema.grammar` is that of the schema around it.

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "schema/keywords.h"
 #include "openapi/openapi.h"
+#include "schema/keywords.h"
 #include "support/text.h"
 #include "support/uri.h"
 
@@ -277,7 +277,8 @@ void Registry::search(Source& source, Value schema, const std::string& base, con
       for_each_slot(spec->takes, member.value, [&](const Slot& slot) { search_in(slot.value); });
   }
   if (is_resource && head.is_description)
-    openapi::for_each_schema_object(schema, budget_, [&](Value child, std::string_view) { search_in(child); });
+    openapi::for_each_schema_object(schema, budget_,
+                                    [&](Value child, std::string_view) { search_in(child); });
 }
 
 MetaSchema Registry::allowed(MetaSchema meta) const {

@@ -62,6 +62,14 @@ TEST(Errors, AreTruncatedOnlyPastTheLimit) {
   EXPECT_TRUE(report.truncated);
 }
 
+TEST(Errors, NameTheReadingWhereATagRepeatsAName) {
+  const Schema schema =
+      compile(R"({"anyOf": [{"properties": {"v": {"const": {"a": 1}}}}, {"required": ["z"]}]})");
+  const Report report = schema.explain(R"({"v": {"a": 2, "a": 1}})");
+  ASSERT_EQ(report.errors.size(), 1U);
+  EXPECT_EQ(report.errors[0].repeatedName, "a");
+}
+
 // The guided search looks for repeated names only where it reads.
 TEST(Errors, OfADocumentThatRepeatsANameAreThoseOfTheReferenceWalk) {
   for (const char* keyword :
