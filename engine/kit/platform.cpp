@@ -1,6 +1,7 @@
 #include "kit/platform.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #ifdef __APPLE__
 #include <crt_externs.h>
@@ -49,5 +50,14 @@ std::filesystem::path running_program() {
 }
 
 #endif
+
+void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t size) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t page = std::size_t{2} << 20;
+  // The start keeps its small pages, since much of what is allocated is only reserved.
+  const std::size_t start = 2 * page - reinterpret_cast<std::uintptr_t>(memory) % page;
+  if (size > start) madvise(static_cast<char*>(memory) + start, size - start, MADV_HUGEPAGE);
+#endif
+}
 
 }  // namespace assay::kit

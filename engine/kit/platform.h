@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <filesystem>
 
 namespace assay::kit {
@@ -14,5 +15,8 @@ char** environment_variables();
 
 // Empty if the system does not say.
 std::filesystem::path running_program();
+
+// Asks for huge pages behind the first few megabytes of an allocation, where the system has them.
+void ask_for_huge_pages(void* memory, std::size_t size);
 
 }  // namespace assay::kit
