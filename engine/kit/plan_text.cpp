@@ -19,6 +19,7 @@
 #include <fmt/ranges.h>
 
 #include "api/compiled.h"
+#include "kit/display.h"
 #include "support/text.h"
 
 namespace assay::plan {
@@ -68,7 +69,7 @@ class Dumper {
  private:
   template <class... Parts>
   void line(fmt::format_string<Parts...> form, Parts&&... parts) {
-    text_.append("  ").append(fmt::format(form, std::forward<Parts>(parts)...)).append("\n");
+    text_.append("  ").append(printable(fmt::format(form, std::forward<Parts>(parts)...))).append("\n");
   }
 
   // "#3". The rule itself is written later.
