@@ -181,6 +181,7 @@ class ValueCutter : public Cutter {
     }
     const bool on_path = value_is_on_path();
     if (on_path && open_.size() == path_.size()) {
+      if (first == '/' || first == '#') malformed("a comment, which JSON does not allow");
       if (first != '[') malformed("--each leads to this value, which is no array");
       has_array_ = true;
     }
