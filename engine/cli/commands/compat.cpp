@@ -7,17 +7,16 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
-#include <set>
 #include <stdexcept>
 #include <utility>
 #include <vector>
 
-#include "api/compiled.h"
 #include "assay/json.h"
 #include "cli/command.h"
 #include "cli/inputs/batches.h"
 #include "cli/inputs/checker.h"
 #include "cli/inputs/schema_files.h"
+#include "cli/inputs/shared_files.h"
 #include "cli/options.h"
 #include "cli/outputs/console.h"
 #include "cli/outputs/output.h"
@@ -119,24 +118,9 @@ std::string compat_json(const Compatibility& answer, const OpenSchema& schema) {
   return out.close('}').take() + '\n';
 }
 
-// The files that references lead to, by the names that results give them.
-std::set<std::string_view> referenced_files(const OpenSchema& file, const Schema& schema) {
-  std::set<std::string_view> files;
-  for (const schema::Resource& resource : compiled_of(schema).graph.resources) {
-    const Document* document = file.find_document(resource.document);
-    if (document != nullptr && document != &file.document()) files.insert(document->file);
-  }
-  return files;
-}
-
-// With --ref, or an old schema from standard input, both can reach the same version of a file by mistake.
-void note_shared_files(const std::set<std::string_view>& of_old, const std::set<std::string_view>& of_new) {
-  std::vector<std::string_view> shared;
-  std::ranges::set_intersection(of_old, of_new, std::back_inserter(shared));
-  if (shared.empty()) return;
-  complain(
-      fmt::format("both schemas use the same {}{}, so a change there is not seen", shared[0],
-                  shared.size() > 1 ? " and " + count_of(shared.size() - 1, "more file", "more files") : ""));
+std::string describe_shared(const std::vector<std::string>& files) {
+  return fmt::format("both schemas use the same {}{}, so a change there is not seen", files[0],
+                     files.size() > 1 ? " and " + count_of(files.size() - 1, "more file", "more files") : "");
 }
 
 class Compat : public Command {
@@ -148,6 +132,8 @@ class Compat : public Command {
                   "Real documents to try first, in files or folders; repeatable");
     line.flag("--allow-new-properties", how_.allow_new_properties,
               "Accepts that NEW declares a property which OLD left open");
+    line.flag("--allow-shared-files", allow_shared_files_,
+              "Takes the files that both schemas reach to be unchanged");
     line.choice<Style>(
         "-o,--output", {{"text", Style::text}, {"json", Style::json}},
         [this](Style style) { output_.style = style; }, "The form of the result; text by default");
@@ -168,11 +154,9 @@ class Compat : public Command {
     SchemaFiles files(options_);
     return with_schema(files, old_, [&](const OpenSchema& old_file, const LoadedSchema& old_schema) {
       return with_schema(files, new_, [&](const OpenSchema& file, const LoadedSchema& new_schema) {
+        if (!allow_shared_files_)
+          check_shared_files(find_shared_files({old_file, old_schema.schema}, {file, new_schema.schema}));
         note_unchecked_formats(new_schema.schema.unchecked_formats(), options_, output_);
-        if (!output_.quiet) {
-          note_shared_files(referenced_files(old_file, old_schema.schema),
-                            referenced_files(file, new_schema.schema));
-        }
         return compare(old_schema, new_schema.schema, file);
       });
     });
@@ -194,6 +178,17 @@ class Compat : public Command {
                     refuse_empty_schema(name, loaded.schema, "both arguments must be schemas").result(name));
     });
     return result.status == Status::valid ? status : reject_schema(output_, result);
+  }
+
+  // With --ref, or a schema from standard input, one version can end up with a part of the other. No verdict
+  // on such a mixture is worth giving.
+  void check_shared_files(const SharedFiles& shared) const {
+    if (!shared.borrowed.empty()) {
+      throw std::invalid_argument(
+          describe_shared(shared.borrowed) +
+          "; let each version reach its own files, or give --allow-shared-files if there is no change");
+    }
+    if (!shared.common.empty() && !output_.quiet) complain(describe_shared(shared.common));
   }
 
   int compare(const LoadedSchema& old_schema, const Schema& new_schema, const OpenSchema& new_file) const {
@@ -248,6 +243,7 @@ class Compat : public Command {
   std::string old_, new_;
   std::vector<std::string> samples_;
   bool allow_empty_schema_ = false;
+  bool allow_shared_files_ = false;
   authoring::CompatOptions how_;
   OutputOptions output_;
   SchemaOptions options_;

@@ -28,11 +28,13 @@ class OpenSchema {
   OpenSchema(const OpenSchema&) = delete;
   OpenSchema& operator=(const OpenSchema&) = delete;
 
+  const SchemaFile& file() const { return file_; }
   const Document& document() const { return file_.document; }
   // They name the schema and its entry point, and find what it refers to.
   const Options& options() const { return options_; }
 
-  // The document that the library knows by this name; null if no file holds it, as for a meta-schema.
+  // The file that the library knows by this name; null if there is none, as for a meta-schema.
+  const SchemaFile* find_file(const std::string& name) const { return store_.find(name); }
   const Document* find_document(const std::string& name) const;
 
   // Compiles it. Throws UnusableSchema.
