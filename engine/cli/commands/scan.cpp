@@ -80,11 +80,13 @@ class FileScanner {
     usable_.clear();
     std::set<const SurveyedSchema*> seen;
     is_partly_unknown_ = false;
+    has_unusable_schema_ = false;
     for (const Choice& choice : choices.all()) {
       is_partly_unknown_ = is_partly_unknown_ || choice.kind == Choice::Kind::unreadable;
       if (choice.schema.empty()) continue;
       const SurveyedSchema& schema = survey_.schema_of(file, choice);
       if (const std::optional<Result> verdict = verdict_without_reading(file, choice, schema)) {
+        has_unusable_schema_ = has_unusable_schema_ || !schema.loaded;
         if (seen.insert(&schema).second) add(*verdict);
       } else {
         usable_.emplace_back(&choice, &schema);
@@ -136,9 +138,9 @@ class FileScanner {
     add(result.status == Status::valid && schema.is_meta_schema ? survey_.preflight(file) : result);
   }
 
-  // Where a malformed document's schema is not known, neither is whether it holds secrets.
+  // Without a malformed document's schema, there is no telling whether it holds secrets.
   Result hide_secrets(Result refused) {
-    if (is_partly_unknown_) return without_source(std::move(refused));
+    if (is_partly_unknown_ || has_unusable_schema_) return without_source(std::move(refused));
     for (const auto& [choice, schema] : usable_) refused = checker_for(*schema->loaded).refuse(refused);
     return refused;
   }
@@ -158,6 +160,7 @@ class FileScanner {
   // Of the file in hand.
   std::vector<std::pair<const Choice*, const SurveyedSchema*>> usable_;
   bool is_partly_unknown_ = false;  // a document in it is too broken to tell its schema
+  bool has_unusable_schema_ = false;
 };
 
 std::string describe_choice(const Survey& survey, const std::string& path, const Choice& choice) {
@@ -196,6 +199,8 @@ class Scan : public Command {
       return 0;
     }
     if (options_.update && !options_.fetch) throw std::invalid_argument("--update needs --fetch");
+    if (list_ && output_.style != Style::text && output_.style != Style::json)
+      throw std::invalid_argument("--list is written as text or json, and in no other --output");
     Survey survey(options_, apply_config(line_, options_));
     if (!list_ || options_.fetch) {
       const std::string fetched = survey.load_schemas();
