@@ -8,6 +8,7 @@
 #include "assay/json.h"
 #include "cases/fields.h"
 #include "kit/files.h"
+#include "report/messages.h"
 #include "support/text.h"
 
 namespace assay::suite {
@@ -102,7 +103,22 @@ class FileReader {
     read_path();
   }
 
+  // What it throws quotes none of the file, since the data of a test may hold a secret.
   void read() {
+    try {
+      read_entries();
+    } catch (const json::Malformed& malformed) {
+      std::string message = malformed.what();
+      report::hide_quotations(message);
+      throw std::runtime_error(message);
+    } catch (const BadMember& bad) {
+      const std::string pointer = defaults_.pointer + test_pointer_;
+      throw std::runtime_error(pointer.empty() ? bad.cause : bad.cause + " in " + pointer);
+    }
+  }
+
+ private:
+  void read_entries() {
     const json::Document document(read_file(path_));
     const Value root = document.root();
     // A case whose "tests" is misspelt must not pass unseen. One with "usable" is for the preflight.
@@ -129,7 +145,6 @@ class FileReader {
     }
   }
 
- private:
   // As in "tests/draft7/optional/format/date.json".
   void read_path() {
     Group group = Group::required;
@@ -167,6 +182,16 @@ class FileReader {
     return test_case;
   }
 
+  std::vector<Test> read_tests(Value entry, Test (*read_one)(Value)) {
+    std::vector<Test> tests;
+    for (const Value test : member(entry, "tests", Type::array).items()) {
+      test_pointer_ = fmt::format("/tests/{}", tests.size());
+      tests.push_back(read_one(test));
+    }
+    test_pointer_.clear();
+    return tests;
+  }
+
   void read_case(Value entry) {
     Case test_case = start_case(entry);
     const auto declared = find_dialect(string_or_empty(entry.find("schema").value_or(Value{}), "$schema"));
@@ -175,9 +200,9 @@ class FileReader {
       test_case.formats = parse_formats(string_member(entry, "formats"));
       if (test_case.formats != Formats::annotate) test_case.group = Group::format;
     }
-    for (const Value test : member(entry, "tests", Type::array).items()) {
-      test_case.tests.push_back(read_test(test));
-      if (!test_case.tests.back().outputs.empty()) test_case.group = Group::output;
+    test_case.tests = read_tests(entry, read_test);
+    for (const Test& test : test_case.tests) {
+      if (!test.outputs.empty()) test_case.group = Group::output;
     }
     if (test_case.tests.empty()) throw std::runtime_error(quote(test_case.description) + " has no tests");
     const fs::path output_schema = path_.parent_path().parent_path() / "output-schema.json";
@@ -192,9 +217,7 @@ class FileReader {
   void read_annotation_case(Value entry) {
     Case test_case = start_case(entry);
     test_case.group = Group::annotations;
-    for (const Value test : member(entry, "tests", Type::array).items()) {
-      test_case.tests.push_back(read_annotation_test(test));
-    }
+    test_case.tests = read_tests(entry, read_annotation_test);
     for (const Dialect dialect : all_dialects) {
       test_case.dialect = dialect;
       if (is_compatible(string_or_empty(entry, "compatibility"), dialect)) suite_.cases.push_back(test_case);
@@ -220,6 +243,7 @@ class FileReader {
 
   fs::path path_;
   Case defaults_;
+  std::string test_pointer_;  // from its case to the test that is being read
   std::optional<Dialect> folder_dialect_;
   bool schema_is_optional_;
   Suite& suite_;

@@ -1,25 +1,24 @@
 #include "cases/fields.h"
 
-#include <stdexcept>
-
 #include <fmt/format.h>
 
 #include "support/text.h"
 
 namespace assay::suite {
 
+BadMember::BadMember(const std::string& cause, Value object)
+    : std::runtime_error(fmt::format("{} in {}", cause, object.to_json(100))), cause(cause) {}
+
 Value member(Value object, std::string_view name) {
   const std::optional<Value> value = object.find(name);
-  if (!value)
-    throw std::runtime_error(fmt::format("{} is missing from {}", quote(name), object.to_json(100)));
+  if (!value) throw BadMember(quote(name) + " is missing", object);
   return *value;
 }
 
 Value member(Value object, std::string_view name, Type type) {
   const Value value = member(object, name);
   if (value.type() == type) return value;
-  throw std::runtime_error(
-      fmt::format("{} must be of type {} in {}", quote(name), to_string(type), object.to_json(100)));
+  throw BadMember(fmt::format("{} must be of type {}", quote(name), to_string(type)), object);
 }
 
 std::string string_member(Value object, std::string_view name) {

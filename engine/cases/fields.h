@@ -1,6 +1,7 @@
 // Reading and writing the JSON objects of test files and of Bowtie's protocol.
 #pragma once
 
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -10,7 +11,14 @@
 
 namespace assay::suite {
 
-// These throw std::runtime_error, naming the member, if it is missing or of another type.
+// `what()` also quotes the start of the object, which `cause` does not.
+class BadMember : public std::runtime_error {
+ public:
+  BadMember(const std::string& cause, Value object);
+  std::string cause;
+};
+
+// These throw BadMember if it is missing or of another type.
 Value member(Value object, std::string_view name);
 Value member(Value object, std::string_view name, Type type);
 std::string string_member(Value object, std::string_view name);

@@ -59,6 +59,8 @@ class Fill : public Command {
       if (!out_.ends_with('\n')) out_ += '\n';
       if (out_.size() > buffer_bytes) write_output(std::exchange(out_, {}));
     }
+    // The library has not seen comments or overridden merges.
+    if (hides_ && document.conversion != nullptr) filled.report.holds_secrets = true;
     tell(document.describe(std::move(filled.report)));
   }
 

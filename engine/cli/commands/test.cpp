@@ -95,7 +95,7 @@ class Tester {
     }
   }
 
-  void run_cases(CaseFile& file) {
+  void run_cases(const CaseFile& file) {
     // Opened as a schema is, so that its cases can refer to the files beside it.
     const Result opened = files_.use(file.path, [&](const OpenSchema& open) {
       std::vector<std::string> pointers;
@@ -104,9 +104,13 @@ class Tester {
           pointers.push_back(fmt::format("{}/tests/{}", each.pointer, i));
       }
       const std::vector<Place> places = open.document().locate(pointers);
+      // Cases can share a line, so one that has secrets hides the text of all.
+      const bool hides =
+          options_.output.explain.hide_values ||
+          std::ranges::any_of(file.cases, [&](const auto& each) { return may_have_secrets(each, open); });
       std::size_t first = 0;
-      for (suite::Case& each : file.cases) {
-        run_case(each, open, std::span(places).subspan(first, each.tests.size()));
+      for (const suite::Case& each : file.cases) {
+        run_case(each, open, std::span(places).subspan(first, each.tests.size()), hides);
         first += each.tests.size();
       }
     });
@@ -166,7 +170,24 @@ class Tester {
     return options;
   }
 
-  void run_case(suite::Case& each, const OpenSchema& file, std::span<const Place> places) {
+  bool may_have_secrets(const suite::Case& each, const OpenSchema& file) const {
+    if (each.schema.empty()) return loaded_->schema.has_secrets();
+    try {
+      return compile(each.schema, options_of(each, file)).has_secrets();
+    } catch (const UnusableSchema&) {
+      return true;
+    }
+  }
+
+  // A test of annotations or of a format has its data for a description.
+  static std::string title_of(const suite::Case& each, std::size_t index, bool hides_source) {
+    const suite::Test& test = each.tests[index];
+    const bool shows_data = each.group == suite::Group::annotations || test.description == test.data;
+    if (shows_data && hides_source) return fmt::format("{}: test {}", each.description, index + 1);
+    return fmt::format("{}: {}", each.description, test.description);
+  }
+
+  void run_case(suite::Case each, const OpenSchema& file, std::span<const Place> places, bool hides_source) {
     const Options options = options_of(each, file);
     const bool has_own_schema = !each.schema.empty();
     if (!has_own_schema) each.schema = schema_->document().json;
@@ -183,15 +204,18 @@ class Tester {
         schema = compile(each.schema, options);
       if (options_.measures_coverage()) meter.emplace(*schema);
     } catch (const UnusableSchema& unusable) {
-      return part_.add(
-          describe_unusable(each, has_own_schema ? file : *schema_, options, unusable, has_own_schema));
+      Result result =
+          describe_unusable(each, has_own_schema ? file : *schema_, options, unusable, has_own_schema);
+      result.hides_source = hides_source;
+      return part_.add(result);
     }
     for (std::size_t i = 0; i < verdicts.size(); ++i) {
       const suite::Test& test = each.tests[i];
       const Location location = file.document().location(places[i].value);
       Result result{
           .file = location.file, .line = location.position.line, .ordinal = location.position.offset};
-      result.title = fmt::format("{}: {}", each.description, test.description);
+      result.title = title_of(each, i, hides_source);
+      result.hides_source = hides_source;
       if (!has_passed(verdicts[i])) describe_failure(test, verdicts[i], *schema, location, result);
       if (meter && result.status <= Status::invalid) record(*meter, test.data, SIZE_MAX, result);
       part_.add(result);
@@ -205,7 +229,8 @@ class Tester {
     const Report report = schema.explain(test.data, options_.output.explain);
     std::string fault = suite::find_verdict_fault(test, report.outcome);
     if (fault.empty()) {
-      fault = verdict.message;
+      const bool quotes_values = !test.outputs.empty() && options_.output.explain.hide_values;
+      fault = quotes_values ? "its output does not satisfy the test" : verdict.message;
     } else if (!report.errors.empty()) {
       const Error& error = report.errors.front();
       fault += fmt::format(": {}{}{}", error.instanceLocation, error.instanceLocation.empty() ? "" : ": ",
@@ -214,7 +239,6 @@ class Tester {
       fault += fmt::format(": {}{}", report.message, limit_advice(report.limit));
     }
     result.status = report.outcome == Outcome::undecided ? Status::undecided : Status::invalid;
-    result.hides_source = schema.has_secrets() || options_.output.explain.hide_values;
     result.findings = {unmet_expectation(location, fmt::format("{}: {}", result.title, fault))};
   }
 
@@ -281,7 +305,7 @@ class Test : public Command {
 
     SchemaFiles files(options_.schemas);
     const bool has_schema = names_schema(files);
-    std::vector<CaseFile> case_files = load_cases(has_schema);
+    const std::vector<CaseFile> case_files = load_cases(has_schema);
     if (!has_schema) {
       Tester tester(options_, files);
       return run_all(tester, case_files);
@@ -332,8 +356,13 @@ class Test : public Command {
       return false;
     bool holds_cases = false;
     files.use(first, [&](const OpenSchema& file) {
-      if (!json::is_json(file.document().json)) return;
-      const json::Document document(file.document().json, options_.schemas.library.limits.document_depth);
+      const std::string_view text = file.document().json;
+      if (!json::is_json(text)) {
+        // A malformed schema is quoted, and the data of tests must not be.
+        holds_cases = text.find(R"("tests")") != std::string_view::npos;
+        return;
+      }
+      const json::Document document(text, options_.schemas.library.limits.document_depth);
       const Value root = document.root();
       holds_cases = root.type() == Type::array || root.find("tests") || root.find("suite");
     });
@@ -363,10 +392,10 @@ class Test : public Command {
     return case_files;
   }
 
-  int run_all(Tester& tester, std::vector<CaseFile>& case_files) const {
+  int run_all(Tester& tester, const std::vector<CaseFile>& case_files) const {
     tester.run_documents(options_.valid, Status::valid);
     tester.run_documents(options_.invalid, Status::invalid);
-    for (CaseFile& file : case_files) tester.run_cases(file);
+    for (const CaseFile& file : case_files) tester.run_cases(file);
     const int status = tester.finish();
     if (!options_.measures_coverage()) return status;
 

@@ -41,10 +41,13 @@ Report Checker::judge(const Document& document) {
     report.outcome = document.outcome ? *document.outcome : schema_.schema.check(text);
     if (report.outcome == Outcome::valid || explain_ == nullptr) return report;
   }
-  report = schema_.schema.explain(text, *explain_);
-  if (document.conversion != nullptr && document.conversion->shares_source && has_secrets()) {
-    report.holds_secrets = true;  // an excerpt could show a neighbour's
-  }
+  const bool may_hold_secrets = document.conversion != nullptr && has_secrets();
+  ExplainOptions how = *explain_;
+  // Through an alias, any of its values may be the secret of another item.
+  if (may_hold_secrets && document.conversion->shares_values) how.hide_values = true;
+  report = schema_.schema.explain(text, how);
+  // The library has not seen comments, overridden merges or the other items on a line.
+  if (may_hold_secrets) report.holds_secrets = true;
   if (explain_->output) report.errors.clear();
   report.truncated = report.truncated && explain_->output != OutputFormat::flag;
   return report;

@@ -26,6 +26,7 @@ void Conversion::reset(std::string_view text, Position at, std::size_t bytes) {
   source = text;
   start = at;
   line = at.line;
+  has_aliases = false;
   json.clear();
   marks.clear();
   notes.clear();
@@ -52,7 +53,7 @@ void Conversion::take_part(const Conversion& whole, std::string_view value) {
   start = position_of(whole.source_offset(begin));
   line = start.line;
   size = whole.size * value.size() / whole.json.size();
-  shares_source = true;
+  shares_values = whole.has_aliases;
   json.clear();
   marks.clear();
   repeat(whole, begin, begin + value.size());
@@ -76,13 +77,15 @@ std::vector<Place> Conversion::locate(std::span<const std::string> pointers) con
   return places;
 }
 
-std::string Conversion::remark_at(std::size_t source_offset) const {
+std::string Conversion::remark_at(std::size_t source_offset, bool may_quote) const {
   const auto note = std::ranges::lower_bound(notes, source_offset, {}, &Note::source);
   if (note == notes.end() || note->source != source_offset) return {};
   if (note->kind == Note::Kind::tag) {
-    return fmt::format(" (the value is checked as written, without what its tag {} does)", note->text);
+    return fmt::format(" (the value is checked as written, without what its tag {}does)",
+                       may_quote ? note->text + " " : "");
   }
-  return fmt::format(" (YAML 1.1 reads this value as {}; --yaml 1.1 reads it so)", clip(note->text));
+  return fmt::format(" (YAML 1.1 reads this value {}; --yaml 1.1 reads it so)",
+                     may_quote ? "as " + clip(note->text) : "differently");
 }
 
 bool append_decimal(std::string& json, std::string_view text) {

@@ -63,13 +63,14 @@ struct Conversion {
   // As `assay::locate` does, but in the source.
   std::vector<Place> locate(std::span<const std::string> pointers) const;
   // What to add to the message of an error on the value there; mostly nothing.
-  std::string remark_at(std::size_t source_offset) const;
+  std::string remark_at(std::size_t source_offset, bool may_quote) const;
 
-  std::string_view source;     // without a byte-order mark; it may hold other documents too
-  Position start;              // of the document's text in the source
-  std::size_t line = 1;        // where its value starts
-  std::size_t size = 0;        // of the document's text
-  bool shares_source = false;  // with other documents, even within a line
+  std::string_view source;  // without a byte-order mark; it may hold other documents too
+  Position start;           // of the document's text in the source
+  std::size_t line = 1;     // where its value starts
+  std::size_t size = 0;     // of the document's text
+  bool has_aliases = false;
+  bool shares_values = false;  // it is a part of a document that has aliases
   std::string json;
   std::vector<Mark> marks;  // in the order of `json`
   std::vector<Note> notes;  // in the order of `source`

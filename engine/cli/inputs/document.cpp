@@ -33,8 +33,8 @@ std::vector<Finding> place_errors(const Document& document, Report report) {
   findings.reserve(errors.size());
   for (std::size_t i = 0; i < errors.size(); ++i) {
     const Position position = errors[i].aboutName ? places[i].name : places[i].value;
-    if (document.conversion != nullptr && !errors[i].aboutName && !report.holds_secrets) {
-      errors[i].message += document.conversion->remark_at(position.offset);
+    if (document.conversion != nullptr && !errors[i].aboutName) {
+      errors[i].message += document.conversion->remark_at(position.offset, !report.holds_secrets);
     }
     findings.push_back({document.location(position), std::move(errors[i])});
   }

@@ -89,6 +89,14 @@ std::size_t measure_toml_depth(std::string_view text, std::size_t limit) {
   return deepest;
 }
 
+// toml++ ends a few messages with ", saw 73". Only what stands in quotes is hidden for a secret.
+std::string quote_last_number(std::string message) {
+  const std::size_t start = message.find_last_not_of("0123456789") + 1;
+  if (start < message.size() && std::string_view(message).substr(0, start).ends_with("saw "))
+    message.insert(start, "'").append("'");
+  return message;
+}
+
 class TomlWriter {
  public:
   explicit TomlWriter(Conversion& out) : out_(out), index_(out.source) {}
@@ -101,7 +109,7 @@ class TomlWriter {
       const std::size_t at = index_.offset_of(error.source());
       const bool is_odd_space = out_.source.substr(at).starts_with("\u00A0");
       malformed(at, is_odd_space ? "a no-break space, where TOML takes only spaces and tabs"
-                                 : std::string(error.description()));
+                                 : quote_last_number(std::string(error.description())));
     }
   }
 

@@ -290,6 +290,7 @@ class YamlWriter {
       malformed(fmt::format("this alias has no anchor before it: *{}", clip(name)));
     const Stretch value = anchored_[found->second];
     if (value.end == 0) malformed(fmt::format("this alias is inside its own anchor: *{}", clip(name)));
+    document_.has_aliases = true;
     if (is_merging()) return finish_value(value);
     spend(value.end - value.begin);
     if (expects_key()) {
