@@ -99,6 +99,13 @@ void append_keyword_location(std::string& pointer, const schema::Graph& graph, c
   pointer += graph.nodes[frame.node].step;
 }
 
+std::string location_with_stand_ins(const Frame& frame, const Secrets& secrets) {
+  if (frame.parent == nullptr) return {};
+  std::string pointer = location_with_stand_ins(*frame.parent, secrets);
+  if (frame.on_child()) append_step(pointer, frame.instance.step, secrets);
+  return pointer;
+}
+
 }  // namespace
 
 std::string_view applicator_of(const schema::Graph& graph, const Frame& frame) {
@@ -108,11 +115,11 @@ std::string_view applicator_of(const schema::Graph& graph, const Frame& frame) {
   return applicator.op == Op::condition ? graph.nodes[frame.node].step.substr(1) : applicator.name;
 }
 
-void append_step(std::string& pointer, const walk::Step& step) {
+void append_step(std::string& pointer, const walk::Step& step, const Secrets& secrets) {
   if (step.to == To::item) {
     pointer.append(1, '/') += std::to_string(step.index);
   } else if (step.to != To::root) {
-    append_pointer_token(pointer, step.name);
+    append_pointer_token(pointer, secrets.shown(step.name));
   }
 }
 
@@ -190,11 +197,12 @@ const Facts::Shared& Facts::expected_any_of(json::Kinds kinds, const ValueLists&
 
 // What was found.
 
-// The value is the instance or its tag. A name is no secret, as it stands in the error's location anyway.
+// The value is the instance or its tag. A name is hidden here only if it is in the error's location.
 void Facts::show_actual(Error& error, Value value, const walk::Instance& instance) {
   constexpr std::size_t max_bytes = 1000;
-  error.hidden = secrets_.in_document() && instance.step.to != To::name && error.actualType != Type::null &&
-                 secrets_.touch(value);
+  error.hidden = instance.step.to == To::name
+                     ? secrets_.hides_name(instance.step.name)
+                     : secrets_.in_document() && error.actualType != Type::null && secrets_.touch(value);
   if (error.hidden) return;
   error.actual = walk_.without_repeats(value).to_json(max_bytes);
   budget_.spend(error.actual.size() / 8);
@@ -245,7 +253,7 @@ void Facts::of_fault(Error& error, const Fault& fault, const walk::Instance& ins
       error.requiredBy = keyword.edges[first].name;
       break;
     case Reason::unexpected_property:
-      error.property = fault.refused.name;
+      error.property = secrets_.shown(fault.refused.name);
       error.aboutName = true;
       break;
     case Reason::unexpected_item: error.indices = {fault.refused.index}; break;
@@ -274,7 +282,8 @@ Beyond Facts::of_failure(Error& error, const Frame& frame, walk::Failure failure
   } else if (hints == Hints::wanted && fault.refused.to == To::member) {
     error.suggestion = advisor_.suggest_property(*frame.parent, fault.refused.name);
   } else if (hints == Hints::wanted && keyword.op == Op::required) {
-    if (const Member* slip = advisor_.find_misspelling(frame, error.property)) error.misspelling = slip->name;
+    const Member* slip = advisor_.find_misspelling(frame, error.property);
+    if (slip != nullptr && !secrets_.hides_name(slip->name)) error.misspelling = slip->name;
   }
   if (keyword.op != Op::required || keyword.value.type() != Type::object) return {};
   return {.within_property = keyword.edges[failure.first].name};
@@ -394,7 +403,8 @@ const std::string& Facts::json_of(Value value) {
 }
 
 [[gnu::flatten]] void Facts::locate(Error& error, const Frame& frame, const Beyond& beyond) {
-  error.instanceLocation = instance_location(frame);
+  error.instanceLocation =
+      secrets_.hides_names() ? location_with_stand_ins(frame, secrets_) : instance_location(frame);
   if (beyond.member) append_pointer_token(error.instanceLocation, *beyond.member);
 
   // The same few paths come up again and again, and to hash one is much quicker than to spell it.

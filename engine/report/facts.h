@@ -35,7 +35,7 @@ inline bool is_reference(const Keyword& keyword) {
 }
 
 // Adds a step to a JSON Pointer.
-void append_step(std::string& pointer, const walk::Step& step);
+void append_step(std::string& pointer, const walk::Step& step, const Secrets& secrets);
 std::string instance_location(const Frame& last);
 
 // It keeps what it has spelt out of the schema from one document to the next.
@@ -48,6 +48,8 @@ class Facts {
         advisor_(advisor),
         secrets_(secrets),
         custom_messages_(messages) {}
+
+  const Secrets& secrets() const { return secrets_; }
 
   // Between documents, forgets the schema if that has come to take too much memory.
   void trim();

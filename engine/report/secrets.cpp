@@ -6,6 +6,7 @@
 
 #include "report/outline.h"
 #include "report/spelling.h"
+#include "support/text.h"
 
 namespace assay::report {
 namespace {
@@ -24,6 +25,12 @@ std::vector<bool> secret_nodes(const schema::Graph& graph) {
                   (format.type() == Type::string && format.string() == "password");
   }
   return leading_to(graph, std::move(flags), schema::is_in_place);
+}
+
+// Where the name ends in the text, in any case of its letters; or npos.
+std::size_t end_of_name(std::string_view text, std::string_view name) {
+  const auto found = std::ranges::search(text, name, {}, to_lower, to_lower);
+  return found.empty() ? std::string_view::npos : found.end() - text.begin();
 }
 
 }  // namespace
@@ -56,12 +63,13 @@ Secrets::Secrets(walk::Walk& walk)
 
 void Secrets::find(Value document, bool hide_all) {
   found_.clear();
+  stand_ins_.clear();
   const TapeView root(document);
+  if (in_schema_) search(root, {graph_.entry});
   if (hide_all) {
-    found_.emplace_back(root.address(), root.past_end());
-  } else if (in_schema_) {
-    search(root, {graph_.entry});
-    if (!found_.empty()) add_copies(root);
+    found_ = {{root.address(), root.past_end()}};
+  } else if (!found_.empty()) {
+    add_copies(root);
   }
 }
 
@@ -113,12 +121,16 @@ void Secrets::search(TapeView value, const Nodes& nodes) {
     }
     return;
   }
+  bool follows_secret = false;
   for (auto member = value.members(); member.more(); member.next()) {
-    if (is_secret_name(member.name())) {
+    const std::optional<std::string> stand_in = stand_in_for(member.name(), member.value(), follows_secret);
+    if (stand_in) stand_ins_[member.name()] = *stand_in;
+    if (stand_in || is_secret_name(member.name())) {
       found_.emplace_back(member.value().address(), member.value().past_end());
     } else {
       search(member.value(), for_child(applicators, {Step::To::member, index++, member.name()}));
     }
+    follows_secret = !found_.empty() && found_.back().first == member.value().address();
   }
 }
 
@@ -181,8 +193,27 @@ Secrets::Nodes Secrets::for_child(const std::vector<Applicator>& applicators, co
 bool Secrets::mentions_secret(std::string_view text) {
   return std::any_of(secret_names_.begin(), secret_names_.end(), [&](std::string_view name) {
     walk_.budget().spend(1 + text.size() / 16);
-    return text.find(name) != std::string_view::npos;
+    return end_of_name(text, name) != std::string_view::npos;
   });
+}
+
+// For a name that the schema does not declare, and that runs on from a secret's name or is the rest of a
+// secret that a comma has split.
+std::optional<std::string> Secrets::stand_in_for(std::string_view name, TapeView value, bool follows_secret) {
+  if (is_plain_somewhere_.find(name) != nullptr) return std::nullopt;
+  for (const std::string_view secret : secret_names_) {
+    walk_.budget().spend(1 + name.size() / 16);
+    const std::size_t end = end_of_name(name, secret);
+    if (end < name.size() && std::string_view(":=; \t").find(name[end]) != std::string_view::npos)
+      return std::string(name.substr(0, end + 1)) + "(hidden)";
+  }
+  if (follows_secret && value.kind() == Kind::null) return "(hidden)";
+  return std::nullopt;
+}
+
+std::string_view Secrets::shown(std::string_view name) const {
+  const std::string* stand_in = stand_ins_.find(name);
+  return stand_in != nullptr ? *stand_in : name;
 }
 
 // A name that is secret in one place and plain in another is judged by its place alone.

@@ -6,9 +6,13 @@
 //
 //   {"pasword": "hunter2"}      [{"password": "hunter2"}]      "password:hunter2"
 //
-// And so is any copy of a secret.
+// And so is any copy of a secret. A slip can also put a secret into a name, which is then hidden too:
+//
+//   {password:hunter2}          {password: abc,hunter2}
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -34,6 +38,10 @@ class Secrets {
   bool in_document() const { return !found_.empty(); }
   // Whether the value is a secret, holds one or is part of one.
   bool touch(Value value) const;
+  bool hides_names() const { return !stand_ins_.empty(); }
+  bool hides_name(std::string_view name) const { return stand_ins_.find(name) != nullptr; }
+  // The name of a member of the document, or what stands in for it.
+  std::string_view shown(std::string_view name) const;
 
  private:
   using Nodes = std::vector<NodeId>;
@@ -46,6 +54,7 @@ class Secrets {
   std::vector<Applicator> applicators_of(const Nodes& nodes);
   Nodes for_child(const std::vector<Applicator>& applicators, const walk::Step& step);
   bool is_secret_name(std::string_view name);
+  std::optional<std::string> stand_in_for(std::string_view name, json::TapeView value, bool follows_secret);
 
   walk::Walk& walk_;
   const schema::Graph& graph_;
@@ -55,6 +64,7 @@ class Secrets {
   bool in_schema_;
   std::vector<std::string_view> secret_names_;
   Table<std::string_view, bool> is_plain_somewhere_;  // for each name that the schema declares
+  Table<std::string_view, std::string> stand_ins_;    // by the name that is hidden
   Spans found_;                                       // in order
 };
 

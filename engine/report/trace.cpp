@@ -16,7 +16,7 @@ UnitId& unit_of(const Frame& frame) { return frame.bookmarks[0]; }
 UnitId& keyword_unit_of(const Frame& frame) { return frame.bookmarks[1]; }
 
 // The annotation of an applicator that has been applied to these children, as JSON.
-std::string applicator_annotation(const Frame& frame, std::span<const Step> applied) {
+std::string applicator_annotation(const Frame& frame, std::span<const Step> applied, const Secrets& secrets) {
   const Op op = frame.keyword->op;
   if (op == Op::items || op == Op::unevaluated_items) return "true";
   if (op == Op::prefix_items) {
@@ -27,7 +27,7 @@ std::string applicator_annotation(const Frame& frame, std::span<const Step> appl
   std::size_t last = SIZE_MAX;
   for (const Step& step : applied) {
     if (std::exchange(last, step.index) == step.index) continue;  // several patterns matched one name
-    op == Op::contains ? list.number(step.index) : list.string(step.name);
+    op == Op::contains ? list.number(step.index) : list.string(secrets.shown(step.name));
   }
   return list.close(']').take();
 }
@@ -68,8 +68,9 @@ class Trace::Recorder final : public walk::Observer {
     const std::size_t first_applied = applied_.size();
     const bool valid = walk_.evaluate_keyword(frame);
     if (valid && applied_.size() > first_applied && trace_.has_room()) {
-      trace_.say(frame, frame.keyword->name, Unit::Says::annotation,
-                 applicator_annotation(frame, std::span(applied_).subspan(first_applied)));
+      trace_.say(
+          frame, frame.keyword->name, Unit::Says::annotation,
+          applicator_annotation(frame, std::span(applied_).subspan(first_applied), trace_.facts_.secrets()));
     }
     applied_.resize(first_applied);
     if (!is_full_) return valid;
@@ -212,7 +213,7 @@ void Trace::charge(const Unit& unit) {
 Trace::Locations Trace::locate_next(UnitId id) {
   Unit& unit = units_[id];
   instance_location_.erase(id == 0 ? 0 : units_[unit.parent].instance_end);
-  append_step(instance_location_, unit.step);
+  append_step(instance_location_, unit.step, facts_.secrets());
   unit.instance_end = instance_location_.size();
 
   // A node's step begins with its applicator's name, so it takes that name's place.
