@@ -1,4 +1,4 @@
-// A plan as text, for people and for tests. docs/plans.md explains how to read it.
+// A plan as text, for people and for tests. docs/benchmark-reference.md explains how to read it.
 #pragma once
 
 #include <array>

@@ -1,5 +1,5 @@
 // What may explain a disagreement: the ways in which ajv departs from the specification, and for any other
-// validator the behaviour that the specification leaves open. docs/differential.md describes each.
+// validator the behaviour that the specification leaves open. docs/suite-reference.md describes each.
 #pragma once
 
 #include <functional>

@@ -158,7 +158,7 @@ TEST(Recordings, TheReleasedCasesAreUnchanged) {
 }
 
 TEST(Divergences, EachExplainsItsOwnExampleAndIsDocumented) {
-  const std::string manual = read_file(test::source_path("docs/differential.md"));
+  const std::string manual = read_file(test::source_path("docs/suite-reference.md"));
   for (const Divergence& divergence : ajv_divergences()) {
     const Case example = example_of(divergence);
     const Recording recording = Recording::parse(recording_text(example.dialect));
@@ -171,7 +171,7 @@ TEST(Divergences, EachExplainsItsOwnExampleAndIsDocumented) {
 }
 
 TEST(Divergences, OptionalBehaviourIsNotBlamedAndIsDocumented) {
-  const std::string manual = read_file(test::source_path("docs/differential.md"));
+  const std::string manual = read_file(test::source_path("docs/suite-reference.md"));
   for (const Divergence& optional : divergences_of("another 1.0")) {
     Testimony opposite{optional.valid ? Verdict::invalid : Verdict::valid};
     for (const char* refusal : {"lenient-patterns", "id-in-unknown-keyword", "loose-enum"}) {
