@@ -2,9 +2,12 @@
 
 import importlib.metadata
 import re
+import subprocess
+from pathlib import Path
 
 import pytest
 
+ROOT = Path(__file__).parents[2]
 FILES = importlib.metadata.files("assay")
 LICENSES = {
     path.name: path.read_text() for path in FILES if ".dist-info/licenses/libraries/" in path.as_posix()
@@ -53,3 +56,21 @@ def test_the_texts_that_notices_refer_to_are_there():
     named = set(re.findall(r"/usr/share/common-licenses/([\w.-]*\w)", "\n".join(LICENSES.values())))
     assert "Apache-2.0" in named
     assert named - LICENSES.keys() == set()
+
+
+@pytest.mark.parametrize(
+    ("license", "complaint"),
+    [(None, "no licence for {}/a library/a.h"), ("absent", "no licence for a at"), ("terms", "")],
+)
+def test_a_library_from_elsewhere_needs_a_license(license, complaint, tmp_path):
+    (tmp_path / "terms").write_text("Any use is allowed.")
+    (tmp_path / "build").mkdir()
+    (tmp_path / "build/a.o.d").write_text(f"a.o: /usr/include/zlib.h \\\n {tmp_path}/a\\ library/a.h\n")
+    given = ["a", license, "*/a library/*"] if license else []
+    command = [ROOT / "scripts/collect-licenses", "build", "out", *given]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    if complaint:
+        assert result.returncode == 1 and complaint.format(tmp_path) in result.stderr
+    else:
+        assert result.returncode == 0
+        assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["a", "zlib"]
