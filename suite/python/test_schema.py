@@ -53,6 +53,15 @@ def cycle(before, around):
     return first
 
 
+def without(key, members):
+    del members[key]
+    return members
+
+
+def wide(size):
+    return {str(number): number for number in range(size)}
+
+
 def is_even(text):
     return len(text) % 2 == 0
 
@@ -80,6 +89,11 @@ VERDICTS = [
     ({"const": 3}, Level.HIGH, True),
     ({"const": {"a": 1, "b": 2}}, collections.OrderedDict(b=2, a=1), True),
     ({"required": ["a"]}, collections.defaultdict(int), False),
+    ({"const": {"a": 1, "c": 3}}, without("b", {"a": 1, "b": 2, "c": 3}), True),
+    ({"const": {"a": {"b": {}}, "c": wide(9), "d": 1}}, {"a": {"b": {}}, "c": wide(9), "d": 1}, True),
+    ({"additionalProperties": {"required": ["99999"]}}, {"a": wide(100_000), "b": wide(100_001)}, True),
+    ({"additionalProperties": {"required": ["99999"]}}, {"a": wide(100_000), "b": wide(99_999)}, False),
+    ({"required": ["é"]}, {"é": 1}, True),
     ({"maxLength": 2}, "é😀", True),
     ({"const": "a"}, "a\0", False),
     ({"uniqueItems": True}, [1, True, 0, False], True),

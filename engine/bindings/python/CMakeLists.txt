@@ -9,6 +9,7 @@ assay_sources(assay-python .)
 assay_exports(assay-python PyInit__native)
 set_target_properties(assay-python PROPERTIES OUTPUT_NAME _native)
 target_compile_options(assay-python PRIVATE -fno-tree-slp-vectorize)  # for the reason that the library has it
+target_compile_options(assay-python PRIVATE -fno-plt)  # the View calls Python for each member of a dict
 target_link_libraries(assay-python PRIVATE assay-bindings)
 
 if(SKBUILD)

@@ -21,8 +21,11 @@ namespace {
 // another thread takes it meanwhile.
 constexpr std::size_t large_text = 16 << 10;
 
-// For writing a value as text. The schema's own limit then holds for that text.
-constexpr std::size_t any_depth = SIZE_MAX / 2;
+// It takes any depth. The schema's own limit then holds for the text.
+std::string written(nb::handle value) {
+  const MemberLists::Lease lease;
+  return to_json(*value.ptr(), SIZE_MAX / 2);
+}
 
 // `maker` is a class or a function in assay/_errors.py.
 template <class... Arguments>
@@ -38,17 +41,15 @@ nb::object lenient_str(std::string_view text) {
   return nb::steal(PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace"));
 }
 
-void expect_verdict(const Report& report) {
+// It takes a copy, since raising runs Python code, and another thread may then reuse the report.
+[[noreturn, gnu::cold]] void raise_for(Report report) {  // NOLINT(performance-unnecessary-value-param)
   if (report.outcome == Outcome::undecided) raise("Undecided", lenient_str(report.message), report.limit);
-  if (report.outcome == Outcome::malformed) {
-    raise("Malformed", lenient_str(report.message), report.position.line, report.position.column,
-          report.incomplete);
-  }
+  raise("Malformed", lenient_str(report.message), report.position.line, report.position.column,
+        report.incomplete);
 }
 
-bool verdict_of(const Report& report) {
-  expect_verdict(report);
-  return report.outcome == Outcome::valid;
+void expect_verdict(const Report& report) {
+  if (report.outcome == Outcome::malformed || report.outcome == Outcome::undecided) raise_for(report);
 }
 
 // Each error as JSON text.
@@ -119,10 +120,13 @@ class NativeSchema {
   }
 
   bool is_valid(nb::handle value) const {
-    return verdict_of(*on_value(value, [this](const Input& input) { return check(input); }));
+    if (calls_python_) return check_without_gil(written(value));
+    const MemberLists::Lease lease;
+    return check(*value.ptr());
   }
-  bool is_valid_json(nb::handle text) const {
-    return verdict_of(*on_text(Text(text).bytes, [this](const Input& input) { return check(input); }));
+  bool is_valid_json(nb::handle object) const {
+    const Text text(object);
+    return keeps_gil(text.bytes) ? check(text.bytes) : check_without_gil(text.bytes);
   }
 
   nb::list errors(nb::handle value) const {
@@ -152,31 +156,42 @@ class NativeSchema {
   }
 
  private:
-  // The report is kept from call to call, since making one would add a tenth to a small document's time.
-  const Report* check(const Input& input) const {
-    static thread_local Report why;
-    schema_.check(input, why);
-    return &why;
+  [[gnu::always_inline]] bool check(const Input& input) const {
+    schema_.check(input, why_);
+    expect_verdict(why_);
+    return why_.outcome == Outcome::valid;
+  }
+
+  [[gnu::noinline]] bool check_without_gil(std::string_view text) const {
+    Report why;
+    on_text(text, [&](const Input& input) { schema_.check(input, why); });
+    expect_verdict(why);
+    return why.outcome == Outcome::valid;
   }
 
   // Deep work moves to another thread, where a format written in Python would wait for this thread's GIL
   // forever. So a schema with such formats is always called without the GIL, and on text.
   template <class Call>
   std::invoke_result_t<Call, Input> on_value(nb::handle value, Call call) const {
-    if (calls_python_) return on_text(to_json(*value.ptr(), any_depth), call);
+    if (calls_python_) return on_text(written(value), call);
+    const MemberLists::Lease lease;
     return call(*value.ptr());
   }
 
   template <class Call>
   std::invoke_result_t<Call, Input> on_text(std::string_view text, Call call) const {
-    if (text.size() < large_text && !calls_python_) return call(text);
+    if (keeps_gil(text)) return call(text);
     const nb::gil_scoped_release others_may_run;
     return call(text);
   }
 
+  bool keeps_gil(std::string_view text) const { return text.size() < large_text && !calls_python_; }
+
   Schema schema_;
   bool calls_python_;
   ExplainOptions explain_;
+  // Making a report for each call would add a tenth to a small document's time. The GIL guards this one.
+  mutable Report why_;
 };
 
 // A method in Python's own calling convention, which is quicker than nanobind's.
@@ -184,7 +199,8 @@ template <bool (NativeSchema::*method)(nb::handle) const>
 PyObject* call_directly(PyObject* self, PyObject* argument) {
   try {
     if (!nb::inst_ready(self)) throw nb::type_error("a Schema is made by assay.compile");
-    return PyBool_FromLong((nb::inst_ptr<NativeSchema>(self)->*method)(argument));
+    if ((nb::inst_ptr<NativeSchema>(self)->*method)(argument)) Py_RETURN_TRUE;
+    Py_RETURN_FALSE;
   } catch (...) {
     // Passing through one of nanobind's functions makes it a Python exception.
     const std::exception_ptr failure = std::current_exception();
@@ -220,8 +236,7 @@ NB_MODULE(_native, module) {
   nb::register_exception_translator(translate);
 
   module.attr("version") = assay::version();
-  module.def(
-      "to_json", [](nb::handle value) { return assay::to_json(*value.ptr(), any_depth); }, nb::arg().none());
+  module.def("to_json", written, nb::arg().none());
 
   nb::class_<Column>(module, "Column")
       .def("__len__", &Column::size)

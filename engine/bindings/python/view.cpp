@@ -52,4 +52,19 @@ std::string digits_of(PyObject* number) {
   return std::string(utf8_of(text.ptr()));
 }
 
+void MemberLists::grow(std::size_t size, std::size_t depth) {
+  if (depth >= lists_.size()) {
+    bytes_ += (depth + 1 - lists_.size()) * sizeof(std::vector<Member>);
+    lists_.resize(depth + 1);
+  }
+  std::vector<Member>& list = lists_[depth];
+  bytes_ += (size - list.size()) * sizeof(Member);
+  list.resize(size);
+}
+
+void MemberLists::release() {
+  lists_ = std::vector<std::vector<Member>>();
+  bytes_ = 0;
+}
+
 }  // namespace assay::python
