@@ -38,7 +38,7 @@ bool is_tighter(const Keyword& a, const Keyword& b) {
 // The positions of the rules that can apply to a member, among the first so many.
 struct Constraints::MemberIndex {
   std::size_t rule_count = 0;
-  std::unordered_map<std::string_view, std::vector<std::size_t>, TextHash> declaring;
+  std::unordered_map<std::string_view, std::vector<std::size_t>, KeyHash> declaring;
   std::vector<std::size_t> for_any_name;
 };
 
@@ -251,7 +251,7 @@ bool Constraints::settle_dependencies() {
 // It follows each chain of names to its end, which would otherwise take a pass for each link.
 void Constraints::add_dependents(const Keyword& dependent_required) {
   std::vector<std::string_view> to_follow = present_;
-  std::unordered_set<std::string_view, TextHash> added;
+  std::unordered_set<std::string_view, KeyHash> added;
   while (!to_follow.empty()) {
     const std::span<const std::string_view> names = model_->dependents(dependent_required, to_follow.back());
     to_follow.pop_back();

@@ -16,7 +16,7 @@
 #include "assay/assay.h"
 #include "authoring/pattern_search.h"
 #include "authoring/place.h"
-#include "schema/analysis.h"
+#include "report/outline.h"
 #include "schema/graph.h"
 #include "support/arena.h"
 #include "support/budget.h"
@@ -80,7 +80,7 @@ class Model {
 
   schema::Truth truth(NodeId node) { return analysis_.summary(node).truth; }
   schema::Truth truth(const Keyword& keyword);
-  const schema::Outline& outline(NodeId node);
+  const report::Outline& outline(NodeId node);
 
   // The subschema that this one amounts to, past those that hold only a reference.
   NodeId target(NodeId node) { return analysis_.summary(node).target; }
@@ -147,12 +147,13 @@ class Model {
   bool minds_spelling_ = false;
   schema::Graph graph_;
   schema::Analysis analysis_;
+  report::Outliner outliner_{analysis_, budget_};
   walk::Walk walk_;
   std::vector<NodeId> shapes_;
   schema::NodeMemo<bool> searched_;
-  std::unordered_map<NodeId, schema::Outline> outlines_;
+  std::unordered_map<NodeId, report::Outline> outlines_;
   std::unordered_map<const Keyword*, schema::Truth> truths_;  // of keywords with long lists of edges
-  using NamesByName = std::unordered_map<std::string_view, std::vector<std::string_view>, TextHash>;
+  using NamesByName = std::unordered_map<std::string_view, std::vector<std::string_view>, KeyHash>;
   std::unordered_map<const Keyword*, NamesByName> dependents_;
   PatternSearch strings_;
 };
@@ -168,7 +169,7 @@ class NameSet {
 
  private:
   Model* model_;
-  std::unordered_set<std::string_view, TextHash> declared_;
+  std::unordered_set<std::string_view, KeyHash> declared_;
   Patterns patterns_;
 };
 

@@ -279,7 +279,7 @@ std::vector<Prover::Tag> Prover::tags_of(const Constraints& known) {
 bool Prover::contradicts(const std::vector<Tag>& tags, NodeId branch) {
   return std::ranges::any_of(tags, [&](const Tag& tag) {
     model_.budget().spend(4);
-    const schema::Outline::Property* property = model_.outline(branch).find(tag.name);
+    const report::Outline::Property* property = model_.outline(branch).find(tag.name);
     const auto is_listed = [&](Value value) { return model_.holds(*tag.values, value); };
     return property != nullptr && property->values && std::ranges::none_of(*property->values, is_listed);
   });
@@ -311,9 +311,9 @@ std::vector<NodeId> Prover::open_branches(const std::vector<Tag>& tags, const Ke
 const Prover::TagIndexes& Prover::tag_indexes_of(const Keyword& wide_union) {
   const auto [entry, is_new] = tag_indexes_.try_emplace(&wide_union);
   if (!is_new) return entry->second;
-  std::vector<const schema::Outline*> outlines;
+  std::vector<const report::Outline*> outlines;
   for (const Edge& edge : wide_union.edges) outlines.push_back(&model_.outline(edge.node));
-  for (const std::string_view tag : schema::find_tags(outlines, model_.budget()))
+  for (const std::string_view tag : report::find_tags(outlines, model_.budget()))
     entry->second.try_emplace(tag, outlines, tag, model_.budget());
   return entry->second;
 }

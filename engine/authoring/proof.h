@@ -66,7 +66,7 @@ class Prover {
  private:
   enum class State : std::uint8_t { open, assumed, proved, unproved };
   using Claims = std::map<std::vector<NodeId>, State>;
-  using TagIndexes = std::map<std::string_view, schema::TagIndex>;
+  using TagIndexes = std::map<std::string_view, report::TagIndex>;
   struct Tag {
     std::string_view name;
     const Keyword* values;

@@ -161,7 +161,7 @@ class Twins {
   std::vector<std::vector<User>> users_;  // by node
   std::vector<Seat> seats_;               // by node
   std::vector<Nodes> groups_;
-  std::unordered_map<std::string, std::uint32_t, TextHash> labels_;
+  std::unordered_map<std::string, std::uint32_t, KeyHash> labels_;
   std::vector<const Keyword*> formats_;  // one for each check
 };
 

@@ -1,9 +1,9 @@
 // Dates, times and durations: RFC 3339, and ajv-formats' reading of it.
 
 #include "format/checks.h"
-#include "regex/unicode.h"
-#include "support/characters.h"
+#include "regex/tree.h"
 #include "support/platform.h"
+#include "support/text.h"
 
 namespace assay::format {
 namespace {

@@ -9,14 +9,9 @@
 namespace assay::report {
 namespace {
 
-using schema::Op;
-
 constexpr std::size_t in_place_depth = 24;  // how far a search for declared properties goes
 
-bool says_nullable(const schema::Node& node) {
-  const std::optional<Value> nullable = node.value.find("nullable");
-  return nullable && nullable->type() == Type::boolean && nullable->boolean();
-}
+bool says_nullable(const schema::Node& node) { return json::has_true(node.value, "nullable"); }
 
 // Whether a branch takes any value for the union's first tag.
 bool is_unlisted(const Union& options, std::size_t branch) {
@@ -68,7 +63,7 @@ void Advisor::forget() {
 const Outline& Advisor::outline_of(NodeId node) {
   if (const auto* known = outlines_.find(node)) return **known;
   const std::uint64_t start = budget_.spent();
-  auto outline = std::make_unique<Outline>(is_full() ? Outline() : analysis_.outline(node));
+  auto outline = std::make_unique<Outline>(is_full() ? Outline() : outliner_.outline(node));
   size_ += budget_.spent() - start;  // it takes a step for each thing that it holds
   return *(outlines_[node] = std::move(outline));
 }
@@ -77,7 +72,7 @@ const Union& Advisor::union_of(const Keyword& keyword) {
   if (const auto* known = unions_.find(&keyword)) return **known;
   auto made = std::make_unique<Union>();
   for (const schema::Edge& edge : keyword.edges) made->branches.push_back(&outline_of(edge.node));
-  made->tags = schema::find_tags(made->branches, budget_);
+  made->tags = find_tags(made->branches, budget_);
   if (!made->tags.empty()) made->by_first_tag.emplace(made->branches, made->tags[0], budget_);
   for (const Outline* branch : made->branches) {
     std::vector<std::string_view>& names = made->required.emplace_back();
@@ -104,7 +99,7 @@ Narrowed Advisor::narrow_object(const Frame& frame, const Union& options) {
   walk::Members& members = walk_.members_of(frame.instance);
   const Member* tag = options.tags.empty() ? nullptr : members.find(options.tags[0], budget_);
   std::vector<std::uint32_t> by_tag;
-  if (tag != nullptr) by_tag = options.by_first_tag->for_value(tag->value, budget_);
+  if (tag != nullptr) by_tag = options.by_first_tag->for_value(walk_.without_repeats(tag->value), budget_);
   const std::size_t unlisted = tag != nullptr ? options.by_first_tag->for_unlisted().size() : 0;
   const std::size_t open = tag != nullptr ? by_tag.size() : options.branches.size();
 
@@ -165,6 +160,7 @@ void Advisor::find_others(const Frame& frame, json::Kinds& kinds, ValueLists& va
 
 bool Advisor::is_among(Value value, const std::vector<Value>& values) {
   budget_.spend(values.size());
+  walk_.without_repeats(value);
   return std::any_of(values.begin(), values.end(),
                      [&](const Value& known) { return comparer_.equal(known, value, budget_); });
 }

@@ -11,7 +11,7 @@
 #include "assay/error.h"
 #include "report/advice.h"
 #include "report/secrets.h"
-#include "support/table.h"
+#include "support/hash.h"
 
 namespace assay::report {
 
@@ -31,18 +31,12 @@ struct Beyond {
 std::string_view applicator_of(const schema::Graph& graph, const Frame& frame);
 
 inline bool is_reference(const Keyword& keyword) {
-  return keyword.op == schema::Op::ref || keyword.op == schema::Op::dynamic_ref;
+  return keyword.op == Op::ref || keyword.op == Op::dynamic_ref;
 }
 
 // Adds a step to a JSON Pointer.
-void append_step(std::string& pointer, const walk::Step& step);
+void append_step(std::string& pointer, const walk::Step& step, const Secrets& secrets);
 std::string instance_location(const Frame& last);
-
-struct AddressHash {
-  std::size_t operator()(const std::pair<const void*, std::uint64_t>& key) const {
-    return reinterpret_cast<std::uintptr_t>(key.first) + (key.second << 32 | key.second >> 32);
-  }
-};
 
 // It keeps what it has spelt out of the schema from one document to the next.
 class Facts {
@@ -54,6 +48,8 @@ class Facts {
         advisor_(advisor),
         secrets_(secrets),
         custom_messages_(messages) {}
+
+  const Secrets& secrets() const { return secrets_; }
 
   // Between documents, forgets the schema if that has come to take too much memory.
   void trim();
@@ -100,9 +96,9 @@ class Facts {
   Advisor& advisor_;
   const Secrets& secrets_;
   const KeywordMessages& custom_messages_;
-  Table<Key, Shared, AddressHash> expected_;
+  Table<Key, Shared> expected_;
   Table<NodeId, std::string> locations_;
-  Table<Key, Place, AddressHash> places_;
+  Table<Key, Place> places_;
   Table<const void*, std::string> texts_;
   std::size_t bytes_ = 0;
 };

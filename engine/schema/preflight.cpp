@@ -1,4 +1,6 @@
-#include "schema/preflight.h"
+// The rules for the value of each keyword. A schema that breaks one is unusable, because any guess at what
+// {"minLength": "3"} means could pass documents that its author wanted rejected.
+#include "schema/keywords.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +8,6 @@
 
 #include "format/formats.h"
 #include "json/number.h"
-#include "support/characters.h"
 #include "support/text.h"
 #include "support/uri.h"
 
@@ -176,11 +177,6 @@ bool is_schema(Value value, Dialect draft) {
 bool is_count(Value value) {
   return value.type() == Type::number && std::is_gteq(sign_of(value)) &&
          json::is_integer(json::number_of(value));
-}
-
-bool has_true(Value object, std::string_view name) {
-  const std::optional<Value> value = object.find(name);
-  return value && value->type() == Type::boolean && value->boolean();
 }
 
 json::Kinds kinds_named(std::string_view name, Dialect draft) {

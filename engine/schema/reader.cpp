@@ -1,12 +1,20 @@
-#include "schema/reader.h"
+// Reads a document into nodes, one for each subschema, and checks each keyword on the way.
+//
+//   {"$id": "urn:a", "items": {"$ref": "#"}}
+//
+// gives the resource "urn:a", a node with the keyword `items`, a child node with the step "/items", and a
+// link for the linker to resolve. This file finds the subschemas and their identifiers, and meaning.cpp
+// translates the keywords.
+#include "schema/compilation.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <stdexcept>
 
-#include "schema/openapi.h"
-#include "schema/preflight.h"
+#include "openapi/openapi.h"
+#include "schema/keywords.h"
 #include "support/uri.h"
 
 namespace assay::schema {
@@ -164,19 +172,20 @@ void read_description(const Subschema& description) {
   const bool is_3_0 = description.grammar.is_openapi_3_0();
   state.is_whole_description |= wants_all;
   if (is_3_0 && !wants_all) return;
-  for_each_schema_object(description.value, state.budget, [&](Value value, std::string_view pointer) {
-    if (!wants_all && !has_identifiers(value, state.budget)) return;
-    const NodeId node = state.add_node(value, description.node, pointer);
-    if (!is_schema(value, description.grammar.draft))
-      return state.report({node}, "a Schema Object must be a schema, not " + excerpt(value));
-    // Here `$schema` counts even without an `$id`.
-    const Head head(value);
-    MetaSchema meta{description.grammar};
-    if (head.meta_schema && head.id.empty() && !is_3_0)
-      meta = state.registry.meta_schema(*head.meta_schema, *state.origin_of(node).source);
-    if (meta.problem) state.report({node, head.declarer}, *meta.problem);
-    read({state, node, value, meta.grammar});
-  });
+  openapi::for_each_schema_object(
+      description.value, state.budget, [&](Value value, std::string_view pointer) {
+        if (!wants_all && !openapi::has_identifiers(value, state.budget)) return;
+        const NodeId node = state.add_node(value, description.node, pointer);
+        if (!is_schema(value, description.grammar.draft))
+          return state.report({node}, "a Schema Object must be a schema, not " + excerpt(value));
+        // Here `$schema` counts even without an `$id`.
+        const Head head(value);
+        MetaSchema meta{description.grammar};
+        if (head.meta_schema && head.id.empty() && !is_3_0)
+          meta = state.registry.meta_schema(*head.meta_schema, *state.origin_of(node).source);
+        if (meta.problem) state.report({node, head.declarer}, *meta.problem);
+        read({state, node, value, meta.grammar});
+      });
 }
 
 // `schema.grammar` is that of the schema around it.
@@ -195,7 +204,7 @@ void read(Subschema schema) {
     state.keywords.push_back({.op = Op::never, .value = schema.value});
   }
   if (state.is_whole_description && schema.grammar.is_openapi_3_0() && !head.has_ref)
-    check_openapi_3_0(state, schema.node);
+    openapi::check_3_0(schema.value, std::bind_front(&Subschema::report, &schema));
 
   const std::span<Keyword> keywords = take(state, state.keywords, first_keyword);
   const auto comes_first = [](const Keyword& keyword) { return !is_unevaluated(keyword.op); };

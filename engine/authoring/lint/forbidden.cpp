@@ -11,7 +11,7 @@
 #include <unordered_set>
 
 #include "authoring/lint/linter.h"
-#include "schema/preflight.h"
+#include "schema/keywords.h"
 #include "walk/walk.h"
 
 namespace assay::linting {

@@ -10,8 +10,6 @@
 #include "format/formats.h"
 #include "report/spelling.h"
 #include "schema/keywords.h"
-#include "schema/preflight.h"
-#include "support/characters.h"
 #include "support/text.h"
 
 namespace assay::linting {
@@ -173,7 +171,7 @@ class IgnoredConstraints : public RuleGroup {
   }
 
   bool is_nullable_in_vain(NodeId node) {
-    return schema::has_true(linter_.at(node).value, "nullable") &&
+    return json::has_true(linter_.at(node).value, "nullable") &&
            linter_.analysis.summary(node).truth.fails(json::bit(json::Kind::null));
   }
 

@@ -12,7 +12,7 @@
 #include "authoring/lint/linter.h"
 #include "json/number.h"
 #include "json/tape.h"
-#include "schema/preflight.h"
+#include "schema/keywords.h"
 
 namespace assay::linting {
 namespace {

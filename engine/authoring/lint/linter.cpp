@@ -11,7 +11,7 @@
 #include "assay/json.h"
 #include "authoring/allowance.h"
 #include "json/tape.h"
-#include "schema/preflight.h"
+#include "schema/keywords.h"
 
 namespace assay {
 

@@ -133,7 +133,7 @@ class Linter {
   std::vector<bool> is_reached_;
   Addresses targets_;
   schema::NodeMemo<json::Kinds> declared_kinds_;
-  std::unordered_map<NodeId, std::unordered_map<std::string_view, Value, TextHash>>
+  std::unordered_map<NodeId, std::unordered_map<std::string_view, Value, KeyHash>>
       members_;                                 // of large nodes
   std::unique_ptr<report::Reporter> reporter_;  // made when it is first needed
 

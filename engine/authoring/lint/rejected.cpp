@@ -4,7 +4,7 @@
 
 #include "authoring/lint/linter.h"
 #include "authoring/lint/verdicts.h"
-#include "schema/preflight.h"
+#include "schema/keywords.h"
 
 namespace assay::linting {
 namespace {

@@ -46,8 +46,8 @@ class Verdicts : private walk::Observer {
   bool met_dynamic_ref_ = false;
   std::unordered_map<const Keyword*, Index> indexes_;
 
-  std::unordered_map<std::string, std::size_t, TextHash> value_numbers_;  // by JSON text
-  std::optional<std::size_t> repeated_value_;                             // the number of the one in hand
+  std::unordered_map<std::string, std::size_t, KeyHash> value_numbers_;  // by JSON text
+  std::optional<std::size_t> repeated_value_;                            // the number of the one in hand
   std::map<std::pair<NodeId, std::size_t>, bool> known_;
 };
 

@@ -7,10 +7,10 @@
 
 #include "assay/json.h"
 #include "cli/outputs/printer.h"
-#include "json/writer.h"
+#include "json/equality.h"
 #include "kit/display.h"
 #include "schema/compilation.h"
-#include "schema/preflight.h"
+#include "schema/keywords.h"
 
 namespace assay::cli {
 namespace {
