@@ -1,4 +1,5 @@
-// The functions that run the plain shapes of rule, from single values up to the loops over members.
+// The function for each shape of rule: those for single values, then tests, then the loops over items and
+// members, and last the compound rules, which need marks or the memo.
 //
 //   {"id": 7, "tags": ["a", "b"]}
 //
@@ -6,7 +7,7 @@
 //                      finds "tags"; its rule for arrays is `typed_array`, whose loop is inlined here
 //                      then checks that the required flags were seen
 //
-// This is where nearly all the time goes, so what is inlined and what is not has been measured.
+// The loops are where nearly all the time goes, so what is inlined and what is not has been measured.
 #include "plan/run.h"
 
 #include "support/text.h"
@@ -18,6 +19,39 @@ namespace {
 template <class Struct, bool (*function)(Runner&, const Struct&, TapeView)>
 [[gnu::noinline]] bool call(Runner& runner, const Rule& rule, TapeView value, Marks) {
   return function(runner, static_cast<const Struct&>(rule), value);
+}
+
+// Repeated names
+
+// The address of the member's value, or null. Throws if there are two.
+[[gnu::always_inline]] inline const void* find_tag(const Name& name, TapeView object) {
+  const void* found = nullptr;
+  for (auto member = object.members(); member.more(); member.next()) {
+    if (!name.is(member.key())) continue;
+    if (found != nullptr) throw RepeatedName{};
+    found = member.value().address();
+  }
+  return found;
+}
+
+// A member that fails makes its object fail for every reader, unless another member has its name.
+[[gnu::noinline]] bool fail_at(std::string_view name, TapeView object) {
+  find_tag(Name(name), object);
+  return false;
+}
+
+[[gnu::noinline]] void refuse_repeats_within(Runner& runner, TapeView value) {
+  if (runner.comparer.find_repeated_name_within(value, runner.budget)) throw RepeatedName{};
+}
+
+// Constants
+
+// A value that equals a constant has no more members than it, and so no repeats.
+[[gnu::noinline]] std::uint32_t find_value(Runner& runner, const ValueSet& values, TapeView value) {
+  if ((value.kind_bit() & json::number_kinds) != 0) return values.find(value.number(), runner.budget);
+  const std::uint32_t number = values.find(value, runner.comparer, runner.budget);
+  if (number == ValueSet::missing) refuse_repeats_within(runner, value);
+  return number;
 }
 
 bool run_constant(Runner&, const Rule& rule, TapeView, Marks) { return rule.shape == Shape::accept; }
@@ -104,6 +138,43 @@ bool run_string_pattern(Runner& runner, const StringRule& rule, TapeView value) 
   const std::string_view text = value.string();
   return text.size() <= 4 * text_bytes_per_step ? rule.built_in_format(text)
                                                 : run_string(runner, rule, value);
+}
+
+// Tests
+
+[[gnu::noinline]] bool passes_custom_test(Runner& runner, const Test& test, TapeView value) {
+  runner.budget.spend();
+  refuse_repeats_within(runner, value);
+  return (*test.custom)(value);
+}
+
+[[gnu::noinline]] bool has_string_member(Runner& runner, const schema::Edge& edge, TapeView object) {
+  runner.budget.spend(object.rough_size() / 2);
+  const void* member = find_tag(Name(edge.name), object);
+  return member != nullptr && object.at(member).kind() == Kind::string &&
+         object.at(member).string() == edge.second_name;
+}
+
+template <class Passes>
+[[gnu::always_inline]] inline bool passes_test(Runner& runner, const Test& test, TapeView value,
+                                               Passes passes) {
+  if (test.operands.empty()) return passes_custom_test(runner, test, value);
+  runner.budget.spend(test.operands.size());
+  if (test.op == Op::property_dependencies && !has_string_member(runner, *test.edge, value)) return true;
+  return test.combines(passes);
+}
+
+// For a rule with no marks to make and no flags beyond the word.
+[[gnu::noinline]] bool passes_tests(Runner& runner, const Rule& rule, TapeView value, std::uint64_t seen) {
+  const auto passes = [=, &runner](const Operand& operand) {
+    if (!operand.admits(seen)) return false;
+    return operand.rule == &accept || ((seen | always_seen) & operand.run_bits) == 0 ||
+           runner.run(*operand.rule, value);
+  };
+  for (const Test& test : rule.tests) {
+    if (!passes_test(runner, test, value, passes)) return false;
+  }
+  return true;
 }
 
 // One child of a loop. The commonest shapes are picked by a branch, and not through the table of functions.
@@ -262,17 +333,6 @@ template <bool has_prefix>
 
 // Objects
 
-// The address of the member's value, or null. Throws if there are two.
-[[gnu::always_inline]] inline const void* find_tag(const Name& name, TapeView object) {
-  const void* found = nullptr;
-  for (auto member = object.members(); member.more(); member.next()) {
-    if (!name.is(member.key())) continue;
-    if (found != nullptr) throw RepeatedName{};
-    found = member.value().address();
-  }
-  return found;
-}
-
 // The end of every loop over members.
 [[gnu::always_inline]] inline bool passes_seen(Runner& runner, const ObjectRule& rule, TapeView object,
                                                std::uint64_t seen) {
@@ -385,57 +445,106 @@ bool run_dispatch(Runner& runner, const Rule& rule, TapeView object, Marks marks
   return runner.run(*dispatch.cases[find_value(runner, *dispatch.values, tag)], object, marks);
 }
 
-constexpr RunFunction function_for(Shape shape) {
-  switch (shape) {
-    case Shape::accept:
-    case Shape::reject: return run_constant;
-    case Shape::tests: return run_tests;
-    case Shape::scalar: return run_scalar;
-    case Shape::value_set: return run_value_set;
-    case Shape::number: return call<NumberRule, run_number>;
-    case Shape::number_range: return call<NumberRule, run_number_range>;
-    case Shape::string: return call<StringRule, run_string>;
-    case Shape::string_set: return call<StringRule, run_string_set>;
-    case Shape::string_length: return call<StringRule, run_string_length>;
-    case Shape::string_pattern: return call<StringRule, run_string_pattern>;
-    case Shape::string_format: return call<StringRule, run_string_format>;
-    case Shape::array: return run_array;
-    case Shape::plain_array: return call<ArrayRule, run_plain_array>;
-    case Shape::uniform_array: return call<ArrayRule, run_uniform_array>;
-    case Shape::typed_array: return call<ArrayRule, run_typed_array<false>>;
-    case Shape::typed_tuple: return call<ArrayRule, run_typed_array<true>>;
-    case Shape::object: return run_object;
-    case Shape::checked_object: return run_checked_object;
-    case Shape::plain_object: return call<ObjectRule, run_plain_object>;
-    case Shape::typed_object: return call<ObjectRule, run_typed_object>;
-    case Shape::sparse_object: return call<ObjectRule, run_sparse_object>;
-    case Shape::uniform_object: return call<ObjectRule, run_uniform_object>;
-    case Shape::presence: return run_presence;
-    case Shape::dispatch: return run_dispatch;
+// Compound rules, which can apply several others to one value.
+//
+//   {"anyOf": [A, B], "unevaluatedProperties": false}        where no tag tells A from B
+//
+//   run_container   pushes a bit set, and loops over the members
+//                   runs A and B, each into a set of its own, which is added to the first if it passes
+//                   applies `false` to each member that is still not marked
+
+// A lone negation is too little work to be worth the general loop.
+inline bool run_tests(Runner& runner, const Rule& rule, TapeView value, Marks) {
+  if (rule.tests.size() != 1 || rule.tests[0].op != Op::negation) return passes_tests(runner, rule, value, 0);
+  runner.budget.spend();
+  return !runner.run(*rule.tests[0].operands[0].rule, value);
+}
+
+inline bool run_scalar(Runner& runner, const Rule& rule, TapeView value, Marks) {
+  const bool passed = value.kind() == Kind::string
+                          ? run_string(runner, static_cast<const StringRule&>(rule), value)
+                          : run_number(runner, static_cast<const NumberRule&>(rule), value);
+  return passed && passes_tests(runner, rule, value, 0);
+}
+
+// The flags of the names that a loop has seen.
+struct Seen {
+  std::uint64_t bits = 0;
+  BitSets::Set all = {};  // only if the word is too small
+};
+
+// What an operand marks counts only if it passes.
+[[gnu::noinline]] bool passes_marking_operand(Runner& runner, const Operand& operand, TapeView value,
+                                              Marks marks, Seen seen) {
+  for (const std::uint32_t flag : operand.further_flags) {
+    if (!runner.sets.has(seen.all, flag)) return false;
   }
-  return nullptr;
+  const Marks own = runner.sets.push(64 * std::size_t{marks.words});
+  const bool passed = runner.run(*operand.rule, value, own);
+  if (passed) runner.sets.add_from(marks, runner.sets.words(own));
+  runner.sets.pop(own);
+  return passed;
 }
 
-}  // namespace
-
-constinit const std::array<RunFunction, shape_count> run_functions = [] {
-  std::array<RunFunction, shape_count> table{};
-  for (std::size_t shape = 0; shape < shape_count; ++shape)
-    table[shape] = function_for(static_cast<Shape>(shape));
-  return table;
-}();
-
-[[gnu::noinline]] const void* find_member(std::string_view name, TapeView object) {
-  return find_tag(Name(name), object);
+[[gnu::noinline]] bool passes_marking_tests(Runner& runner, const Rule& rule, TapeView value, Marks marks,
+                                            Seen seen) {
+  for (const Test& test : rule.tests) {
+    const auto passes = [&](const Operand& operand) {
+      return operand.admits(seen.bits) &&
+             passes_marking_operand(runner, operand, value, test.marks ? marks : Marks(), seen);
+    };
+    if (!passes_test(runner, test, value, passes)) return false;
+  }
+  return true;
 }
 
-// A member that fails makes its object fail for every reader, unless another member has its name.
-[[gnu::noinline]] bool fail_at(std::string_view name, TapeView object) {
-  find_member(name, object);
-  return false;
+bool passes_contains(Runner& runner, const ArrayRule::Contains& contains, TapeView array, Marks marks) {
+  const bool can_stop = !contains.child.marks && contains.matches.max == UINT64_MAX;
+  const std::uint64_t enough = can_stop ? contains.matches.min : UINT64_MAX;
+  std::uint64_t matches = 0;
+  std::size_t index = 0;
+  runner.budget.spend(1 + array.rough_size());
+  for (auto item = array.items(); item.more() && matches < enough; item.next(), ++index) {
+    // Many items may fail here, so a kind that cannot pass is not worth a call.
+    if (!contains.child.may_accept(item.value().kind_bit()) || !runner.accepts(contains.child, item.value()))
+      continue;
+    ++matches;
+    if (contains.child.marks) runner.sets.add(marks, index);
+  }
+  return contains.matches.holds(matches);
 }
 
-bool passes_names(Runner& runner, const Child& child, TapeView object) {
+// All but `unevaluatedItems`.
+inline bool passes_keywords(Runner& runner, const ArrayRule& rule, TapeView array, Marks marks) {
+  if (!run_plain_array(runner, rule, array)) return false;
+  const std::size_t prefix = std::min(rule.prefix.size(), array.rough_size());
+  for (std::size_t i = 0; i < prefix && rule.prefix[i].marks; ++i) runner.sets.add(marks, i);
+  for (const ArrayRule::Contains& contains : rule.contains) {
+    if (!passes_contains(runner, contains, array, marks)) return false;
+  }
+  return rule.tests.empty() || passes_marking_tests(runner, rule, array, marks, {});
+}
+
+[[gnu::noinline]] bool passes_unevaluated(Runner& runner, const ArrayRule& rule, TapeView array,
+                                          Marks marks) {
+  std::size_t index = 0;
+  for (auto item = array.items(); item.more(); item.next(), ++index) {
+    if (!runner.sets.has(marks, index) && !runner.accepts(rule.unevaluated, item.value())) return false;
+  }
+  return true;
+}
+
+// The object has a member too many or too few only if that is so without its repeats.
+bool has_allowed_size(Runner& runner, const ObjectRule& rule, TapeView object) {
+  const std::size_t size = object.size();
+  if (size != object.rough_size()) runner.budget.spend(size / 4);  // millions had to be counted
+  if (size < rule.size.min) return false;
+  const bool count_matters = size > rule.size.max || rule.size.min > 1;
+  if (count_matters && runner.comparer.find_repeated_name(object, runner.budget)) throw RepeatedName{};
+  return size <= rule.size.max;
+}
+
+[[gnu::noinline]] bool passes_names(Runner& runner, const Child& child, TapeView object) {
   runner.budget.spend(object.rough_size());
   const RuleRef rule(child.rule(Kind::string));
   for (auto member = object.members(); member.more(); member.next()) {
@@ -444,8 +553,22 @@ bool passes_names(Runner& runner, const Child& child, TapeView object) {
   return true;
 }
 
+inline bool passes_size_and_names(Runner& runner, const ObjectRule& rule, TapeView object) {
+  return (rule.size.is_unbounded() || has_allowed_size(runner, rule, object)) &&
+         (rule.each_name.is_trivial() || passes_names(runner, rule.each_name, object));
+}
+
+inline bool run_checked_object(Runner& runner, const Rule& any_rule, TapeView object, Marks) {
+  const auto& rule = static_cast<const ObjectRule&>(any_rule);
+  if (!passes_size_and_names(runner, rule, object)) return false;
+  if (rule.loop != Shape::tests)
+    return run_functions[static_cast<std::size_t>(rule.loop)](runner, rule, object, {});
+  return rule.tests.empty() || passes_tests(runner, rule, object, 0);
+}
+
 // The loop over members where there are marks to make, or more flags than fit the word.
-bool passes_marking_loop(Runner& runner, const ObjectRule& rule, TapeView object, Marks marks) {
+[[gnu::noinline]] bool passes_marking_loop(Runner& runner, const ObjectRule& rule, TapeView object,
+                                           Marks marks) {
   BitSets& sets = runner.sets;
   const bool is_wide = rule.flag_count > word_flags;
   runner.budget.spend(1 + object.rough_size() + rule.flag_count / 256);
@@ -465,6 +588,118 @@ bool passes_marking_loop(Runner& runner, const ObjectRule& rule, TapeView object
       (rule.tests.empty() || passes_marking_tests(runner, rule, object, marks, seen));
   sets.pop(seen.all);
   return passed;
+}
+
+// All but `unevaluatedProperties`.
+inline bool passes_keywords(Runner& runner, const ObjectRule& rule, TapeView object, Marks marks) {
+  if (rule.marking == Marking::none && rule.flag_count <= word_flags)
+    return run_checked_object(runner, rule, object, {});
+  return passes_size_and_names(runner, rule, object) && passes_marking_loop(runner, rule, object, marks);
+}
+
+[[gnu::noinline]] bool passes_unevaluated(Runner& runner, const ObjectRule& rule, TapeView object,
+                                          Marks marks) {
+  std::size_t index = 0;
+  for (auto member = object.members(); member.more(); member.next(), ++index) {
+    if (!runner.sets.has(marks, index) && !runner.accepts(rule.unevaluated, member.value()))
+      return fail_at(member.name(), object);
+  }
+  return true;
+}
+
+// For an ArrayRule or an ObjectRule.
+template <class Struct>
+inline bool run_container(Runner& runner, const Rule& any_rule, TapeView value, Marks callers_marks) {
+  const auto& rule = static_cast<const Struct&>(any_rule);
+  if (rule.marks_all) runner.sets.add_all(callers_marks);
+  const bool for_itself = rule.marking == Marking::for_itself;
+  const Marks marks = for_itself ? runner.sets.push(value.size()) : callers_marks;
+  bool passed = passes_keywords(runner, rule, value, marks);
+  if (for_itself) {
+    passed = passed &&
+             (runner.sets.has_first(marks, value.size()) || passes_unevaluated(runner, rule, value, marks));
+    runner.sets.pop(marks);
+  }
+  return passed;
+}
+
+// The memo. Only compound rules can multiply work, as when two operands both descend into the same member of
+// a recursive schema. Once the steps taken have outgrown the input, their results are remembered.
+
+bool marks_for_caller(const Rule& rule) {
+  if (rule.shape != Shape::array && rule.shape != Shape::object) return false;
+  const auto& container = static_cast<const ContainerRule&>(rule);
+  return container.marks_all || container.marking == Marking::for_caller;
+}
+
+// Cheap results are not kept, which holds the memo to a fraction of the work done.
+[[gnu::noinline]] bool run_memoised(Runner& runner, const Rule& rule, TapeView value, Marks marks,
+                                    RunFunction function) {
+  constexpr std::uint64_t worth_keeping = 64;
+  BitSets& sets = runner.sets;
+  Memo& memo = runner.memo;
+  // A rule is always given marks or never, so that what the memo keeps suits every caller.
+  if (!marks_for_caller(rule)) marks = {};
+  runner.budget.spend(1 + marks.words / 4);
+  if (const Memo::Result* known = memo.results.find({&rule, value.address()})) {
+    sets.add_from(marks, memo.marks.data() + known->marks);
+    return known->passed;
+  }
+  const std::uint64_t before = runner.budget.spent();
+  const Marks own = sets.push(64 * std::size_t{marks.words});
+  const bool passed = function(runner, rule, value, own);
+  if (runner.budget.spent() - before >= worth_keeping) {
+    memo.results[{&rule, value.address()}] = {passed, memo.marks.size()};
+    memo.marks.insert(memo.marks.end(), sets.words(own), sets.words(own) + own.words);
+  }
+  sets.add_from(marks, sets.words(own));
+  sets.pop(own);
+  return passed;
+}
+
+template <RunFunction function>
+bool with_memo(Runner& runner, const Rule& rule, TapeView value, Marks marks) {
+  if (runner.budget.laborious()) [[unlikely]] {
+    return run_memoised(runner, rule, value, marks, function);
+  }
+  return function(runner, rule, value, marks);
+}
+
+}  // namespace
+
+// In the order of the enum.
+constinit const std::array<RunFunction, shape_count> run_functions = std::to_array<RunFunction>({
+    run_constant,  // accept
+    run_constant,  // reject
+    with_memo<run_tests>,
+    with_memo<run_scalar>,
+    run_value_set,
+    call<NumberRule, run_number>,
+    call<NumberRule, run_number_range>,
+    call<StringRule, run_string>,
+    call<StringRule, run_string_set>,
+    call<StringRule, run_string_length>,
+    call<StringRule, run_string_pattern>,
+    call<StringRule, run_string_format>,
+    with_memo<run_container<ArrayRule>>,
+    call<ArrayRule, run_plain_array>,
+    call<ArrayRule, run_uniform_array>,
+    call<ArrayRule, run_typed_array<false>>,
+    call<ArrayRule, run_typed_array<true>>,
+    with_memo<run_container<ObjectRule>>,
+    with_memo<run_checked_object>,
+    call<ObjectRule, run_plain_object>,
+    call<ObjectRule, run_typed_object>,
+    call<ObjectRule, run_sparse_object>,
+    call<ObjectRule, run_uniform_object>,
+    run_presence,
+    run_dispatch,
+});
+
+void Runner::forget() {
+  memo.results.clear();
+  memo.marks.clear();
+  sets.pop({});
 }
 
 }  // namespace assay::plan

@@ -1,6 +1,4 @@
 // Runs a plan on a document. Each shape of rule has one function, and a rule calls those of its children.
-// run.cpp has the loops that most documents spend their time in. run_compound.cpp has what is needed where
-// several rules apply to one value: tests, marks and the memo.
 //
 // Repeated names cost nothing until they matter. A rule is applied to every member with a name, so if it
 // passes, it passes whichever one a reader keeps. Only where a member makes it fail, picks a case, or is
@@ -131,35 +129,5 @@ struct Runner {
   Memo memo;
   json::Comparer comparer;
 };
-
-// What the two files need of each other.
-
-// The flags of the names that a loop has seen.
-struct Seen {
-  std::uint64_t bits = 0;
-  BitSets::Set all = {};  // only if the word is too small
-};
-
-// Runs a rule as if it had a simpler shape, and so checks only that much of it.
-inline bool run_as(Shape shape, Runner& runner, const Rule& rule, TapeView value) {
-  return run_functions[static_cast<std::size_t>(shape)](runner, rule, value, {});
-}
-
-// In run.cpp.
-bool passes_names(Runner& runner, const Child& child, TapeView object);
-bool passes_marking_loop(Runner& runner, const ObjectRule& rule, TapeView object, Marks marks);
-bool fail_at(std::string_view name, TapeView object);
-const void* find_member(std::string_view name, TapeView object);
-
-// In run_compound.cpp.
-bool run_tests(Runner& runner, const Rule& rule, TapeView value, Marks marks);
-bool run_scalar(Runner& runner, const Rule& rule, TapeView value, Marks marks);
-bool run_array(Runner& runner, const Rule& rule, TapeView array, Marks marks);
-bool run_object(Runner& runner, const Rule& rule, TapeView object, Marks marks);
-bool run_checked_object(Runner& runner, const Rule& rule, TapeView object, Marks marks);
-bool passes_tests(Runner& runner, const Rule& rule, TapeView value, std::uint64_t seen);
-bool passes_marking_tests(Runner& runner, const Rule& rule, TapeView value, Marks marks, Seen seen);
-std::uint32_t find_value(Runner& runner, const ValueSet& values, TapeView value);
-void refuse_repeats_within(Runner& runner, TapeView value);
 
 }  // namespace assay::plan
