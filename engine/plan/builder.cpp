@@ -1,37 +1,39 @@
 #include "plan/builder.h"
 
 #include <algorithm>
-#include <set>
+#include <array>
 
 #include "plan/specialise.h"
 
 namespace assay::plan {
 namespace {
 
-std::size_t schema_size(std::span<const schema::Node> nodes) {
-  std::size_t size = 0;
-  for (const schema::Node& node : nodes) size += size_of(node);
-  return size;
+// Lowering passes over an assertion that it does not know, so a schema that has one must get no plan.
+bool can_lower(const Keyword& keyword) {
+  static constexpr std::array known = {
+      Op::never,          Op::type,       Op::constant,
+      Op::enumeration,    Op::required,   Op::dependent_required,
+      Op::multiple_of,    Op::min_length, Op::max_length,
+      Op::min_items,      Op::max_items,  Op::min_properties,
+      Op::max_properties, Op::pattern,    Op::format,
+      Op::unique_items,   Op::custom,
+  };
+  const Op op = keyword.op;
+  return !is_assertion(op) || is_bound(op) || std::ranges::find(known, op) != known.end();
 }
 
-// A node with one copy means the same on every path to it.
-std::span<const Child> of_originals(std::span<const Child> stand_ins, const Specialised& copies,
-                                    Arena& arena) {
-  const auto originals = arena.array<Child>(copies.only_copy.size(), rejecting_child);
-  for (std::size_t node = 0; node < originals.size(); ++node) {
-    if (copies.only_copy[node] != no_node) originals[node] = stand_ins[copies.only_copy[node]];
+// A node with one copy means the same on every path to it. One with several gets no stand-in.
+std::span<const Child> of_originals(Plan& plan, const Ids& originals, std::size_t node_count) {
+  const auto stand_ins = plan.arena.array<Child>(node_count, rejecting_child);
+  std::vector<std::size_t> copies(node_count);
+  for (const NodeId original : originals) ++copies[original];
+  for (std::size_t copy = 0; copy < originals.size(); ++copy) {
+    if (copies[originals[copy]] == 1) stand_ins[originals[copy]] = plan.stand_ins[copy];
   }
-  return originals;
+  return stand_ins;
 }
 
 }  // namespace
-
-Builder::Builder(std::span<const schema::Node> nodes, Arena& arena, Fuel& fuel)
-    : arena(arena),
-      fuel(fuel),
-      analysis(nodes, fuel.budget()),
-      single_children_(nodes.size()),
-      stand_ins_(arena.array<Child>(nodes.size(), rejecting_child)) {}
 
 void Builder::build(NodeId entry, Plan& plan) {
   plan.entry = child_for(entry);
@@ -53,10 +55,10 @@ void Builder::build(NodeId entry, Plan& plan) {
 Child Builder::child_for(std::span<const NodeId> schemas) {
   set_.clear();
   for (const NodeId schema : schemas) {
-    if (judge_.summary(schema).truth.sure == json::all_kinds) {
+    if (judge.summary(schema).truth.sure == json::all_kinds) {
       stand_ins_[schema] = {};
     } else {
-      set_.push_back(judge_.summary(schema).target);
+      set_.push_back(judge.summary(schema).target);
     }
   }
   if (set_.empty()) return {};
@@ -77,7 +79,7 @@ Child Builder::child_for(std::span<const NodeId> schemas) {
 
 Child Builder::new_child(std::span<const NodeId> schemas) {
   Truth truth;
-  for (const NodeId schema : schemas) truth = truth & judge_.summary(schema).truth;
+  for (const NodeId schema : schemas) truth = truth & judge.summary(schema).truth;
   if (truth.may == truth.sure) return {&rejecting_rules, truth.sure};
   RulesByKind* rules = arena.keep(rejecting_rules);
   const auto unsettled = static_cast<Kinds>(truth.may & ~truth.sure);
@@ -94,86 +96,29 @@ void Builder::finish(Unfinished unfinished) {
 
 const Rule* Builder::operand_rule(NodeId schema, Kind kind, bool tracked) {
   if (schema == no_node) return &accept;
-  schema = judge_.summary(schema).target;
-  tracked = tracked && (judge_.summary(schema).marks & bit(kind)) != 0;
+  schema = judge.summary(schema).target;
+  tracked = tracked && (judge.summary(schema).marks & bit(kind)) != 0;
   const std::uint64_t key = std::uint64_t{schema} << 16 | std::uint64_t{bit(kind)} << 1 | (tracked ? 1 : 0);
   if (const Rule* const* known = operand_rules_.find(key)) return *known;
   const Rule* rule = rule_for({{&schema, 1}, kind, tracked});
   return operand_rules_[key] = rule;
 }
 
-Conjunction Builder::fuse(const Goal& goal) {
-  judge_.assume(goal.facts);
-  return fuser_.fuse(goal.op, goal.roots, goal.kind, goal.tracked);
-}
-
-// The conjunction is the goal, fused.
 const Rule* Builder::decide(Goal& goal, Conjunction conjunction, std::size_t room) {
   if (conjunction.impossible) return &reject;
   const bool may_have_tag = goal.kind == Kind::object && !conjunction.clauses.empty();
   if (may_have_tag && room > 0 && fuel.fusing()) {
-    if (const Rule* rule = dispatch(goal, conjunction, room)) return rule;
+    if (const Rule* rule = dispatch(*this, goal, conjunction, room)) return rule;
   }
-  judge_.assume(goal.facts);
+  judge.assume(goal.facts);
   Recipe recipe = fuser_.to_recipe(std::move(conjunction));
-  if (may_have_tag) index_clauses(goal, recipe);
-  return rule_from(std::move(recipe));
-}
+  if (may_have_tag) index_clauses(*this, goal, recipe);
 
-// Null if no tag decides anything. A tag's value comes before another's presence, unless only that decides
-// all.
-const Rule* Builder::dispatch(Goal& goal, const Conjunction& conjunction, std::size_t room) {
-  judge_.assume(goal.facts);
-  const std::vector<std::string_view> names = tags_by_constants(judge_, conjunction.clauses);
-  Split best = names.empty() ? Split() : split(goal, conjunction, names[0]);
-  if (!best.is_useful || !best.is_complete) {
-    judge_.assume(goal.facts);
-    const std::optional<std::string_view> name = tag_by_presence(judge_, conjunction);
-    Split other = name ? split(goal, conjunction, *name) : Split();
-    if (other.is_useful && (other.is_complete || !best.is_useful)) best = std::move(other);
-  }
-  if (!best.is_useful) return nullptr;
-
-  std::vector<const Rule*> rules;
-  for (auto& [left, undecided] : best.cases) {
-    goal.facts.push_back(&best.tag->facts[rules.size()]);
-    rules.push_back(decide(goal, std::move(left), undecided > 0 ? room / best.cases.size() : room));
-    goal.facts.pop_back();
-  }
-  return lower_dispatch(*this, *best.tag, rules);
-}
-
-Builder::Split Builder::split(Goal& goal, const Conjunction& conjunction, std::string_view name) {
-  Tag& tag = goal.tags[name];
-  if (tag.values == nullptr) tag = describe_tag(judge_, goal.roots, name, arena);
-  Split made{&tag};
-  // Each fact costs a look at every branch. With too many, what an index can take is left to it.
-  const auto suits_index = [](const Clause& clause) {
-    return is_union(clause.op) || (clause.op == Op::condition && clause.branches[2] == no_node);
-  };
-  if (tag.facts.size() > fuel.share() && std::ranges::any_of(conjunction.clauses, suits_index)) return made;
-
-  const std::set<Clause> before(conjunction.clauses.begin(), conjunction.clauses.end());
-  for (const Fact& fact : tag.facts) {
-    goal.facts.push_back(&fact);
-    Conjunction left = fuse(goal);
-    goal.facts.pop_back();
-    const std::size_t undecided =
-        std::ranges::count_if(left.clauses, [&](const Clause& clause) { return before.contains(clause); });
-    made.is_useful = made.is_useful || (!left.impossible && undecided < conjunction.clauses.size());
-    made.is_complete = made.is_complete && (left.impossible || undecided == 0);
-    made.cases.push_back({std::move(left), undecided});
-  }
-  return made;
-}
-
-const Rule* Builder::rule_from(Recipe recipe) {
   if (recipe.parts.empty() && recipe.clauses.empty()) return &accept;
   if ((bit(recipe.kind) & json::container_kinds) == 0) return lower(*this, std::move(recipe));
-  const std::vector<std::uint64_t> signature = recipe.signature();
-  if (const Rule* const* known = container_rules_.find(signature)) return *known;
-  const Rule* rule = lower(*this, std::move(recipe));
-  return container_rules_[signature] = rule;
+  if (const auto known = container_rules_.find(recipe); known != container_rules_.end()) return known->second;
+  const Rule* rule = lower(*this, recipe);
+  return container_rules_[std::move(recipe)] = rule;
 }
 
 std::unique_ptr<const Plan> build_plan(const schema::Graph& graph, std::size_t fusing, Budget& budget) {
@@ -183,9 +128,14 @@ std::unique_ptr<const Plan> build_plan(const schema::Graph& graph, std::size_t f
     const bool is_dynamic = graph.anchor_count > 0;
     const Specialised copies = is_dynamic ? Specialiser(graph, plan->arena, budget).run() : Specialised();
     const std::vector<schema::Node>& nodes = is_dynamic ? copies.nodes : graph.nodes;
-    Fuel fuel(fusing, schema_size(nodes), budget);
+    std::size_t size = 0;
+    for (const schema::Node& node : nodes) {
+      if (!std::ranges::all_of(node.keywords, can_lower)) return nullptr;
+      size += size_of(node);
+    }
+    Fuel fuel(fusing, size, budget);
     Builder(nodes, plan->arena, fuel).build(is_dynamic ? 0 : graph.entry, *plan);
-    if (is_dynamic) plan->stand_ins = of_originals(plan->stand_ins, copies, plan->arena);
+    if (is_dynamic) plan->stand_ins = of_originals(*plan, copies.originals, graph.nodes.size());
   } catch (const Unplannable&) {
     return nullptr;
   } catch (const LimitReached&) {

@@ -10,16 +10,160 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <functional>
 #include <set>
 #include <span>
+#include <string_view>
 #include <tuple>
 #include <vector>
 
-#include "plan/truth.h"
+#include "plan/fuel.h"
+#include "plan/plan.h"
+#include "schema/analysis.h"
 
 namespace assay::plan {
+
+using schema::Edge;
+using schema::Keyword;
+using schema::no_node;
+using schema::NodeId;
+using schema::Truth;
+using Ids = std::vector<NodeId>;
+
+// What is known of one member. Its value is described by the `const` and `enum` keywords that it satisfies,
+// so that values which no keyword tells apart are one fact.
+struct Fact {
+  std::string_view name;
+  bool present = true;
+  Kinds kinds = json::all_kinds;
+  bool integral = false;
+  std::vector<const Keyword*> satisfied = {};  // in order of address; the value fails every other
+  bool is_vague = false;                       // it may fail some of those too
+};
+
+// What can be said of a subschema for an object whose tags are known. schema/analysis.h says what holds for
+// every object, and the Judge adds what follows from facts about some members.
+//
+// Given {"kind": "cat"}, the branch {"properties": {"kind": {"const": "dog"}}} fails whatever else the object
+// holds, and the condition {"properties": {"kind": {"enum": ["cat", "cow"]}}} passes.
+class Judge {
+ public:
+  Judge(schema::Analysis& analysis, Fuel& fuel) : analysis(analysis), fuel(fuel) {}
+
+  // Throws Unplannable on meeting a cycle that stays on one value.
+  const schema::Summary& summary(NodeId node) {
+    const schema::Summary& summary = analysis.summary(node);
+    if (summary.is_opaque) throw Unplannable{};
+    return summary;
+  }
+
+  // The facts must outlive their use.
+  void assume(const std::vector<const Fact*>& facts, const Fact* further = nullptr) {
+    facts_ = facts;
+    if (further != nullptr) facts_.push_back(further);
+    objects_.forget();
+  }
+  bool has_facts() const { return !facts_.empty(); }
+
+  const Fact* fact_about(std::string_view name) const {
+    for (const Fact* fact : facts_) {
+      if (fact->name == name) return fact;
+    }
+    return nullptr;
+  }
+
+  // While there are facts, only the answer for objects counts.
+  Truth truth(NodeId node) { return facts_.empty() ? summary(node).truth : of_subschema(node); }
+
+  // Of one entry of `properties`; the same for every kind.
+  Truth of_property(const Edge& property) {
+    const Fact* fact = fact_about(property.name);
+    if (fact == nullptr) return analysis.keywords(property.node).empty() ? Truth::of(true) : depends;
+    if (!fact->present) return Truth::of(true);
+    values_.forget();
+    const Truth truth = of_subschema(property.node, fact);
+    return truth.fails(fact->kinds)    ? Truth::of(false)
+           : truth.passes(fact->kinds) ? Truth::of(true)
+                                       : depends;
+  }
+
+  schema::Analysis& analysis;
+  Fuel& fuel;
+
+ private:
+  static constexpr Kinds objects = bit(Kind::object);
+  static constexpr Truth depends = Truth::depends_for(json::all_kinds);
+
+  // Of the value of the member that `member` is about, or without one, of the object itself.
+  Truth of_subschema(NodeId node, const Fact* member = nullptr) {
+    const Kinds kinds = member != nullptr ? member->kinds : objects;
+    const Truth general = summary(node).truth;
+    if (general.fails(kinds) || general.passes(kinds)) return general;
+    schema::NodeMemo<Truth>& memo = member != nullptr ? values_ : objects_;
+    if (const Truth* known = memo.find(node)) return *known;
+    fuel.look();
+    Truth truth;
+    for (const Keyword& keyword : analysis.keywords(node)) {
+      fuel.look(keyword.edges.size() / 4);
+      if (is_in_place(keyword.op)) {
+        truth = truth & combine(keyword, kinds, [&](NodeId inner) { return of_subschema(inner, member); });
+      } else {
+        truth = truth & (member != nullptr ? of_value(keyword, *member) : of_object(keyword, node));
+      }
+      if (member == nullptr && truth.fails(objects)) break;
+    }
+    memo.set(node, truth);
+    return truth;
+  }
+
+  Truth of_object(const Keyword& keyword, NodeId node) {
+    const bool closes =
+        keyword.op == Op::additional_properties && summary(keyword.edges[0].node).truth.may == 0;
+    if (closes && has_undeclared_member(node)) return Truth::of(false);
+    if (keyword.op != Op::required && keyword.op != Op::properties) return analysis.truth_of(keyword);
+    Truth truth;
+    for (const Edge& edge : keyword.edges) {
+      if (keyword.op == Op::properties) {
+        truth = truth & of_property(edge);
+      } else {
+        const Fact* fact = fact_about(edge.name);
+        truth = truth & (fact == nullptr ? depends : Truth::of(fact->present));
+      }
+      if (truth.fails(objects)) break;
+    }
+    return truth;
+  }
+
+  bool has_undeclared_member(NodeId node) {
+    const auto is_declared = [&](std::string_view name) {
+      for (const Keyword& keyword : analysis.keywords(node)) {
+        if (keyword.op != Op::properties && keyword.op != Op::pattern_properties) continue;
+        for (const Edge& edge : keyword.edges) {
+          if (edge.pattern != nullptr ? edge.pattern->matches(name, fuel.budget()) : edge.name == name)
+            return true;
+        }
+      }
+      return false;
+    };
+    return std::any_of(facts_.begin(), facts_.end(),
+                       [&](const Fact* fact) { return fact->present && !is_declared(fact->name); });
+  }
+
+  Truth of_value(const Keyword& keyword, const Fact& fact) const {
+    if (is_constant(keyword.op)) {
+      const bool is_listed =
+          std::binary_search(fact.satisfied.begin(), fact.satisfied.end(), &keyword, std::less<>());
+      return is_listed && fact.is_vague ? depends : Truth::of(is_listed);
+    }
+    if (keyword.op == Op::type && keyword.integers == json::Integers::by_value && fact.integral)
+      return {keyword.kinds, keyword.kinds};
+    return analysis.truth_of(keyword);
+  }
+
+  std::vector<const Fact*> facts_;
+  schema::NodeMemo<Truth> objects_;
+  schema::NodeMemo<Truth> values_;
+};
 
 // An in-place applicator that is not decided yet. Without fusing, every one is.
 struct Clause {
@@ -30,9 +174,8 @@ struct Clause {
   bool marks = false;
   const Rule* rule = nullptr;  // one more branch, which stands for many that were merged or indexed
 
-  bool operator<(const Clause& other) const {
-    return std::tie(op, edge, branches) < std::tie(other.op, other.edge, other.branches);
-  }
+  auto key() const { return std::tie(op, edge, marks, rule, branches); }
+  bool operator<(const Clause& other) const { return key() < other.key(); }
 };
 
 struct Conjunction {
@@ -44,14 +187,18 @@ struct Conjunction {
   std::vector<Clause> clauses = {};
 };
 
+// A subschema for the children that the own keywords of some parts leave out.
+struct Remainder {
+  NodeId schema;
+  Ids scope;  // those parts
+
+  auto key() const { return std::tie(schema, scope); }
+  bool operator<(const Remainder& other) const { return key() < other.key(); }
+};
+
 // A conjunction with `unevaluated*` worked out: all that a rule is made from.
 struct Recipe : Conjunction {
-  // An `unevaluated*` for which it does not depend on the document what is evaluated.
-  struct FixedUnevaluated {
-    NodeId schema;
-    Ids scope;  // the parts whose own keywords evaluate children for it
-  };
-  std::vector<FixedUnevaluated> fixed = {};
+  std::vector<Remainder> fixed = {};     // each `unevaluated*` for which it is known ahead what is evaluated
   std::vector<const Edge*> passed = {};  // the entries of `properties` that the facts settle, by address
   Marking marking = Marking::none;
   Ids marking_parts = {};  // in order
@@ -63,29 +210,10 @@ struct Recipe : Conjunction {
   }
 
   // Equal for recipes that make the same rule.
-  std::vector<std::uint64_t> signature() const {
-    std::vector<std::uint64_t> words;
-    words.reserve(16 + parts.size());
-    const auto add = [&](auto... parts) { (words.push_back(static_cast<std::uint64_t>(parts)), ...); };
-    const auto add_list = [&](const Ids& ids) {
-      add(ids.size());
-      words.insert(words.end(), ids.begin(), ids.end());
-    };
-    add(kind, marking, marks_all, unevaluated, clauses.size(), passed.size());
-    for (const Edge* edge : passed) add(reinterpret_cast<std::uintptr_t>(edge));
-    add_list(parts);
-    add_list(marking_parts);
-    for (const Clause& clause : clauses) {
-      add(clause.op, reinterpret_cast<std::uintptr_t>(clause.edge), clause.marks,
-          reinterpret_cast<std::uintptr_t>(clause.rule));
-      add_list(clause.branches);
-    }
-    for (const FixedUnevaluated& keyword : fixed) {
-      add(keyword.schema);
-      add_list(keyword.scope);
-    }
-    return words;
+  auto key() const {
+    return std::tie(parts, kind, clauses, fixed, passed, marking, marking_parts, marks_all, unevaluated);
   }
+  bool operator<(const Recipe& other) const { return key() < other.key(); }
 };
 
 // Works under the judge's facts.
@@ -115,7 +243,7 @@ class Fuser {
   Recipe to_recipe(Conjunction conjunction) {
     Recipe recipe{std::move(conjunction)};
     const Kind kind = recipe.kind;
-    if ((bit(kind) & json::container_kinds) == 0 || recipe.impossible) return recipe;
+    if ((bit(kind) & json::container_kinds) == 0) return recipe;
     if (judge_.has_facts()) recipe.passed = passed_properties(recipe.parts);
 
     for (const NodeId part : recipe.parts) {

@@ -11,17 +11,6 @@
 namespace assay::plan {
 namespace {
 
-// For any kind but objects, whose tests also use the names that were seen.
-std::span<const Test> make_tests(Builder& builder, const Recipe& recipe) {
-  std::vector<Test> tests = custom_tests(builder, recipe);
-  for (const Clause& clause : recipe.clauses) {
-    std::vector<Operand> operands;
-    for (const Rule* rule : operand_rules(builder, clause, recipe.kind)) operands.push_back({rule});
-    tests.push_back({clause.op, clause.marks, builder.arena.copy(operands)});
-  }
-  return builder.arena.copy(tests);
-}
-
 // Numbers
 
 bool is_small_integer(const json::Number& number) {
@@ -202,15 +191,6 @@ const Rule* lower_with(Builder& builder, Recipe recipe, const ValueSet* values) 
   return only_calls ? rule->tests[0].operands[0].rule : rule;
 }
 
-const ValueSet* make_set(Builder& builder, std::span<const Value> values) {
-  builder.fuel.make(values.size());
-  return builder.arena.keep(ValueSet(values, builder.arena, builder.comparer, builder.fuel.budget()));
-}
-
-std::uint32_t number_in(Builder& builder, const ValueSet& set, Value value) {
-  return set.find(value, builder.comparer, builder.fuel.budget());
-}
-
 // Takes from a union the branches that are sets, and gives one set: of the values in any of them, or for
 // `oneOf`, in exactly one. Null if it takes none.
 const ValueSet* take_sets(Builder& builder, Clause& clause, Kind kind) {
@@ -227,14 +207,14 @@ const ValueSet* take_sets(Builder& builder, Clause& clause, Kind kind) {
     }
   }
   if (clause.branches.size() - others.size() < 2) return nullptr;
-  const ValueSet* set = make_set(builder, listed);
+  const ValueSet* set = builder.make_set(listed);
   if (clause.op == Op::one_of && set->values().size() != listed.size() + 1) {
     // A value in two sets must fail even if one other branch passes it.
     if (!others.empty()) return nullptr;
     std::vector<std::size_t> counts(set->values().size());
-    for (const Value& value : listed) ++counts[number_in(builder, *set, value)];
-    std::erase_if(listed, [&](Value value) { return counts[number_in(builder, *set, value)] > 1; });
-    set = make_set(builder, listed);
+    for (const Value& value : listed) ++counts[builder.number_in(*set, value)];
+    std::erase_if(listed, [&](Value value) { return counts[builder.number_in(*set, value)] > 1; });
+    set = builder.make_set(listed);
   }
   clause.branches = std::move(others);
   return set;
@@ -262,29 +242,28 @@ const Rule* lower(Builder& builder, Recipe recipe) {
     builder.fuel.look(values.capacity());
     each_constant(keyword, [&](Value value) {
       if ((schema::kinds_equal_to(value) & bit(recipe.kind)) == 0) return;
-      if (allowed == nullptr || number_in(builder, *allowed, value) != ValueSet::missing)
+      if (allowed == nullptr || builder.number_in(*allowed, value) != ValueSet::missing)
         values.push_back(value);
     });
-    allowed = make_set(builder, values);
+    allowed = builder.make_set(values);
   });
   return lower_with(builder, std::move(recipe), allowed);
 }
 
-std::vector<const Rule*> operand_rules(Builder& builder, const Clause& clause, Kind kind) {
-  std::vector<const Rule*> rules;
-  for (const NodeId branch : clause.branches)
-    rules.push_back(builder.operand_rule(branch, kind, clause.marks));
-  if (clause.rule != nullptr) rules.push_back(clause.rule);
-  builder.fuel.make(rules.size());
-  return rules;
-}
-
-std::vector<Test> custom_tests(Builder& builder, const Recipe& recipe) {
+std::span<const Test> make_tests(Builder& builder, const Recipe& recipe) {
   std::vector<Test> tests;
   builder.each_keyword(recipe.parts, [&](const Keyword& keyword, NodeId) {
     if (keyword.op == Op::custom) tests.push_back({.op = Op::custom, .custom = keyword.custom});
   });
-  return tests;
+  for (const Clause& clause : recipe.clauses) {
+    std::vector<Operand> operands;
+    for (const NodeId branch : clause.branches)
+      operands.push_back({builder.operand_rule(branch, recipe.kind, clause.marks)});
+    if (clause.rule != nullptr) operands.push_back({clause.rule});
+    builder.fuel.make(operands.size());
+    tests.push_back({clause.op, clause.marks, builder.arena.copy(operands), nullptr, clause.edge});
+  }
+  return builder.arena.copy(tests);
 }
 
 void fill_container_rule(Builder& builder, const Recipe& recipe, ContainerRule& rule) {
@@ -297,19 +276,6 @@ void fill_container_rule(Builder& builder, const Recipe& recipe, ContainerRule& 
   rule.marking = recipe.marking;
   rule.marks_all = recipe.marks_all;
   if (recipe.marking == Marking::for_itself) rule.unevaluated = builder.child_for(recipe.unevaluated);
-}
-
-const Rule* lower_dispatch(Builder& builder, const Tag& tag, std::span<const Rule* const> rules) {
-  const auto cases = builder.arena.array<const Rule*>(tag.fact_of.size());
-  builder.fuel.make(1 + cases.size());
-  for (std::size_t number = 0; number < cases.size(); ++number) cases[number] = rules[tag.fact_of[number]];
-  std::vector<std::string_view> strings;
-  for (const Name& string : tag.values->strings().entries().subspan(1)) strings.push_back(string.text());
-  const NameTable<Dispatch::Case> string_cases(strings, builder.arena);
-  for (std::size_t number = 0; number <= strings.size(); ++number)
-    string_cases.entries()[number].rule = RuleRef(*cases[number]);
-  const Rule base{cases.size() == 1 ? Shape::presence : Shape::dispatch, {}, tag.values};
-  return builder.arena.keep(Dispatch{base, Name(tag.name), string_cases, cases.data(), rules[Tag::absent]});
 }
 
 }  // namespace assay::plan

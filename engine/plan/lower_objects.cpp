@@ -14,6 +14,9 @@
 // Where the flags alone decide, as in a union of `required`, the verdicts are worked out ahead.
 #include <algorithm>
 #include <bit>
+#include <compare>
+#include <map>
+#include <set>
 
 #include "plan/builder.h"
 
@@ -68,14 +71,6 @@ bool has_only_flag_tests(const ObjectRule& rule) {
   });
 }
 
-// An operand, until the names that it needs have flags.
-struct DraftOperand {
-  const Rule* rule;
-  Names all_of = {};   // it fails without any one of these,
-  Names one_of = {};   // or without all of these;
-  Names run_for = {};  // it passes without all of these
-};
-
 // Makes a rule's tests and flags. The names that they need are added to `names`, from which the caller makes
 // the rule's table before it calls `finish`.
 class TestMaker {
@@ -83,119 +78,112 @@ class TestMaker {
   TestMaker(Builder& builder, ObjectRule& rule, Names& names)
       : builder_(builder), rule_(rule), names_(names) {}
 
-  void add_required(std::span<const Edge> edges) { required_.push_back(edges); }
+  // These come before any test, so that they get the lowest flags.
+  void add_required(std::span<const Edge> edges) {
+    for (const Edge& edge : edges) rule_.required_bits |= bit_of_flag(flag_for(edge.name));
+    rule_.required_count = flags_.size();
+  }
 
   void add_dependent_required(std::span<const Edge> edges) {
     builder_.fuel.make(edges.size());
     for (std::size_t i = 0; i < edges.size();) {
       const std::string_view trigger = edges[i].name;
-      DraftOperand then{&accept};
-      for (; i < edges.size() && edges[i].name == trigger; ++i) then.all_of.push_back(edges[i].second_name);
-      add_test({Op::condition}, {{&accept, {trigger}}, then, {&accept}});
+      Names needed;
+      for (; i < edges.size() && edges[i].name == trigger; ++i) needed.push_back(edges[i].second_name);
+      tests_.push_back(if_present(trigger, {&accept}, false));
+      require(tests_.back().operands[1], needed);
     }
   }
 
-  void add_clause(const Clause& clause) {
-    std::vector<DraftOperand> operands;
-    for (const Rule* rule : operand_rules(builder_, clause, Kind::object))
-      operands.push_back(clause.op == Op::all_of ? DraftOperand{rule} : guarded(rule));
-    if (clause.op == Op::dependent_schemas) {
-      add_test({Op::condition, clause.marks}, {{&accept, {clause.edge->name}}, operands[0], {&accept}});
-    } else {
-      add_test({.op = clause.op, .marks = clause.marks, .edge = clause.edge}, std::move(operands));
+  // Takes one from `make_tests`, whose operands know nothing of names yet.
+  void add(Test test) {
+    const bool has_loop = !names_.empty();
+    if (test.op == Op::dependent_schemas) test = if_present(test.edge->name, test.operands[0], test.marks);
+    for (Operand& operand : test.operands) {
+      if (test.op != Op::all_of) guard(operand, has_loop);
     }
+    tests_.push_back(test);
   }
 
-  // `tests` are those that need no flags.
-  void finish(std::vector<Test> tests) {
-    for (const auto edges : required_) {
-      for (const Edge& edge : edges) rule_.required_bits |= bit_of_flag(flag_for(edge.name));
+  void finish() {
+    rule_.flag_count = flags_.size();
+    for (const auto& [name, flag] : flags_) {
+      ObjectRule::Property& property = rule_.names.find(name);
+      property.flag = flag;
+      property.child.bits = bit_of_flag(flag);
     }
-    rule_.required_count = rule_.flag_count;
-
-    for (DraftTest& draft : drafts_) {
-      const auto operands = builder_.arena.array<Operand>(draft.operands.size());
-      for (std::size_t i = 0; i < operands.size(); ++i) operands[i] = make_operand(draft.operands[i]);
-      draft.test.operands = operands;
-      tests.push_back(draft.test);
-    }
-    for (const Test& test : tests) rule_.test_bits |= bits_that_start(test);
-    rule_.tests = builder_.arena.copy(tests);
+    // Custom keywords go first, as they do for other kinds.
+    std::stable_partition(tests_.begin(), tests_.end(),
+                          [](const Test& test) { return test.op == Op::custom; });
+    for (const Test& test : tests_) rule_.test_bits |= bits_that_start(test);
+    rule_.tests = builder_.arena.copy(tests_);
     if (builder_.fuel.can_spare() && has_only_flag_tests(rule_)) tabulate();
   }
 
  private:
-  struct DraftTest {
-    Test test;
-    std::vector<DraftOperand> operands;
-  };
-
-  void add_test(const Test& test, std::vector<DraftOperand> operands) {
-    for (const DraftOperand& operand : operands) {
-      for (const Names* names : {&operand.all_of, &operand.one_of, &operand.run_for})
-        names_.insert(names_.end(), names->begin(), names->end());
-    }
-    drafts_.push_back({test, std::move(operands)});
-  }
-
-  // An operand fails without the names that it requires, which this rule's loop can note for all operands at
-  // once. If it asks something of only a few members besides, it needs a loop of its own only when one is
-  // there.
-  DraftOperand guarded(const Rule* rule) {
-    if (is_verdict(rule) || rule->shape == Shape::value_set) return {rule};
-    if (is_dispatch(rule->shape)) {
-      const auto& dispatch = static_cast<const Dispatch&>(*rule);
-      return dispatch.absent == &reject ? DraftOperand{rule, {dispatch.tag.text()}} : DraftOperand{rule};
-    }
-    const auto& inner = static_cast<const ObjectRule&>(*rule);
-    builder_.fuel.look(inner.names.size() + 1);
-    DraftOperand operand{rule};
-    Names checked;
-    for (const ObjectRule::Property& property : inner.names.entries().subspan(1)) {
-      if (property.flag < inner.required_count) operand.all_of.push_back(property.text());
-      if (!property.child.is_trivial()) checked.push_back(property.text());
-    }
-    const bool is_open =
-        rule->shape == inner.loop && inner.names.missing().child.is_trivial() && inner.tests.empty();
-    if (is_open && checked.empty()) return {&accept, std::move(operand.all_of)};
-
-    if (operand.all_of.size() > few_names) operand.all_of.resize(few_names);
-    if (operand.all_of.empty()) operand.one_of = names_of_a_union(inner);
-    // Without names of its own, this rule would loop only for the sake of these.
-    if (is_open && inner.required_count == 0 && checked.size() <= few_names && !names_.empty())
-      operand.run_for = std::move(checked);
-    return operand;
-  }
-
   std::uint32_t flag_for(std::string_view name) {
-    ObjectRule::Property& property = rule_.names.find(name);
-    if (property.flag == ObjectRule::no_flag) {
-      property.flag = rule_.flag_count++;
-      property.child.bits = bit_of_flag(property.flag);
-    }
-    return property.flag;
+    return flags_.try_emplace(name, flags_.size()).first->second;
   }
 
-  // Zero if there are none, or if they do not all fit in the word.
-  std::uint64_t bits_if_room(const Names& names) {
-    if (rule_.flag_count + names.size() > word_flags) return 0;
-    std::uint64_t bits = 0;
-    for (const std::string_view name : names) bits |= bit_of_flag(flag_for(name));
-    return bits;
+  Test if_present(std::string_view name, Operand then, bool marks) {
+    const auto operands = builder_.arena.copy(std::array{Operand{&accept}, then, Operand{&accept}});
+    require(operands[0], {name});
+    return {Op::condition, marks, operands};
   }
 
-  Operand make_operand(const DraftOperand& draft) {
-    Operand operand{draft.rule};
+  // The operand fails without any one of the names.
+  void require(Operand& operand, const Names& names) {
+    names_.insert(names_.end(), names.begin(), names.end());
     std::vector<std::uint32_t> further;
-    for (const std::string_view name : draft.all_of) {
+    for (const std::string_view name : names) {
       const std::uint32_t flag = flag_for(name);
       operand.bits |= bit_of_flag(flag);
       if (flag >= word_flags) further.push_back(flag);
     }
     operand.further_flags = builder_.arena.copy(further);
-    operand.one_of_bits = bits_if_room(draft.one_of);
-    if (const std::uint64_t bits = bits_if_room(draft.run_for); bits != 0) operand.run_bits = bits;
-    return operand;
+  }
+
+  // Zero if there are none, or if they do not all fit in the word.
+  std::uint64_t bits_if_room(const Names& names) {
+    names_.insert(names_.end(), names.begin(), names.end());
+    if (flags_.size() + names.size() > word_flags) return 0;
+    std::uint64_t bits = 0;
+    for (const std::string_view name : names) bits |= bit_of_flag(flag_for(name));
+    return bits;
+  }
+
+  // An operand fails without the names that it requires, which this rule's loop can note for all operands at
+  // once. If it asks something of only a few members besides, it needs a loop of its own only when one is
+  // there.
+  void guard(Operand& operand, bool has_loop) {
+    const Rule& rule = *operand.rule;
+    if (is_verdict(&rule) || rule.shape == Shape::value_set) return;
+    if (is_dispatch(rule.shape)) {
+      const auto& dispatch = static_cast<const Dispatch&>(rule);
+      if (dispatch.absent == &reject) require(operand, {dispatch.tag.text()});
+      return;
+    }
+    const auto& inner = static_cast<const ObjectRule&>(rule);
+    builder_.fuel.look(inner.names.size() + 1);
+    Names required;
+    Names checked;
+    for (const ObjectRule::Property& property : inner.names.entries().subspan(1)) {
+      if (property.flag < inner.required_count) required.push_back(property.text());
+      if (!property.child.is_trivial()) checked.push_back(property.text());
+    }
+    const bool is_open =
+        inner.shape == inner.loop && inner.names.missing().child.is_trivial() && inner.tests.empty();
+    if (is_open && checked.empty()) {
+      operand.rule = &accept;
+    } else if (required.size() > few_names) {
+      required.resize(few_names);
+    }
+    if (!required.empty()) return require(operand, required);
+
+    operand.one_of_bits = bits_if_room(names_of_a_union(inner));
+    // Without names of its own, this rule would loop only for the sake of these.
+    if (!is_open || checked.size() > few_names || !has_loop) return;
+    if (const std::uint64_t bits = bits_if_room(checked); bits != 0) operand.run_bits = bits;
   }
 
   // Tests run once the required names are known to be there, so only the other flags can vary.
@@ -221,8 +209,8 @@ class TestMaker {
   Builder& builder_;
   ObjectRule& rule_;
   Names& names_;
-  std::vector<std::span<const Edge>> required_;
-  std::vector<DraftTest> drafts_;
+  std::map<std::string_view, std::uint32_t> flags_;
+  std::vector<Test> tests_;
 };
 
 class ObjectRuleMaker {
@@ -232,9 +220,12 @@ class ObjectRuleMaker {
 
   const Rule* make() {
     fill_container_rule(builder_, recipe_, rule_);
-    for (const NodeId part : recipe_.parts) read_part(part);
-    for (const Recipe::FixedUnevaluated& keyword : recipe_.fixed) read_unevaluated(keyword);
-    for (const Clause& clause : recipe_.clauses) tests_.add_clause(clause);
+    builder_.each_keyword(recipe_.parts, [&](const Keyword& keyword, NodeId) {
+      if (keyword.op == Op::required) tests_.add_required(keyword.edges);
+    });
+    builder_.each_keyword(recipe_.parts, [&](const Keyword& keyword, NodeId part) { read(keyword, part); });
+    remainders_.insert(remainders_.end(), recipe_.fixed.begin(), recipe_.fixed.end());
+    for (const Test& test : make_tests(builder_, recipe_)) tests_.add(test);
 
     builder_.fuel.make(names_.size());
     rule_.names = NameTable<ObjectRule::Property>(names_, arena_);
@@ -244,7 +235,7 @@ class ObjectRuleMaker {
     if ((each_name.settled & bit(Kind::string)) == 0) rule_.each_name = each_name;
     make_declared();
     make_undeclared();
-    tests_.finish(custom_tests(builder_, recipe_));
+    tests_.finish();
 
     for (const std::string_view name : names_) rule_.name_lengths |= std::uint64_t{1} << name.size() % 64;
     rule_.loop = loop();
@@ -256,24 +247,13 @@ class ObjectRuleMaker {
   }
 
  private:
-  // The names and patterns of one part.
-  struct Declarations {
-    NodeId part;
-    std::span<const Edge> properties = {};
-    std::span<const Edge> patterns = {};
-    bool grouped = false;  // its patterns are in a group already
-  };
-  // A subschema for the names that some declarations leave out: one part's for `additionalProperties`,
-  // several parts' for `unevaluatedProperties`.
-  struct Remainder {
-    NodeId schema;
-    std::vector<std::size_t> scope;  // positions in `declarations_`
-  };
-  // A subschema that one part's declarations apply to a declared name.
+  // A subschema that one part's `properties` or patterns apply to a declared name.
   struct Use {
     std::uint32_t number;
-    std::uint32_t declarations;
+    NodeId part;
     NodeId schema;
+
+    auto operator<=>(const Use&) const = default;
   };
 
   // Only a rule that can apply several others to one value needs the memo, and so is not plain.
@@ -299,76 +279,56 @@ class ObjectRuleMaker {
                                                                          : Shape::plain_object;
   }
 
-  void read_part(NodeId part) {
-    Declarations own{part};
-    for (const Keyword& keyword : builder_.analysis.keywords(part)) {
-      switch (keyword.op) {
-        case Op::properties: own.properties = keyword.edges; break;
-        case Op::pattern_properties: own.patterns = keyword.edges; break;
-        case Op::additional_properties:
-          remainders_.push_back({keyword.edges[0].node, {declarations_.size()}});
-          break;
-        case Op::property_names: name_schemas_.push_back(keyword.edges[0].node); break;
-        case Op::required: tests_.add_required(keyword.edges); break;
-        case Op::dependent_required: tests_.add_dependent_required(keyword.edges); break;
-        default: break;
-      }
-      if (keyword.op != Op::properties && keyword.op != Op::required) continue;
-      if (names_.empty()) names_.reserve(16 + keyword.edges.size());
-      for (const Edge& edge : keyword.edges) names_.push_back(edge.name);
-    }
-    declarations_.push_back(own);
+  void read(const Keyword& keyword, NodeId part) {
+    if (keyword.op == Op::pattern_properties) ungrouped_.insert(part);
+    if (keyword.op == Op::additional_properties) remainders_.push_back({keyword.edges[0].node, {part}});
+    if (keyword.op == Op::property_names) name_schemas_.push_back(keyword.edges[0].node);
+    if (keyword.op == Op::dependent_required) tests_.add_dependent_required(keyword.edges);
+    if (keyword.op != Op::properties && keyword.op != Op::required) return;
+    if (names_.empty()) names_.reserve(16 + keyword.edges.size());
+    for (const Edge& edge : keyword.edges) names_.push_back(edge.name);
   }
 
-  void read_unevaluated(const Recipe::FixedUnevaluated& keyword) {
-    const Ids& parts = recipe_.parts;
-    Remainder& remainder = remainders_.emplace_back(Remainder{keyword.schema, {}});
-    for (const NodeId part : keyword.scope) {
-      remainder.scope.push_back(std::lower_bound(parts.begin(), parts.end(), part) - parts.begin());
-    }
-  }
-
-  // In the order of the names' numbers.
+  // By the number of the name, and then by part.
   std::vector<Use> find_uses() {
     std::vector<Use> uses;
     uses.reserve(names_.size());
-    for (std::uint32_t i = 0; i < declarations_.size(); ++i) {
-      for (const Edge& edge : declarations_[i].properties) {
-        const bool passed =
-            std::binary_search(recipe_.passed.begin(), recipe_.passed.end(), &edge, std::less<>());
-        uses.push_back({rule_.names.number_of(rule_.names.find(edge.name)), i, passed ? no_node : edge.node});
-      }
-      for (const Edge& edge : declarations_[i].patterns) {
+    builder_.each_keyword(recipe_.parts, [&](const Keyword& keyword, NodeId part) {
+      for (const Edge& edge : keyword.edges) {
+        if (keyword.op == Op::properties) {
+          const NodeId schema = std::ranges::binary_search(recipe_.passed, &edge) ? no_node : edge.node;
+          uses.push_back({rule_.names.number_of(rule_.names.find(edge.name)), part, schema});
+        }
+        if (keyword.op != Op::pattern_properties) continue;
         builder_.fuel.look(4 * std::size_t{rule_.names.size()});
         for (std::uint32_t number = 1; number <= rule_.names.size(); ++number) {
           if (edge.pattern->matches(properties_[number].text(), builder_.fuel.budget()))
-            uses.push_back({number, i, edge.node});
+            uses.push_back({number, part, edge.node});
         }
       }
-    }
-    const auto by_number = [](const Use& a, const Use& b) { return a.number < b.number; };
-    if (!std::is_sorted(uses.begin(), uses.end(), by_number)) std::sort(uses.begin(), uses.end(), by_number);
+    });
+    if (!std::is_sorted(uses.begin(), uses.end())) std::sort(uses.begin(), uses.end());
     return uses;
   }
 
   void make_declared() {
     const std::vector<Use> uses = find_uses();
-    std::vector<std::uint32_t> last_named(declarations_.size());
     Ids schemas;
     auto use = uses.begin();
     for (std::uint32_t number = 1; number <= rule_.names.size(); ++number) {
       schemas.clear();
       bool marks = false;
+      const auto first = use;
       for (; use != uses.end() && use->number == number; ++use) {
         if (use->schema != no_node) schemas.push_back(use->schema);
-        last_named[use->declarations] = number;
-        marks = marks || recipe_.is_marking(declarations_[use->declarations].part);
+        marks = marks || recipe_.is_marking(use->part);
       }
+      const auto names_it = [&](NodeId part) {
+        return std::ranges::binary_search(first, use, part, {}, &Use::part);
+      };
       for (const Remainder& remainder : remainders_) {
         builder_.fuel.look(remainder.scope.size());
-        const auto names_it = [&](std::size_t i) { return last_named[i] == number; };
-        if (std::none_of(remainder.scope.begin(), remainder.scope.end(), names_it))
-          schemas.push_back(remainder.schema);
+        if (std::ranges::none_of(remainder.scope, names_it)) schemas.push_back(remainder.schema);
       }
       builder_.fuel.make(schemas.size() / 4);
       properties_[number].child = builder_.child_for(schemas);
@@ -376,36 +336,37 @@ class ObjectRuleMaker {
     }
   }
 
-  // Each remainder takes the patterns in its scope as a group. A pattern applies its subschema in the first
-  // group that has it; in any other it only keeps the remainder off.
+  // A pattern applies its subschema in the first group that has it; in any other it only keeps the remainder
+  // off.
+  std::span<const ObjectRule::PatternProperty> take_patterns(const Ids& parts) {
+    std::vector<ObjectRule::PatternProperty> patterns;
+    builder_.each_keyword(parts, [&](const Keyword& keyword, NodeId part) {
+      if (keyword.op != Op::pattern_properties) return;
+      builder_.fuel.make(keyword.edges.size());
+      for (const Edge& edge : keyword.edges) {
+        patterns.push_back(
+            {edge.pattern, ungrouped_.contains(part) ? builder_.child_for(edge.node) : Child()});
+        patterns.back().child.marks = recipe_.is_marking(part);
+      }
+      ungrouped_.erase(part);
+    });
+    return arena_.copy(patterns);
+  }
+
+  // Each remainder takes the patterns in its scope as a group, and any that are left make one more.
   void make_undeclared() {
     std::vector<ObjectRule::PatternGroup> groups;
-    std::vector<ObjectRule::PatternProperty> patterns;
-    const auto take_patterns = [&](std::size_t i) {
-      builder_.fuel.make(declarations_[i].patterns.size());
-      for (const Edge& edge : declarations_[i].patterns) {
-        Child child = declarations_[i].grouped ? Child() : builder_.child_for(edge.node);
-        child.marks = recipe_.is_marking(declarations_[i].part);
-        patterns.push_back({edge.pattern, child});
-      }
-      declarations_[i].grouped = true;
-    };
-
     Ids unconditional;
     for (const Remainder& remainder : remainders_) {
-      patterns.clear();
-      for (const std::size_t i : remainder.scope) take_patterns(i);
+      const auto patterns = take_patterns(remainder.scope);
       if (patterns.empty()) {
         unconditional.push_back(remainder.schema);
       } else {
-        groups.push_back({arena_.copy(patterns), builder_.child_for(remainder.schema)});
+        groups.push_back({patterns, builder_.child_for(remainder.schema)});
       }
     }
-    patterns.clear();
-    for (std::size_t i = 0; i < declarations_.size(); ++i) {
-      if (!declarations_[i].grouped) take_patterns(i);
-    }
-    if (!patterns.empty()) groups.push_back({arena_.copy(patterns), {}});
+    const auto others = take_patterns({ungrouped_.begin(), ungrouped_.end()});
+    if (!others.empty()) groups.push_back({others, {}});
     rule_.groups = arena_.copy(groups);
     rule_.undeclared = builder_.child_for(unconditional);
     settle_undeclared_kinds();
@@ -429,8 +390,8 @@ class ObjectRuleMaker {
   ObjectRule rule_;
   std::span<ObjectRule::Property> properties_;
   Names names_;
-  std::vector<Declarations> declarations_;  // one for each part
-  std::vector<Remainder> remainders_;
+  std::vector<Remainder> remainders_;  // from `additionalProperties` and `unevaluatedProperties`
+  std::set<NodeId> ungrouped_;         // the parts that have patterns, until those are in a group
   Ids name_schemas_;
   TestMaker tests_{builder_, rule_, names_};
 };

@@ -59,7 +59,7 @@ struct Operand {
 struct Test {
   Op op = Op::never;   // the `dependent*` keywords are conditions here
   bool marks = false;  // `unevaluated*` needs to know which children its operands evaluate
-  std::span<const Operand> operands = {};
+  std::span<Operand> operands = {};
   const KeywordCheck* custom = nullptr;
   const schema::Edge* edge = nullptr;  // for `property_dependencies`
 
@@ -81,7 +81,7 @@ struct Test {
   }
 };
 
-// Says which of a rule's fields are in use, and so which function runs it.
+// Says which of a rule's fields are in use, and so which of `run_functions` runs it.
 enum class Shape : std::uint8_t {
   accept,
   reject,
