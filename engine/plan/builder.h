@@ -1,7 +1,7 @@
 // From a Graph to a Plan. For each set of subschemas that meet at one value, and for each kind of value:
 //
 //   specialise   once and first, turns dynamic references into plain ones
-//   fuse         flattens `$ref`, `allOf` and whatever `truth` decides into one conjunction
+//   fuse         flattens `$ref`, `allOf` and whatever the judge decides into one conjunction
 //   tags         for an object, finds a member that decides more, and fuses again for each of its values
 //   lower        turns what is left into a rule, whose children are further sets of subschemas
 //

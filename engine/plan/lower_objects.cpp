@@ -13,6 +13,7 @@
 //
 // Where the flags alone decide, as in a union of `required`, the verdicts are worked out ahead.
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <compare>
 #include <map>
