@@ -2,7 +2,6 @@
 #include "openapi/openapi.h"
 
 #include <algorithm>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -65,10 +64,12 @@ bool has_type(Value schema, std::string_view name) {
 std::optional<Declaration> declaration_of(Value document, Value version) {
   const auto text_of = [](Value value) { return value.type() == Type::string ? value.string() : ""; };
   // YAML reads an unquoted 3.1 as a number.
-  const std::string digits = version.type() == Type::number ? version.to_json() : std::string(text_of(version));
+  const std::string digits =
+      version.type() == Type::number ? version.to_json() : std::string(text_of(version));
   if (digits.size() <= 2 || !digits.starts_with("3.")) return std::nullopt;
   if (digits[2] == '0') return Declaration{"openapi", meta_schema_uri(Dialect::openapi_3_0)};
-  if (const std::optional<Value> other = document.find("jsonSchemaDialect")) return Declaration{"jsonSchemaDialect", text_of(*other)};
+  if (const std::optional<Value> other = document.find("jsonSchemaDialect"))
+    return Declaration{"jsonSchemaDialect", text_of(*other)};
   return Declaration{"openapi", meta_schema_uri(Dialect::openapi_3_1)};
 }
 
@@ -92,25 +93,21 @@ bool has_identifiers(Value value, Budget& budget) {
   return false;
 }
 
-std::span<const Keyword> bounds_of_format(std::string_view format, Value schema) {
+std::vector<Keyword> bounds_of_format(std::string_view format, Value schema) {
   // A minimum, a maximum and perhaps a multiple. Those of float and double are rounded up, so that each way
   // of printing the largest one fits.
   static const json::Document ranges(R"({
     "int32": [-2147483648, 2147483647, 1], "int64": [-9223372036854775808, 9223372036854775807, 1],
     "float": [-3.4028235e38, 3.4028235e38], "double": [-1.7976931348623158e308, 1.7976931348623158e308]})");
-  static const auto bounds = [] {
-    constexpr Op ops[] = {Op::minimum, Op::maximum, Op::multiple_of};
-    std::map<std::string_view, std::vector<Keyword>> made;
-    for (const auto& [name, range] : ranges.root().members()) {
-      std::vector<Keyword>& keywords = made[name];
-      for (const Value value : range.items())
-        keywords.push_back({.op = ops[keywords.size()], .name = "format", .value = value});
-    }
-    return made;
-  }();
-  const auto found = bounds.find(format);
-  if (found == bounds.end()) return {};
-  return std::span(found->second).first(has_type(schema, "integer") ? 2 : found->second.size());
+  constexpr Op ops[] = {Op::minimum, Op::maximum, Op::multiple_of};
+  const std::optional<Value> range = ranges.root().find(format);
+  if (!range) return {};
+  std::vector<Keyword> bounds;
+  for (const Value value : range->items())
+    bounds.push_back(
+        {.op = ops[bounds.size()], .kinds = json::number_kinds, .name = "format", .value = value});
+  if (has_type(schema, "integer")) bounds.resize(2);
+  return bounds;
 }
 
 void check_3_0(Value schema, const std::function<void(std::string_view, std::string_view)>& report) {

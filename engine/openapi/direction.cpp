@@ -19,7 +19,10 @@ using namespace schema;
 class Director {
  public:
   Director(Graph& graph, Direction direction, Arena& arena, Budget& budget)
-      : graph_(graph), nodes_(graph.nodes), arena_(arena), budget_(budget),
+      : graph_(graph),
+        nodes_(graph.nodes),
+        arena_(arena),
+        budget_(budget),
         mark_(direction == Direction::request ? "readOnly" : "writeOnly") {}
 
   void run() {

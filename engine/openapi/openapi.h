@@ -1,11 +1,12 @@
 // What OpenAPI adds to JSON Schema: descriptions that hold schemas, formats for numbers, and a meaning for
-// `readOnly` and `writeOnly`. Its keywords are rows of the keyword table. Of `schema/`, this knows only the Graph.
+// `readOnly` and `writeOnly`. Its keywords are rows of the keyword table. Of `schema/`, this knows only the
+// Graph.
 #pragma once
 
 #include <functional>
-#include <span>
-#include <string_view>
 #include <optional>
+#include <string_view>
+#include <vector>
 
 #include "schema/graph.h"
 #include "support/arena.h"
@@ -28,11 +29,12 @@ void for_each_schema_object(Value description, Budget& budget, const SchemaVisit
 bool has_identifiers(Value value, Budget& budget);
 
 // The keywords that the format int32, int64, float or double adds to a schema; none for any other format.
-std::span<const schema::Keyword> bounds_of_format(std::string_view format, Value schema);
+std::vector<schema::Keyword> bounds_of_format(std::string_view format, Value schema);
 
 // Two rules of the 3.0 text that change no verdict, and so hold only where a description is checked as a
 // whole.
-void check_3_0(Value schema, const std::function<void(std::string_view keyword, std::string_view message)>& report);
+void check_3_0(Value schema,
+               const std::function<void(std::string_view keyword, std::string_view message)>& report);
 
 // Changes a linked graph so that the properties which may not travel this way are refused and not required.
 void apply_direction(schema::Graph& graph, Direction direction, Arena& arena, Budget& budget);

@@ -53,46 +53,8 @@ constexpr bool is_for_children(Op op) {
          op == Op::pattern_properties || op == Op::additional_properties || op == Op::property_names ||
          is_unevaluated(op);
 }
-// An assertion has no subschemas. A simple one is built in, and asks one thing of the value as a whole.
-constexpr bool is_assertion(Op op) { return !is_in_place(op) && !is_for_children(op); }
-constexpr bool is_simple_assertion(Op op) {
-  return is_assertion(op) && op != Op::unique_items && op != Op::required && op != Op::dependent_required &&
-         op != Op::custom;
-}
 constexpr bool is_bound(Op op) {
   return op == Op::minimum || op == Op::exclusive_minimum || op == Op::maximum || op == Op::exclusive_maximum;
-}
-
-// The kinds of value that a keyword looks at, other than `type` and those that look at every kind.
-constexpr Kinds kinds_checked_by(Op op) {
-  switch (op) {
-    case Op::minimum:
-    case Op::exclusive_minimum:
-    case Op::maximum:
-    case Op::exclusive_maximum:
-    case Op::multiple_of: return json::number_kinds;
-    case Op::min_length:
-    case Op::max_length:
-    case Op::pattern:
-    case Op::format: return bit(Kind::string);
-    case Op::min_items:
-    case Op::max_items:
-    case Op::unique_items:
-    case Op::contains:
-    case Op::prefix_items:
-    case Op::items:
-    case Op::unevaluated_items: return bit(Kind::array);
-    case Op::min_properties:
-    case Op::max_properties:
-    case Op::required:
-    case Op::dependent_required:
-    case Op::properties:
-    case Op::pattern_properties:
-    case Op::additional_properties:
-    case Op::property_names:
-    case Op::unevaluated_properties: return bit(Kind::object);
-    default: return json::all_kinds;
-  }
 }
 
 // Whether it applies subschemas to children, each of which must pass and then counts as evaluated.
@@ -198,7 +160,7 @@ class Analysis {
     const auto is_empty = [&](const Edge& edge) { return keywords(edge.node).empty(); };
     const bool asks_nothing = (evaluates_children(keyword.op) || keyword.op == Op::property_names) &&
                               std::all_of(keyword.edges.begin(), keyword.edges.end(), is_empty);
-    return Truth::depends_for(asks_nothing ? 0 : kinds_checked_by(keyword.op));
+    return Truth::depends_for(asks_nothing ? 0 : keyword.kinds);
   }
 
   // Calls `visit(keyword, follow)` for each keyword of the roots, and of each node that `visit` passes to
@@ -241,9 +203,8 @@ class Analysis {
       summary.has_constants = true;
     } else {
       truth = truth_of(keyword);
-      if (evaluates_children(keyword.op) || keyword.marks_items)
-        summary.marks |= kinds_checked_by(keyword.op);
-      if (is_unevaluated(keyword.op)) summary.reads |= kinds_checked_by(keyword.op);
+      if (evaluates_children(keyword.op) || keyword.marks_items) summary.marks |= keyword.kinds;
+      if (is_unevaluated(keyword.op)) summary.reads |= keyword.kinds;
     }
     summary.truth = summary.truth & truth;
   }

@@ -88,6 +88,13 @@ class Compilation {
   NodeId add_node(Value value, NodeId parent, std::string_view step);
   // The node that was made of this value, or `no_node`.
   NodeId node_of(Value value);
+  // Moves the top of one of the reader's stacks, from `first` on, to the arena.
+  template <class Item>
+  std::span<Item> take(std::pmr::vector<Item>& stack, std::size_t first) {
+    const std::span<Item> items = arena.copy(std::span(stack).subspan(first));
+    stack.resize(first);
+    return items;
+  }
 
   const Options& options;
   Budget& budget;
@@ -136,19 +143,14 @@ struct Subschema {
   Grammar grammar;
   std::size_t depth = 0;
   std::span<Edge> condition = {};  // `if`, `then` and `else`
+  std::size_t first_edge = state.edges.size();
 
   void report(std::string_view keyword, std::string_view message) const {
     state.report({node, keyword}, message);
   }
+  // The edges that have been put on the stack for this subschema since the last call.
+  std::span<Edge> take_edges() const { return state.take(state.edges, first_edge); }
 };
-
-// Moves the top of one of the reader's stacks, from `first` on, to the arena.
-template <class Item>
-std::span<Item> take(Compilation& state, std::pmr::vector<Item>& stack, std::size_t first) {
-  const std::span<Item> items = state.arena.copy(std::span(stack).subspan(first));
-  stack.resize(first);
-  return items;
-}
 
 // In meaning.cpp. These put keywords and notes on the stacks. `value` has passed the preflight, and `edges`
 // lead to its subschemas.

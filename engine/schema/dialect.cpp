@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "support/uri.h"
 #include "openapi/openapi.h"
+#include "support/uri.h"
 
 namespace assay {
 namespace {

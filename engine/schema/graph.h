@@ -86,7 +86,7 @@ struct Edge {
 
 struct Keyword {
   Op op = Op::never;
-  json::Kinds kinds = 0;
+  json::Kinds kinds = json::all_kinds;  // the values that it looks at; for `type`, those that it allows
   json::Integers integers = json::Integers::not_required;
   bool marks_items = false;  // items that match count as evaluated, as from 2020-12 on
   AnchorId anchor = 0;

@@ -54,6 +54,7 @@ struct KeywordSpec {
   Vocabularies vocabulary;
   Takes takes;
   std::optional<Op> op = std::nullopt;  // none if it is only checked, or only read by another keyword
+  json::Kinds kinds = json::all_kinds;  // the values that the `op` looks at
 };
 
 // A keyword has a row for each meaning that it has had.

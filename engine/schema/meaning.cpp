@@ -24,17 +24,10 @@ std::optional<Value> sibling(const Subschema& schema, std::string_view name, Typ
   return value && value->type() == type ? value : std::nullopt;
 }
 
-// The edges that `add` puts on the stack.
-template <class Add>
-std::span<Edge> make_edges(Compilation& state, Add add) {
-  const std::size_t first = state.edges.size();
-  add(state.edges);
-  return take(state, state.edges, first);
-}
-
 // Takes a type name or an array. Draft 3's may hold schemas too, which are passed over.
 void set_types(const Subschema& schema, Keyword& keyword) {
   const Grammar& grammar = schema.grammar;
+  keyword.kinds = 0;
   const auto add = [&](Value name) {
     if (name.type() == Type::string) keyword.kinds |= kinds_named(name.string(), grammar.draft);
   };
@@ -62,10 +55,9 @@ void make_draft3_union(const Subschema& schema, Keyword& keyword) {
   Keyword choice{.op = Op::type, .name = keyword.name, .value = keyword.value};
   set_types(schema, choice);
   if (!keyword.edges.empty()) {
-    std::vector<Edge> branches(keyword.edges.begin(), keyword.edges.end());
-    if (choice.kinds != 0) branches.insert(branches.begin(), edge_to(choice));
-    choice = {
-        .op = Op::any_of, .name = keyword.name, .value = keyword.value, .edges = state.arena.copy(branches)};
+    if (choice.kinds != 0) state.edges.push_back(edge_to(choice));
+    state.edges.insert(state.edges.end(), keyword.edges.begin(), keyword.edges.end());
+    choice = {.op = Op::any_of, .name = keyword.name, .value = keyword.value, .edges = schema.take_edges()};
   }
   if (keyword.op == Op::type) {
     keyword = choice;
@@ -119,28 +111,29 @@ bool make_condition(Subschema& schema, Keyword& keyword) {
   return place == 0;
 }
 
+// Adds a keyword that requires the names which are on the stack of edges, if there are any.
+void require(const Subschema& schema, Op op, std::string_view name, Value value) {
+  const Keyword keyword{
+      .op = op, .kinds = bit(json::Kind::object), .name = name, .value = value, .edges = schema.take_edges()};
+  if (!keyword.edges.empty()) schema.state.keywords.push_back(keyword);
+}
+
 // The entries of `dependentRequired` or `dependencies` that list names.
-void require_dependents(Compilation& state, Keyword keyword) {
-  keyword.op = Op::dependent_required;
-  keyword.edges = make_edges(state, [&](auto& edges) {
-    for (const auto& [name, needed] : keyword.value.members()) {
-      if (needed.type() == Type::string) edges.push_back({no_node, name, needed.string()});
-      if (needed.type() != Type::array) continue;
-      for (const Value other : needed.items()) edges.push_back({no_node, name, other.string()});
-    }
-  });
-  if (!keyword.edges.empty()) state.keywords.push_back(keyword);
+void require_dependents(const Subschema& schema, const Keyword& keyword) {
+  for (const auto& [name, needed] : keyword.value.members()) {
+    if (needed.type() == Type::string) schema.state.edges.push_back({no_node, name, needed.string()});
+    if (needed.type() != Type::array) continue;
+    for (const Value other : needed.items()) schema.state.edges.push_back({no_node, name, other.string()});
+  }
+  require(schema, Op::dependent_required, keyword.name, keyword.value);
 }
 
 // Draft 3 marks a required property in the property's own schema.
-void require_draft3_properties(Compilation& state, Value properties) {
-  const std::span<Edge> names = make_edges(state, [&](auto& edges) {
-    for (const Member& member : properties.members()) {
-      if (json::has_true(member.value, "required")) edges.push_back({.name = member.name});
-    }
-  });
-  if (!names.empty())
-    state.keywords.push_back({.op = Op::required, .name = "required", .value = properties, .edges = names});
+void require_draft3_properties(const Subschema& schema, Value properties) {
+  for (const Member& member : properties.members()) {
+    if (json::has_true(member.value, "required")) schema.state.edges.push_back({.name = member.name});
+  }
+  require(schema, Op::required, "required", properties);
 }
 
 Formats format_mode(const Options& options, const Grammar& grammar) {
@@ -179,9 +172,9 @@ bool make_format(const Subschema& schema, Keyword& keyword) {
   const auto custom = options.custom_formats.find(name);
   const bool is_custom = custom != options.custom_formats.end();
   FormatCheck check = is_custom ? custom->second : find_format(options, grammar, name);
-  const bool may_be_numeric = grammar.is_openapi() && !is_custom && !options.assert_means_ajv;
-  const std::span<const Keyword> bounds =
-      may_be_numeric ? openapi::bounds_of_format(name, schema.value) : std::span<const Keyword>{};
+  std::vector<Keyword> bounds;
+  if (grammar.is_openapi() && !is_custom && !options.assert_means_ajv)
+    bounds = openapi::bounds_of_format(name, schema.value);
   const bool is_known = check || !bounds.empty();
 
   const Formats mode = format_mode(options, grammar);
@@ -224,27 +217,26 @@ bool make_keyword(Subschema& schema, const KeywordSpec& spec, Keyword& keyword) 
     case Op::exclusive_maximum:
       return schema.grammar.draft > Dialect::draft4 || make_draft4_bound(schema, keyword);
     case Op::pattern:
-      keyword.edges =
-          state.arena.array(1, Edge{.pattern = compile_pattern(schema, spec.name, value.string())});
+      state.edges.push_back({.pattern = compile_pattern(schema, spec.name, value.string())});
+      keyword.edges = schema.take_edges();
       return true;
     case Op::format:
       return spec.name == "format" ? make_format(schema, keyword) : make_content(schema, keyword);
     case Op::unique_items: return value.boolean();
     case Op::required:
-      keyword.edges = make_edges(state, [&](auto& edges) {
-        for (const Value name : value.items()) edges.push_back({.name = name.string()});
-      });
+      for (const Value name : value.items()) state.edges.push_back({.name = name.string()});
+      keyword.edges = schema.take_edges();
       return !keyword.edges.empty();
     case Op::dependent_required:
     case Op::dependent_schemas:
-      if (spec.takes != Takes::schema_map) require_dependents(state, keyword);
+      if (spec.takes != Takes::schema_map) require_dependents(schema, keyword);
       return !keyword.edges.empty();
     case Op::all_of: return !keyword.edges.empty();
     case Op::condition: return make_condition(schema, keyword);
     case Op::items: return make_items(schema, keyword);
     case Op::contains: make_contains(schema, keyword); return true;
     case Op::properties:
-      if (schema.grammar.draft == Dialect::draft3) require_draft3_properties(state, value);
+      if (schema.grammar.draft == Dialect::draft3) require_draft3_properties(schema, value);
       return true;
     default: return true;
   }
@@ -262,7 +254,7 @@ void translate(Subschema& schema, const KeywordSpec& spec, Value value, std::spa
     state.notes.push_back({spec.name, value});
   }
   if (!spec.op) return;
-  Keyword keyword{.op = *spec.op, .name = spec.name, .value = value, .edges = edges};
+  Keyword keyword{.op = *spec.op, .kinds = spec.kinds, .name = spec.name, .value = value, .edges = edges};
   if (make_keyword(schema, spec, keyword)) state.keywords.push_back(keyword);
 }
 

@@ -140,7 +140,6 @@ void read_keyword(Subschema& schema, const Member& member) {
   if (objection) report_malformed(schema, spec->name, *objection);
 
   // Even in a malformed keyword, the subschemas' own problems are worth reporting.
-  const std::size_t first_edge = state.edges.size();
   for_each_slot(spec->takes, member.value, [&](const Slot& slot) {
     state.site = site;
     Edge edge{no_node, slot.name.value_or(""), slot.second_name.value_or("")};
@@ -152,7 +151,7 @@ void read_keyword(Subschema& schema, const Member& member) {
     edge.node = read_child(schema, spec->name, slot);
     if (spec->op) state.edges.push_back(edge);
   });
-  const std::span<Edge> edges = take(state, state.edges, first_edge);
+  const std::span<Edge> edges = schema.take_edges();
   if (objection) return;
 
   if (spec->takes == Takes::anchor) declare_anchor(schema, spec->name, member.value.string());
@@ -206,7 +205,7 @@ void read(Subschema schema) {
   if (state.is_whole_description && schema.grammar.is_openapi_3_0() && !head.has_ref)
     openapi::check_3_0(schema.value, std::bind_front(&Subschema::report, &schema));
 
-  const std::span<Keyword> keywords = take(state, state.keywords, first_keyword);
+  const std::span<Keyword> keywords = state.take(state.keywords, first_keyword);
   const auto comes_first = [](const Keyword& keyword) { return !is_unevaluated(keyword.op); };
   if (!std::ranges::is_partitioned(keywords, comes_first))
     std::stable_partition(keywords.begin(), keywords.end(), comes_first);
@@ -215,7 +214,7 @@ void read(Subschema schema) {
       state.links.push_back({schema.node, &keyword});
   }
   state.graph.nodes[schema.node].keywords = keywords;
-  state.graph.nodes[schema.node].notes = take(state, state.notes, first_note);
+  state.graph.nodes[schema.node].notes = state.take(state.notes, first_note);
   if (is_resource && head.is_description) read_description(schema);
 }
 
