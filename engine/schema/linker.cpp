@@ -7,6 +7,7 @@
 // left.
 #include <fmt/format.h>
 
+#include <optional>
 #include <stdexcept>
 
 #include "json/pointer.h"
@@ -16,11 +17,6 @@
 
 namespace assay::schema {
 namespace {
-
-struct Target {
-  NodeId node = no_node;  // none if the reference cannot be resolved
-  ResourceId base = 0;
-};
 
 NodeId find_anchor(const AnchorMap& anchors, ResourceId resource, std::string_view name) {
   const auto found = anchors.find({resource, name});
@@ -50,10 +46,12 @@ class Linker {
  private:
   enum class Visit : std::uint8_t { not_yet, on_path, done };
 
-  Target missing(std::string why) {
-    problem_ = {.message = std::move(why)};
-    return {};
+  // What cannot be found is an empty optional, and this keeps the reason.
+  std::nullopt_t missing(Problem why) {
+    problem_ = std::move(why);
+    return std::nullopt;
   }
+  std::nullopt_t missing(std::string why) { return missing(Problem{.message = std::move(why)}); }
 
   void report_missing(Site site, std::string_view what) {
     problem_.message.insert(0, what);
@@ -78,18 +76,19 @@ class Linker {
     Registry& registry = state_.registry;
     if (!root_.source)
       root_ =
-          registry.find(normalize_uri(root_name_), root_name_, registry.entry(), state_.origins[0].grammar)
-              .found;
+          registry.find(normalize_uri(root_name_), root_name_, registry.entry(), state_.origins[0].grammar);
     return root_;
   }
 
   void find_entry() {
-    if (state_.entry_fragment().empty()) return;
+    const std::string_view fragment = state_.entry_fragment();
+    if (fragment.empty()) return;
     state_.site = {};
-    const Target target = resolve_local(0, state_.entry_fragment());
-    if (target.node == no_node) return report_missing({0}, "the entry point cannot be found: ");
-    graph_.entry = target.node;
-    state_.entry_base = target.base;
+    const std::optional<ResourceId> base = local_base(0, fragment);
+    const std::optional<NodeId> target = base ? resolve_in(*base, fragment) : std::nullopt;
+    if (!base || !target) return report_missing({0}, "the entry point cannot be found: ");
+    graph_.entry = *target;
+    state_.entry_base = *base;
   }
 
   // What one reference reaches may hold an identifier that another needs, so failures are tried again for as
@@ -117,19 +116,21 @@ class Linker {
     state_.site = site_of(link);
     state_.budget.spend(8 + keyword.value.string().size());
     const ResourceId from = graph_.nodes[link.node].resource;
-    const UriParts parts = split_fragment(keyword.value.string());
+    const auto [document, fragment] = split_fragment(keyword.value.string());
 
-    Target target;
+    std::optional<ResourceId> base = from;
+    std::optional<NodeId> target;
     if (const std::string_view name = bare_dynamic_name(keyword, from); !name.empty()) {
-      target = {find_anchor(state_.dynamic_anchors, from, name), from};
+      target = find_anchor(state_.dynamic_anchors, from, name);
       dynamic_links_.emplace_back(link, name);
     } else {
-      target = parts.document.empty() ? resolve_local(from, parts.fragment) : resolve_remote(from, parts);
-      if (target.node == no_node) return false;
-      if (keyword.op == Op::dynamic_ref) settle_dynamic(link, target, parts.fragment);
+      base = document.empty() ? local_base(from, fragment) : remote_base(from, document);
+      if (base) target = resolve_in(*base, fragment);
+      if (!base || !target) return false;
+      if (keyword.op == Op::dynamic_ref) settle_dynamic(link, *target, fragment);
     }
-    keyword.edges = state_.arena.array(1, Edge{target.node});
-    state_.links[index].base = target.base;
+    keyword.edges = state_.arena.array(1, Edge{*target});
+    state_.links[index].base = *base;
     return true;
   }
 
@@ -142,11 +143,11 @@ class Linker {
   }
 
   // Before v1, a dynamic reference is a plain one unless its target carries the matching dynamic anchor.
-  void settle_dynamic(const Link& link, const Target& target, std::string_view fragment) {
+  void settle_dynamic(const Link& link, NodeId target, std::string_view fragment) {
     const bool is_recursive = link.keyword->name == "$recursiveRef";
     const std::string name = is_recursive ? std::string(recursive_anchor) : percent_decode(fragment);
-    const auto anchor = state_.dynamic_anchors.find({graph_.nodes[target.node].resource, name});
-    if (anchor != state_.dynamic_anchors.end() && anchor->second == target.node) {
+    const auto anchor = state_.dynamic_anchors.find({graph_.nodes[target].resource, name});
+    if (anchor != state_.dynamic_anchors.end() && anchor->second == target) {
       dynamic_links_.emplace_back(link, anchor->first.second);
     } else {
       link.keyword->op = Op::ref;
@@ -172,19 +173,16 @@ class Linker {
     }
   }
 
-  // A reference that is a fragment alone.
-  Target resolve_local(ResourceId from, std::string_view fragment) {
-    if (from != 0 || root_name_.empty() || !percent_decode(fragment).starts_with('/'))
-      return resolve_in(from, fragment);
+  // The resource in which a fragment alone is looked for: its own, or `Options::root`.
+  std::optional<ResourceId> local_base(ResourceId from, std::string_view fragment) {
+    if (from != 0 || root_name_.empty() || !percent_decode(fragment).starts_with('/')) return from;
     const std::optional<Value> own = peek(root_of(0), fragment);
     const std::optional<Value> rooted = peek(root().value, fragment);
     if (own && rooted && !state_.comparer.equal(*own, *rooted, state_.budget)) {
       return missing(fmt::format("{} is ambiguous: the schema and its root {} hold different things there",
                                  excerpt(fmt::format("#{}", fragment)), state_.registry.show(root_name_)));
     }
-    if (own) return resolve_in(from, fragment);
-    const Target document = enter(root(), from);
-    return document.node == no_node ? document : resolve_in(document.base, fragment);
+    return own ? from : enter(root(), from);
   }
 
   std::optional<Value> peek(Value document, std::string_view fragment) {
@@ -192,22 +190,16 @@ class Linker {
     return stops.empty() ? std::nullopt : std::optional(stops.back().value);
   }
 
-  Target resolve_remote(ResourceId from, const UriParts& reference) {
-    auto known = documents_.find({from, reference.document});
-    if (known == documents_.end()) {
-      const std::string uri = resolve_uri(graph_.resources[from].uri, reference.document);
-      state_.budget.spend(4 * uri.size());
-      const Origin& origin = state_.origins[from];
-      const Lookup lookup = state_.registry.find(uri, reference.document, *origin.source, origin.grammar);
-      if (lookup.problem) {
-        problem_ = *lookup.problem;
-        return {};
-      }
-      const Target document = enter(lookup.found, from);
-      if (document.node == no_node) return document;
-      known = documents_.emplace(std::pair{from, reference.document}, document.base).first;
-    }
-    return resolve_in(known->second, reference.fragment);
+  // The resource that the part of a reference before its fragment stands for.
+  std::optional<ResourceId> remote_base(ResourceId from, std::string_view written) {
+    if (const auto known = documents_.find({from, written}); known != documents_.end()) return known->second;
+    const std::string uri = resolve_uri(graph_.resources[from].uri, written);
+    state_.budget.spend(4 * uri.size());
+    const Origin& origin = state_.origins[from];
+    const Found found = state_.registry.find(uri, written, *origin.source, origin.grammar);
+    const std::optional<ResourceId> base = found.problem ? missing(*found.problem) : enter(found, from);
+    if (base) documents_.emplace(std::pair{from, written}, *base);
+    return base;
   }
 
   // A document that names no dialect has its referrer's, so it is read once for each dialect that refers to
@@ -221,7 +213,7 @@ class Linker {
     return reading_for(*source.other_reading, referrer);
   }
 
-  Target enter(const Found& found, ResourceId from) {
+  std::optional<ResourceId> enter(const Found& found, ResourceId from) {
     const Origin referrer = state_.origins[from];  // a copy, since reading adds origins
     const bool is_whole = found.value.address() == found.source->root.address();
     Source& source = is_whole ? reading_for(*found.source, referrer) : *found.source;
@@ -230,17 +222,17 @@ class Linker {
     state_.site = site;
     const NodeId node = is_whole ? source.node : state_.node_of(found.value);
     if (node == no_node) return missing("its target is not a schema of " + state_.registry.show(source.name));
-    return {node, graph_.nodes[node].resource};
+    return graph_.nodes[node].resource;
   }
 
-  Target resolve_in(ResourceId base, std::string_view fragment) {
+  std::optional<NodeId> resolve_in(ResourceId base, std::string_view fragment) {
     const NodeId root = graph_.resources[base].root;
     // A document that cannot be read has been reported once; references into it add nothing.
     const Origin& origin = state_.origins[base];
-    if (origin.source->problem || origin.grammar.vocabularies == 0) return {root, base};
-    if (fragment.empty())
-      return is_schema(root_of(base), origin.grammar.draft) ? Target{root, base}
-                                                            : not_a_schema(root_of(base));
+    if (origin.source->problem || origin.grammar.vocabularies == 0) return root;
+    if (fragment.empty() && !is_schema(root_of(base), origin.grammar.draft))
+      return not_a_schema(root_of(base));
+    if (fragment.empty()) return root;
 
     if (fragment.starts_with('/') || percent_decode(fragment).starts_with('/')) {
       const std::span<const json::Stop> stops = follow(root_of(base), fragment);
@@ -252,7 +244,7 @@ class Linker {
     NodeId node = find_anchor(state_.anchors, base, name);
     if (node == no_node) node = find_anchor(state_.dynamic_anchors, base, name);
     if (node == no_node) return missing(fmt::format("{} has no anchor {}", describe(base), excerpt(name)));
-    return {node, base};
+    return node;
   }
 
   // Takes the fragment as percent-encoded and, if that leads nowhere, as it stands. Sets `pointer_`.
@@ -267,8 +259,8 @@ class Linker {
   }
 
   // The node at the end of `pointer_`, which is read now if no keyword leads to it.
-  Target reach(ResourceId base, std::span<const json::Stop> stops) {
-    if (const NodeId node = state_.node_of(stops.back().value); node != no_node) return {node, base};
+  std::optional<NodeId> reach(ResourceId base, std::span<const json::Stop> stops) {
+    if (const NodeId node = state_.node_of(stops.back().value); node != no_node) return node;
     NodeId nearest = graph_.resources[base].root;
     std::size_t start = 0;
     for (const json::Stop& stop : stops) {
@@ -287,10 +279,12 @@ class Linker {
       nearest = node;
       start = stop.end;
     }
-    return {nearest, base};
+    return nearest;
   }
 
-  Target not_a_schema(Value value) { return missing("its target must be a schema, not " + excerpt(value)); }
+  std::nullopt_t not_a_schema(Value value) {
+    return missing("its target must be a schema, not " + excerpt(value));
+  }
 
   // Follows `$ref` and `allOf`, as every document does. `allOf` only leads downwards, so a cycle has a
   // reference, and the last one is blamed.

@@ -54,18 +54,15 @@ bool identify(Subschema& schema, const Head& head) {
   const ResourceId outer = state.graph.nodes[schema.node].resource;
   Origin origin = state.origins[outer];
   MetaSchema meta{schema.grammar};
-  if (head.meta_schema) {
-    meta = state.registry.meta_schema(*head.meta_schema, *origin.source);
-  } else if (schema.node == 0) {
-    meta = state.registry.default_meta_schema();
-  }
+  if (head.meta_schema || schema.node == 0)
+    meta = state.registry.meta_schema(head.meta_schema, *origin.source);
   Identifier id = head.identifier(schema.grammar, meta.grammar, state.graph.resources[outer].uri, is_root);
   state.budget.spend(4 * id.uri.size());
   const std::string_view id_name = id_keyword(meta.grammar.draft);
   origin = {origin.source, meta.grammar, !id.uri.empty(), origin.names_dialect || head.meta_schema};
 
   const Value first =
-      origin.has_id ? state.registry.declare(id.uri, {origin.source, schema.value}) : schema.value;
+      origin.has_id ? state.registry.declare(id.uri, *origin.source, schema.value) : schema.value;
   if (first.address() != schema.value.address() && !state.comparer.equal(first, schema.value, state.budget)) {
     schema.report(id_name, fmt::format("must be unique, but {} identifies another schema too",
                                        state.registry.show(id.uri)));
@@ -181,7 +178,7 @@ void read_description(const Subschema& description) {
         const Head head(value);
         MetaSchema meta{description.grammar};
         if (head.meta_schema && head.id.empty() && !is_3_0)
-          meta = state.registry.meta_schema(*head.meta_schema, *state.origin_of(node).source);
+          meta = state.registry.meta_schema(head.meta_schema, *state.origin_of(node).source);
         if (meta.problem) state.report({node, head.declarer}, *meta.problem);
         read({state, node, value, meta.grammar});
       });

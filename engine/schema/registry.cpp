@@ -42,7 +42,7 @@ std::size_t json_depth(const Limits& limits, std::size_t text_size) {
   return capped(3 * capped(limits.schema_depth) + capped(limits.document_depth)) + 1;
 }
 
-Lookup whole(Source& source) { return {{&source, source.root}}; }
+Found whole(Source& source) { return {&source, source.root}; }
 
 MetaSchema refused(std::string message, std::string missing_document = {}) {
   return {{Dialect::draft2020_12, 0, false, {}},
@@ -82,23 +82,22 @@ Source& Registry::add(std::string_view name, std::string_view text) {
 }
 
 std::optional<Problem> Registry::parse(Source& source, std::string_view text) {
-  const auto past_limit = [](const std::string& what, std::string_view limit) {
-    Problem problem = problem_of(LimitReached(what, limit));
-    problem.position = {1, 1, 0};
-    return problem;
-  };
+  constexpr Position start{1, 1, 0};
   // A tight limit for documents must not refuse their schema.
   constexpr std::uint64_t always_allowed = std::uint64_t{64} << 20;
-  if (const auto limit = std::max(options_.limits.document_size, always_allowed); text.size() > limit)
-    return past_limit(fmt::format("the schema has {} bytes, more than the limit of {}", text.size(), limit),
-                      "document_size");
+  if (const auto limit = std::max(options_.limits.document_size, always_allowed); text.size() > limit) {
+    const std::string what =
+        fmt::format("the schema has {} bytes, more than the limit of {}", text.size(), limit);
+    return problem_of(LimitReached(what, "document_size"), start);
+  }
   try {
     documents_.emplace_back(text, json_depth(options_.limits, text.size()));
   } catch (const json::Malformed& malformed) {
     return Problem{.message = "the text is not JSON: " + malformed.cause, .position = malformed.position};
   } catch (const LimitReached&) {
-    return past_limit(fmt::format("the schema nests deeper than {} levels", options_.limits.schema_depth),
-                      "schema_depth");
+    const std::string what =
+        fmt::format("the schema nests deeper than {} levels", options_.limits.schema_depth);
+    return problem_of(LimitReached(what, "schema_depth"), start);
   }
   const Value root = documents_.back().root();
   source.text = documents_.back().text();
@@ -121,10 +120,9 @@ Source& Registry::open(std::string_view name, std::string_view text) {
   return source;
 }
 
-Lookup Registry::find(const std::string& uri, std::string_view written, Source& from,
-                      const Grammar& assumed) {
+Found Registry::find(const std::string& uri, std::string_view written, Source& from, const Grammar& assumed) {
   // A document's own resources come first, so that what it means does not depend on the registry.
-  if (const auto own = declared_in(from, uri)) return {*own};
+  if (const auto own = from.identifiers.find(uri); own != from.identifiers.end()) return {&from, own->second};
   if (Source* source = by_key(uri)) return whole(*source);
   if (Source* source = by_key(written)) return whole(*source);
   if (const BuiltIn* built_in = find_built_in(uri)) {
@@ -139,38 +137,25 @@ Lookup Registry::find(const std::string& uri, std::string_view written, Source& 
   return ask_resolver(reference);
 }
 
-Value Registry::declare(const std::string& uri, const Found& resource) {
-  if (const auto earlier = declared_in(*resource.source, uri)) return earlier->value;
-  identifiers_[uri].push_back(resource);
-  return resource.value;
-}
-
-std::optional<Found> Registry::declared_in(const Source& source, const std::string& uri) const {
-  const auto declared = identifiers_.find(uri);
-  if (declared == identifiers_.end()) return std::nullopt;
-  for (const Found& found : declared->second) {
-    budget_.spend();
-    if (found.source == &source) return found;
-  }
-  return std::nullopt;
-}
-
-std::optional<LazyRegistry::Entry> Registry::entry_with_key(std::string_view key) {
-  auto held = options_.registry.find(key);
-  if (held == options_.registry.end()) {
-    if (keys_by_uri_.empty()) {
-      for (const auto& [name, text] : options_.registry) keys_by_uri_.emplace(normalize_uri(name), name);
-    }
-    const auto spelling = keys_by_uri_.find(key);
-    if (spelling != keys_by_uri_.end()) held = options_.registry.find(spelling->second);
-  }
-  if (held != options_.registry.end()) return {{held->first, held->second}};
-  return options_.lazy_registry.with_key ? options_.lazy_registry.with_key(key) : std::nullopt;
+Value Registry::declare(const std::string& uri, Source& source, Value resource) {
+  const auto [first, is_new] = source.identifiers.try_emplace(uri, resource);
+  if (is_new) identifiers_[uri].push_back({&source, resource});
+  return first->second;
 }
 
 Source* Registry::by_key(std::string_view key) {
   if (key.empty()) return nullptr;
-  const std::optional<LazyRegistry::Entry> held = entry_with_key(key);
+  auto registered = options_.registry.find(key);
+  if (registered == options_.registry.end()) {
+    if (keys_by_uri_.empty()) {
+      for (const auto& [name, text] : options_.registry) keys_by_uri_.emplace(normalize_uri(name), name);
+    }
+    const auto spelling = keys_by_uri_.find(key);
+    if (spelling != keys_by_uri_.end()) registered = options_.registry.find(spelling->second);
+  }
+  std::optional<LazyRegistry::Entry> held;
+  if (registered != options_.registry.end()) held = {registered->first, registered->second};
+  if (!held && options_.lazy_registry.with_key) held = options_.lazy_registry.with_key(key);
   // The schema's name is a key too, but one that the caller registered on purpose wins.
   if (key == entry_->uri && (!held || held->text == entry_->text)) return entry_;
   return held ? &open(held->key, held->text) : nullptr;
@@ -198,13 +183,12 @@ Registry::Candidates Registry::by_basename(std::string_view basename) {
   if (keys_by_basename_.empty()) {
     for (const auto& [name, text] : options_.registry) {
       Source& source = open(name, text);
-      keys_by_basename_.emplace(last_segment(source.uri), Found{&source, source.root});
+      keys_by_basename_[last_segment(source.uri)].push_back(whole(source));
     }
   }
+  if (const auto keys = keys_by_basename_.find(basename); keys != keys_by_basename_.end())
+    return keys->second;
   Candidates candidates;
-  const auto range = keys_by_basename_.equal_range(basename);
-  for (auto at = range.first; at != range.second; ++at) candidates.push_back(at->second);
-  if (!candidates.empty()) return candidates;
   for (const auto& [uri, declared] : identifiers_) {
     budget_.spend(4);
     if (last_segment(uri) == basename) candidates.insert(candidates.end(), declared.begin(), declared.end());
@@ -212,12 +196,12 @@ Registry::Candidates Registry::by_basename(std::string_view basename) {
   return candidates;
 }
 
-Lookup Registry::choose(const Candidates& candidates, std::string_view uri) {
+Found Registry::choose(const Candidates& candidates, std::string_view uri) {
   const Found& first = candidates.front();
   const bool all_equal = std::all_of(candidates.begin() + 1, candidates.end(), [&](const Found& other) {
     return comparer_.equal(first.value, other.value, budget_);
   });
-  if (all_equal) return {first};
+  if (all_equal) return first;
   constexpr std::size_t most_listed = 10;
   std::string names;
   for (std::size_t i = 0; i < std::min(candidates.size(), most_listed); ++i) {
@@ -225,12 +209,12 @@ Lookup Registry::choose(const Candidates& candidates, std::string_view uri) {
     names += (i == 0 ? "" : ", ") + (source == entry_ ? "the schema itself" : show(source->name));
   }
   if (candidates.size() > most_listed) names += ", ...";
-  return {{}, Problem{.message = fmt::format("{} is ambiguous: it could be {}", show(uri), names)}};
+  return {.problem = Problem{.message = fmt::format("{} is ambiguous: it could be {}", show(uri), names)}};
 }
 
-Lookup Registry::ask_resolver(const Reference& reference) {
+Found Registry::ask_resolver(const Reference& reference) {
   const auto [known, is_new] = answers_.try_emplace({reference.uri, reference.written, reference.from});
-  Lookup& answer = known->second;
+  Found& answer = known->second;
   if (!is_new) return answer;
   std::optional<ResolvedDocument> document;
   std::string refusal;
@@ -266,7 +250,7 @@ void Registry::search(Source& source, Value schema, const std::string& base, con
                        : outer;
   const std::string uri = head.identifier(outer, own, base, is_root).uri;
   budget_.spend(4 * uri.size());
-  if (!uri.empty()) declare(uri, {&source, schema});
+  if (!uri.empty()) declare(uri, source, schema);
 
   const bool is_resource = is_root || !uri.empty();
   const Grammar& grammar = is_resource ? own : outer;
@@ -281,7 +265,8 @@ void Registry::search(Source& source, Value schema, const std::string& base, con
                                     [&](Value child, std::string_view) { search_in(child); });
 }
 
-MetaSchema Registry::allowed(MetaSchema meta) const {
+MetaSchema Registry::meta_schema(std::optional<std::string_view> written, Source& from) {
+  MetaSchema meta = written ? look_up(*written, from) : default_;
   const std::vector<Dialect>& dialects = options_.allowed_dialects;
   const Dialect dialect = meta.grammar.dialect();
   if (meta.problem || dialects.empty() || std::ranges::count(dialects, dialect) > 0) return meta;
@@ -295,16 +280,16 @@ MetaSchema Registry::look_up(std::string_view written, Source& from) {
   const std::string_view document = split_fragment(written).document;
   const std::string uri = resolve_uri(from.uri, document);
   if (const auto known = meta_schemas_.find(uri); known != meta_schemas_.end()) return known->second;
-  const Lookup lookup = document.empty() ? Lookup{{}, Problem{.message = "it is empty"}}
-                                         : find(uri, document, from, default_.grammar);
-  if (lookup.problem) {
+  const Found found = document.empty() ? Found{.problem = Problem{.message = "it is empty"}}
+                                       : find(uri, document, from, default_.grammar);
+  if (found.problem) {
     return refused(fmt::format("must name a supported dialect ({}) or a registered meta-schema, but {}",
-                               list_dialects(options_.allowed_dialects), lookup.problem->message),
-                   lookup.problem->missing_document);
+                               list_dialects(options_.allowed_dialects), found.problem->message),
+                   found.problem->missing_document);
   }
   // Until it is read, a meta-schema that names itself finds 2020-12.
   auto& [key, meta] = *meta_schemas_.emplace(uri, MetaSchema{official_grammar(Dialect::draft2020_12)}).first;
-  meta = read_meta_schema(lookup.found);
+  meta = read_meta_schema(found);
   meta.grammar.meta_schema = key;
   return meta;
 }

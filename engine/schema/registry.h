@@ -29,22 +29,19 @@ struct Source {
   std::string uri;  // the name, normalized
   Value root;
   std::string_view text;
-  std::optional<Problem> problem;  // why the text cannot be used; `root` is then null
+  std::optional<Problem> problem;            // why the text cannot be used; `root` is then null
+  std::map<std::string, Value> identifiers;  // the first resource that has each
   bool built_in = false;
   bool searched = false;            // its identifiers have been declared
   NodeId node = no_node;            // the root's, once the document has been read
   Source* other_reading = nullptr;  // a copy, for a referrer of another dialect
 };
 
-// A document, or a resource embedded in one.
+// A document or a resource embedded in one, or else why none was found.
 struct Found {
   Source* source = nullptr;
   Value value = {};
-};
-
-struct Lookup {
-  Found found;
-  std::optional<Problem> problem = {};  // if nothing was found; its message ends a sentence
+  std::optional<Problem> problem = {};  // its message ends a sentence
 };
 
 struct MetaSchema {
@@ -53,8 +50,8 @@ struct MetaSchema {
   Found registered = {};  // no source if it is official
 };
 
-inline Problem problem_of(const LimitReached& limit) {
-  return {.message = limit.what(), .limit = std::string(limit.limit)};
+inline Problem problem_of(const LimitReached& limit, Position position = {}) {
+  return {.message = limit.what(), .position = position, .limit = std::string(limit.limit)};
 }
 
 class Registry {
@@ -70,15 +67,14 @@ class Registry {
 
   // `uri` is resolved and `written` is not. Neither has a fragment. Should the identifiers in a document
   // without `$schema` be needed, they are found by the `assumed` grammar.
-  Lookup find(const std::string& uri, std::string_view written, Source& from, const Grammar& assumed);
+  Found find(const std::string& uri, std::string_view written, Source& from, const Grammar& assumed);
   // Records an identifier. Returns the value that has it in this document, which may be an earlier one.
-  Value declare(const std::string& uri, const Found& resource);
+  Value declare(const std::string& uri, Source& source, Value resource);
   // Parses a text that no key leads to.
   Source& add(std::string_view name, std::string_view text);
 
-  // What a `$schema` names, and what holds without one. A dialect that the options rule out is a problem.
-  MetaSchema meta_schema(std::string_view written, Source& from) { return allowed(look_up(written, from)); }
-  MetaSchema default_meta_schema() const { return allowed(default_); }
+  // What a `$schema` names, or what holds without one. A dialect that the options rule out is a problem.
+  MetaSchema meta_schema(std::optional<std::string_view> written, Source& from);
   const Grammar& default_grammar() const { return default_.grammar; }
   // The meta-schema that a grammar came from, unless that is an official one.
   Found registered_meta_schema(const Grammar& grammar) const;
@@ -88,16 +84,13 @@ class Registry {
 
   std::optional<Problem> parse(Source& source, std::string_view text);
   Source& open(std::string_view name, std::string_view text);
-  std::optional<Found> declared_in(const Source& source, const std::string& uri) const;
-  std::optional<LazyRegistry::Entry> entry_with_key(std::string_view key);
   Source* by_key(std::string_view key);
   Candidates by_identifier(const Reference& reference, const Grammar& assumed);
   Candidates by_basename(std::string_view basename);
-  Lookup choose(const Candidates& candidates, std::string_view uri);
-  Lookup ask_resolver(const Reference& reference);
+  Found choose(const Candidates& candidates, std::string_view uri);
+  Found ask_resolver(const Reference& reference);
   void search(Source& source, Value schema, const std::string& base, const Grammar& outer);
 
-  MetaSchema allowed(MetaSchema meta) const;
   MetaSchema look_up(std::string_view written, Source& from);
   MetaSchema read_meta_schema(const Found& registered);
 
@@ -111,7 +104,7 @@ class Registry {
   const Source* unreadable_ = nullptr;          // the last with a problem
   std::map<std::string_view, Source*> opened_;  // by name
   std::map<std::string, Candidates, std::less<>> identifiers_;
-  std::map<std::tuple<std::string, std::string, std::string>, Lookup> answers_;  // the resolver's
+  std::map<std::tuple<std::string, std::string, std::string>, Found> answers_;  // the resolver's
   MetaSchema default_;
   std::map<std::string, MetaSchema, std::less<>> meta_schemas_;  // the registered ones, by URI
 
@@ -119,7 +112,7 @@ class Registry {
   bool searched_all_ = false;
   std::set<std::string> searched_for_;  // in the lazy registry
   std::map<std::string, std::string_view, std::less<>> keys_by_uri_;
-  std::multimap<std::string, Found, std::less<>> keys_by_basename_;
+  std::map<std::string_view, Candidates> keys_by_basename_;
 };
 
 }  // namespace assay::schema
