@@ -17,6 +17,7 @@
 #include <unordered_map>
 
 #include "extras/placing_writer.h"
+#include "extras/with_compilation.h"
 #include "format/formats.h"
 #include "schema/compilation.h"
 #include "schema/keywords.h"

@@ -3,6 +3,7 @@
 
 #include "assay/bundle.h"
 #include "extras/placing_writer.h"
+#include "extras/with_compilation.h"
 #include "schema/compilation.h"
 
 namespace assay::schema {

@@ -27,7 +27,8 @@ UnusableSchema::UnusableSchema(std::vector<Problem> problems)
 
 namespace schema {
 
-Compilation::Compilation(std::string_view text, const Options& options, Budget& budget)
+Compilation::Compilation(std::string_view text, const Options& options, Budget& budget,
+                         bool with_meta_schemas)
     : options(options),
       budget(budget),
       storage(std::make_shared<Storage>(std::clamp<std::size_t>(3 * text.size(), 512, 1 << 16))),
@@ -38,9 +39,7 @@ Compilation::Compilation(std::string_view text, const Options& options, Budget& 
   keywords.reserve(usual_size);
   notes.reserve(usual_size);
   edges.reserve(usual_size);
-}
 
-void Compilation::run(bool with_meta_schemas) {
   try {
     read_document(*this, registry.entry(), registry.default_grammar());
     if (!registry.entry().problem) link(*this, with_meta_schemas);
@@ -114,7 +113,6 @@ std::string pointer_to(const Graph& graph, NodeId node, NodeId from) {
 Graph build_graph(std::string_view text, const Options& options, Budget& budget) {
   try {
     Compilation compilation(text, options, budget);
-    compilation.run(false);
     if (options.direction)
       openapi::apply_direction(compilation.graph, *options.direction, compilation.arena, budget);
     return std::move(compilation.graph);

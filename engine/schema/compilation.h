@@ -67,11 +67,9 @@ inline constexpr std::string_view recursive_anchor = "#";
 
 class Compilation {
  public:
-  Compilation(std::string_view text, const Options& options, Budget& budget);
-
   // Reads the schema and all it refers to, which for a bundle includes registered meta-schemas.
-  // Throws UnusableSchema.
-  void run(bool with_meta_schemas);
+  // Throws UnusableSchema, or LimitReached if that happens before the reader starts.
+  Compilation(std::string_view text, const Options& options, Budget& budget, bool with_meta_schemas = false);
 
   // The message follows the keyword's name. These call `fail` once enough has been reported.
   void report(Site at, std::string_view message) { report(at, Problem{.message = std::string(message)}); }
@@ -163,23 +161,7 @@ const regex::Pattern* compile_pattern(const Subschema& schema, std::string_view 
 // Finds the entry point and the target of every link. In linker.cpp.
 void link(Compilation& compilation, bool with_meta_schemas);
 
-// Throws UnusableSchema for a limit that was reached outside `Compilation::run`.
+// Throws UnusableSchema for a limit that no place in the schema is to blame for.
 [[noreturn]] void refuse(const LimitReached& limit, const Options& options);
-
-// For tools that need more than the Graph. Returns what `use` makes of the finished compilation, all within
-// one budget. Throws UnusableSchema.
-template <class Use>
-auto with_compilation(std::string_view text, const Options& options, bool with_meta_schemas, Use use) {
-  Budget budget(options.limits);
-  try {
-    return budget.run(text.size(), [&] {
-      Compilation compilation(text, options, budget);
-      compilation.run(with_meta_schemas);
-      return use(compilation);
-    });
-  } catch (const LimitReached& limit) {
-    refuse(limit, options);
-  }
-}
 
 }  // namespace assay::schema

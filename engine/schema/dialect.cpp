@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "openapi/openapi.h"
 #include "support/uri.h"
@@ -127,19 +128,13 @@ std::string list_dialects(std::span<const Dialect> dialects) {
 }
 
 bool add_vocabulary(Grammar& grammar, std::string_view uri, bool required) {
-  enum class Asserts : std::uint8_t { never, if_required, always };
-  struct Standard {
-    std::string_view path;
-    Vocabularies keywords;
-    Asserts formats = Asserts::never;
-  };
   using namespace vocabulary;
-  static constexpr Standard standards[] = {
+  static constexpr std::pair<std::string_view, Vocabularies> standards[] = {
       {"draft/2019-09/vocab/core", core},
       {"draft/2019-09/vocab/applicator", applicator | unevaluated},
       {"draft/2019-09/vocab/validation", validation},
       {"draft/2019-09/vocab/meta-data", meta_data},
-      {"draft/2019-09/vocab/format", vocabulary::format, Asserts::if_required},
+      {"draft/2019-09/vocab/format", vocabulary::format},
       {"draft/2019-09/vocab/content", content},
       {"draft/2020-12/vocab/core", core},
       {"draft/2020-12/vocab/applicator", applicator},
@@ -147,7 +142,7 @@ bool add_vocabulary(Grammar& grammar, std::string_view uri, bool required) {
       {"draft/2020-12/vocab/validation", validation},
       {"draft/2020-12/vocab/meta-data", meta_data},
       {"draft/2020-12/vocab/format-annotation", vocabulary::format},
-      {"draft/2020-12/vocab/format-assertion", vocabulary::format, Asserts::always},
+      {"draft/2020-12/vocab/format-assertion", vocabulary::format},
       {"draft/2020-12/vocab/content", content},
   };
   if (uri.starts_with("https://spec.openapis.org/oas/3.") && uri.ends_with("/vocab/base")) {
@@ -155,14 +150,12 @@ bool add_vocabulary(Grammar& grammar, std::string_view uri, bool required) {
     return true;
   }
   const std::string_view path = official_path(uri);
-  for (const Standard& standard : standards) {
-    if (standard.path != path) continue;
-    grammar.vocabularies |= standard.keywords;
-    grammar.asserts_formats |=
-        standard.formats == Asserts::always || (standard.formats == Asserts::if_required && required);
-    if (standard.keywords == core) {
+  for (const auto& [standard, keywords] : standards) {
+    if (standard != path) continue;
+    grammar.vocabularies |= keywords;
+    grammar.asserts_formats |= path.ends_with("/format-assertion") || (path.ends_with("/format") && required);
+    if (keywords == core)
       grammar.draft = path.starts_with("draft/2019") ? Dialect::draft2019_09 : Dialect::draft2020_12;
-    }
     return true;
   }
   return false;

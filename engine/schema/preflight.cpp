@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "format/formats.h"
 #include "json/number.h"
 #include "support/text.h"
@@ -48,11 +46,8 @@ std::strong_ordering sign_of(Value number) {
 Objection check_anchor(Value value, Dialect draft) {
   const std::string_view name = value.type() == Type::string ? value.string() : "";
   const bool old = draft == Dialect::draft2019_09;
-  const auto may_follow = [&](char c) {
-    return letters_and_digits.has(c) || c == '-' || c == '_' || c == '.' || (old && c == ':');
-  };
   const bool starts_well = !name.empty() && (letters.has(name[0]) || (!old && name[0] == '_'));
-  return unless(starts_well && std::ranges::all_of(name, may_follow),
+  return unless(starts_well && letters_and_digits.with(old ? "-_.:" : "-_.").covers(name),
                 old ? "a plain name: a letter, then letters, digits and any of -_.:"
                     : "a plain name: a letter or _, then letters, digits and any of -_.",
                 value);

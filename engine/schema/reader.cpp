@@ -83,20 +83,18 @@ bool identify(Subschema& schema, const Head& head) {
 }
 
 // Many schemas are written for an older draft and do not say so, which the problem then suggests.
-void report_malformed(const Subschema& schema, std::string_view keyword, const std::string& message) {
+void report_malformed(const Subschema& schema, const Member& member, const std::string& message) {
   Compilation& state = schema.state;
   Problem problem{.message = message};
   for (const Dialect older : {Dialect::draft7, Dialect::draft4}) {
     if (state.origin_of(schema.node).names_dialect || older >= schema.grammar.draft) continue;
-    if (!Preflight{older, state.comparer, state.budget}.allows(keyword,
-                                                               schema.value.find(keyword).value_or(Value{})))
-      continue;
+    if (!Preflight{older, state.comparer, state.budget}.allows(member.name, member.value)) continue;
     problem.suggested_dialect = older;
     problem.message +=
         fmt::format("; draft {} allows this, so name that draft in \"$schema\"", to_string(older));
     break;
   }
-  state.report({schema.node, keyword}, problem);
+  state.report({schema.node, member.name}, problem);
 }
 
 NodeId read_child(const Subschema& parent, std::string_view keyword, const Slot& slot) {
@@ -134,7 +132,7 @@ void read_keyword(Subschema& schema, const Member& member) {
   }
   const Preflight preflight{schema.grammar.draft, state.comparer, state.budget};
   const Objection objection = preflight.check(spec->takes, member.value);
-  if (objection) report_malformed(schema, spec->name, *objection);
+  if (objection) report_malformed(schema, member, *objection);
 
   // Even in a malformed keyword, the subschemas' own problems are worth reporting.
   for_each_slot(spec->takes, member.value, [&](const Slot& slot) {
@@ -142,7 +140,7 @@ void read_keyword(Subschema& schema, const Member& member) {
     Edge edge{no_node, slot.name.value_or(""), slot.second_name.value_or("")};
     if (spec->op == Op::pattern_properties) edge.pattern = compile_pattern(schema, spec->name, edge.name);
     if (const Objection no_schema = preflight.check(*spec, slot)) {
-      if (!objection) report_malformed(schema, spec->name, *no_schema);
+      if (!objection) report_malformed(schema, member, *no_schema);
       return;
     }
     edge.node = read_child(schema, spec->name, slot);

@@ -9,6 +9,7 @@
 
 #include "api/compiled.h"
 #include "assay/json.h"
+#include "extras/with_compilation.h"
 #include "schema/keywords.h"
 
 namespace assay {
