@@ -5,6 +5,7 @@
 // becomes {"required": ["name"], "properties": {"id": false}}. The two keywords may lie in different parts of
 // an `allOf`. A part may serve other schemas too, so it is copied rather than changed.
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 #include <vector>
@@ -27,15 +28,12 @@ class Director {
 
   void run() {
     const auto count = static_cast<NodeId>(nodes_.size());
-    for (NodeId node = 0; node < count; ++node) {
-      rewrite(node, [&](Keyword& keyword) { return keyword.op == Op::properties && refuse_marked(keyword); });
-    }
-    first_refusal_ = count;
-    last_refusal_ = static_cast<NodeId>(nodes_.size());
+    for (NodeId node = 0; node < count; ++node)
+      rewrite(node, std::bind_front(&Director::refuse_marked, this));
     for (NodeId node = 0; node < count; ++node) {
       find_refused_names(node);
       spared_ = {{node, node}};
-      if (!refused_.empty()) rewrite(node, [&](Keyword& keyword) { return spare(keyword); });
+      if (!refused_.empty()) rewrite(node, std::bind_front(&Director::spare, this));
     }
   }
 
@@ -64,21 +62,20 @@ class Director {
                                [&](NodeId part) { return std::ranges::any_of(nodes_[part].notes, is_mark); });
   }
 
-  // `change` returns whether it changed the keyword.
-  template <class Change>
-  bool rewrite(NodeId node, Change change) {
+  // Has `change` edit the edges of each keyword of the node, and says whether it changed any.
+  bool rewrite(NodeId node, const std::function<void(Op, std::vector<Edge>&)>& change) {
     std::vector<Keyword> keywords(nodes_[node].keywords.begin(), nodes_[node].keywords.end());
     bool changed = false;
-    for (Keyword& keyword : keywords) changed |= change(keyword);
+    for (Keyword& keyword : keywords) {
+      std::vector<Edge> edges(keyword.edges.begin(), keyword.edges.end());
+      change(keyword.op, edges);
+      if (std::ranges::equal(keyword.edges, edges, {}, &Edge::node, &Edge::node)) continue;
+      keyword.edges = arena_.copy(edges);
+      changed = true;
+    }
     std::erase_if(keywords, [](const Keyword& k) { return k.op == Op::required && k.edges.empty(); });
     if (changed) nodes_[node].keywords = arena_.copy(keywords);
     return changed;
-  }
-
-  bool set_edges(Keyword& keyword, const std::vector<Edge>& edges) {
-    if (std::ranges::equal(keyword.edges, edges, {}, &Edge::node, &Edge::node)) return false;
-    keyword.edges = arena_.copy(edges);
-    return true;
   }
 
   // The copy has the original's location.
@@ -92,41 +89,37 @@ class Director {
     return static_cast<NodeId>(nodes_.size() - 1);
   }
 
-  bool refuse_marked(Keyword& properties) {
-    std::vector<Edge> edges(properties.edges.begin(), properties.edges.end());
+  void refuse_marked(Op op, std::vector<Edge>& edges) {
     for (Edge& edge : edges) {
-      if (!is_marked(edge.node)) continue;
+      if (op != Op::properties || !is_marked(edge.node)) continue;
       const Keyword never{.op = Op::never, .name = mark_, .value = nodes_[edge.node].value};
       edge.node = copy_of(edge.node);
       nodes_[edge.node].keywords = arena_.array(1, never);
+      refusals_.insert(edge.node);
     }
-    return set_edges(properties, edges);
   }
 
   void find_refused_names(NodeId node) {
     refused_.clear();
     for (const NodeId part : parts_of(node)) {
       for (const Keyword& keyword : nodes_[part].keywords) {
-        if (keyword.op != Op::properties) continue;
         for (const Edge& edge : keyword.edges) {
-          if (first_refusal_ <= edge.node && edge.node < last_refusal_) refused_.insert(edge.name);
+          if (refusals_.contains(edge.node)) refused_.insert(edge.name);
         }
       }
     }
   }
 
   // Takes the refused names out of `required`. In `if`, `not` or a union it tests for them, and stays.
-  bool spare(Keyword& keyword) {
-    budget_.spend(1 + keyword.edges.size());
-    std::vector<Edge> edges(keyword.edges.begin(), keyword.edges.end());
-    if (keyword.op == Op::required) {
+  void spare(Op op, std::vector<Edge>& edges) {
+    budget_.spend(1 + edges.size());
+    if (op == Op::required) {
       std::erase_if(edges, [&](const Edge& edge) { return refused_.contains(edge.name); });
-    } else if (keyword.op == Op::ref || keyword.op == Op::all_of || keyword.op == Op::condition) {
-      for (Edge& edge : std::span(edges).subspan(keyword.op == Op::condition ? 1 : 0)) {
+    } else if (op == Op::ref || op == Op::all_of || op == Op::condition) {
+      for (Edge& edge : std::span(edges).subspan(op == Op::condition ? 1 : 0)) {
         if (edge.node != no_node) edge.node = spared(edge.node);
       }
     }
-    return set_edges(keyword, edges);
   }
 
   // The node, or a copy of it that requires no refused name.
@@ -134,7 +127,7 @@ class Director {
     const auto [known, is_new] = spared_.try_emplace(node, node);
     if (!is_new) return known->second;
     const NodeId copy = copy_of(node);
-    if (rewrite(copy, [&](Keyword& keyword) { return spare(keyword); })) return known->second = copy;
+    if (rewrite(copy, std::bind_front(&Director::spare, this))) return known->second = copy;
     nodes_.pop_back();
     return node;
   }
@@ -144,8 +137,7 @@ class Director {
   Arena& arena_;
   Budget& budget_;
   std::string_view mark_;
-  NodeId first_refusal_ = 0;  // the nodes that `refuse_marked` made, up to `last_refusal_`
-  NodeId last_refusal_ = 0;
+  std::set<NodeId> refusals_;           // the nodes that `refuse_marked` made
   std::set<std::string_view> refused_;  // by the node in hand
   std::map<NodeId, NodeId> spared_;
 };
