@@ -112,7 +112,7 @@ std::string pointer_to(const Graph& graph, NodeId node, NodeId from) {
 
 Graph build_graph(std::string_view text, const Options& options, Budget& budget) {
   try {
-    Compilation compilation(text, options, budget);
+    Compilation compilation(text, options, budget, false);
     if (options.direction)
       openapi::apply_direction(compilation.graph, *options.direction, compilation.arena, budget);
     return std::move(compilation.graph);

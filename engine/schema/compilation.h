@@ -69,7 +69,7 @@ class Compilation {
  public:
   // Reads the schema and all it refers to, which for a bundle includes registered meta-schemas.
   // Throws UnusableSchema, or LimitReached if that happens before the reader starts.
-  Compilation(std::string_view text, const Options& options, Budget& budget, bool with_meta_schemas = false);
+  Compilation(std::string_view text, const Options& options, Budget& budget, bool with_meta_schemas);
 
   // The message follows the keyword's name. These call `fail` once enough has been reported.
   void report(Site at, std::string_view message) { report(at, Problem{.message = std::string(message)}); }

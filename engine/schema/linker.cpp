@@ -46,7 +46,7 @@ class Linker {
  private:
   enum class Visit : std::uint8_t { not_yet, on_path, done };
 
-  // What cannot be found is an empty optional, and this keeps the reason.
+  // A search that fails returns this, which keeps the reason for `report_missing`.
   std::nullopt_t missing(Problem why) {
     problem_ = std::move(why);
     return std::nullopt;
@@ -73,10 +73,9 @@ class Linker {
 
   // Looked up on demand: a schema with no "#/..." reference never parses the default root.
   const Found& root() {
-    Registry& registry = state_.registry;
-    if (!root_.source)
-      root_ =
-          registry.find(normalize_uri(root_name_), root_name_, registry.entry(), state_.origins[0].grammar);
+    if (root_.source) return root_;
+    const Origin& entry = state_.origins[0];
+    root_ = state_.registry.find(normalize_uri(root_name_), root_name_, *entry.source, entry.grammar);
     return root_;
   }
 
@@ -116,19 +115,17 @@ class Linker {
     state_.site = site_of(link);
     state_.budget.spend(8 + keyword.value.string().size());
     const ResourceId from = graph_.nodes[link.node].resource;
-    const auto [document, fragment] = split_fragment(keyword.value.string());
-
-    std::optional<ResourceId> base = from;
-    std::optional<NodeId> target;
     if (const std::string_view name = bare_dynamic_name(keyword, from); !name.empty()) {
-      target = find_anchor(state_.dynamic_anchors, from, name);
       dynamic_links_.emplace_back(link, name);
-    } else {
-      base = document.empty() ? local_base(from, fragment) : remote_base(from, document);
-      if (base) target = resolve_in(*base, fragment);
-      if (!base || !target) return false;
-      if (keyword.op == Op::dynamic_ref) settle_dynamic(link, *target, fragment);
+      keyword.edges = state_.arena.array(1, Edge{find_anchor(state_.dynamic_anchors, from, name)});
+      state_.links[index].base = from;
+      return true;
     }
+    const auto [document, fragment] = split_fragment(keyword.value.string());
+    const auto base = document.empty() ? local_base(from, fragment) : remote_base(from, document);
+    const auto target = base ? resolve_in(*base, fragment) : std::nullopt;
+    if (!base || !target) return false;
+    if (keyword.op == Op::dynamic_ref) settle_dynamic(link, *target, fragment);
     keyword.edges = state_.arena.array(1, Edge{*target});
     state_.links[index].base = *base;
     return true;
@@ -230,9 +227,8 @@ class Linker {
     // A document that cannot be read has been reported once; references into it add nothing.
     const Origin& origin = state_.origins[base];
     if (origin.source->problem || origin.grammar.vocabularies == 0) return root;
-    if (fragment.empty() && !is_schema(root_of(base), origin.grammar.draft))
-      return not_a_schema(root_of(base));
-    if (fragment.empty()) return root;
+    if (fragment.empty() && is_schema(root_of(base), origin.grammar.draft)) return root;
+    if (fragment.empty()) return not_a_schema(root_of(base));
 
     if (fragment.starts_with('/') || percent_decode(fragment).starts_with('/')) {
       const std::span<const json::Stop> stops = follow(root_of(base), fragment);

@@ -82,22 +82,23 @@ Source& Registry::add(std::string_view name, std::string_view text) {
 }
 
 std::optional<Problem> Registry::parse(Source& source, std::string_view text) {
-  constexpr Position start{1, 1, 0};
+  const auto past_limit = [](const std::string& what, std::string_view limit) {
+    Problem problem = problem_of(LimitReached(what, limit));
+    problem.position = {1, 1, 0};
+    return problem;
+  };
   // A tight limit for documents must not refuse their schema.
   constexpr std::uint64_t always_allowed = std::uint64_t{64} << 20;
-  if (const auto limit = std::max(options_.limits.document_size, always_allowed); text.size() > limit) {
-    const std::string what =
-        fmt::format("the schema has {} bytes, more than the limit of {}", text.size(), limit);
-    return problem_of(LimitReached(what, "document_size"), start);
-  }
+  if (const auto limit = std::max(options_.limits.document_size, always_allowed); text.size() > limit)
+    return past_limit(fmt::format("the schema has {} bytes, more than the limit of {}", text.size(), limit),
+                      "document_size");
   try {
     documents_.emplace_back(text, json_depth(options_.limits, text.size()));
   } catch (const json::Malformed& malformed) {
     return Problem{.message = "the text is not JSON: " + malformed.cause, .position = malformed.position};
   } catch (const LimitReached&) {
-    const std::string what =
-        fmt::format("the schema nests deeper than {} levels", options_.limits.schema_depth);
-    return problem_of(LimitReached(what, "schema_depth"), start);
+    return past_limit(fmt::format("the schema nests deeper than {} levels", options_.limits.schema_depth),
+                      "schema_depth");
   }
   const Value root = documents_.back().root();
   source.text = documents_.back().text();
@@ -186,8 +187,8 @@ Registry::Candidates Registry::by_basename(std::string_view basename) {
       keys_by_basename_[last_segment(source.uri)].push_back(whole(source));
     }
   }
-  if (const auto keys = keys_by_basename_.find(basename); keys != keys_by_basename_.end())
-    return keys->second;
+  const auto keys = keys_by_basename_.find(basename);
+  if (keys != keys_by_basename_.end()) return keys->second;
   Candidates candidates;
   for (const auto& [uri, declared] : identifiers_) {
     budget_.spend(4);
@@ -197,6 +198,7 @@ Registry::Candidates Registry::by_basename(std::string_view basename) {
 }
 
 Found Registry::choose(const Candidates& candidates, std::string_view uri) {
+  budget_.spend(candidates.size());
   const Found& first = candidates.front();
   const bool all_equal = std::all_of(candidates.begin() + 1, candidates.end(), [&](const Found& other) {
     return comparer_.equal(first.value, other.value, budget_);

@@ -50,8 +50,8 @@ struct MetaSchema {
   Found registered = {};  // no source if it is official
 };
 
-inline Problem problem_of(const LimitReached& limit, Position position = {}) {
-  return {.message = limit.what(), .position = position, .limit = std::string(limit.limit)};
+inline Problem problem_of(const LimitReached& limit) {
+  return {.message = limit.what(), .limit = std::string(limit.limit)};
 }
 
 class Registry {
