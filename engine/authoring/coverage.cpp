@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "authoring/model.h"
-
 namespace assay::authoring {
 namespace {
 
@@ -14,7 +12,7 @@ bool fails_for_each_name(schema::Op op) {
 // Whether it can fail of its own accord, and not merely with a subschema that it requires.
 bool counts_as_assertion(schema::Op op) {
   using schema::Op;
-  return is_assertion(op) || schema::is_union(op) || op == Op::negation || op == Op::contains;
+  return schema::is_assertion(op) || schema::is_union(op) || op == Op::negation || op == Op::contains;
 }
 
 // In the order of the graph, which within a document is that of the text.

@@ -31,8 +31,7 @@ using schema::no_node;
 using schema::NodeId;
 using schema::Op;
 
-// An assertion has no subschemas. A simple one is built in, and asks one thing of the value as a whole.
-constexpr bool is_assertion(Op op) { return !is_in_place(op) && !is_for_children(op); }
+// A simple assertion is built in, and asks one thing of the value as a whole.
 constexpr bool is_simple_assertion(Op op) {
   return is_assertion(op) && op != Op::unique_items && op != Op::required && op != Op::dependent_required &&
          op != Op::custom;

@@ -53,6 +53,8 @@ constexpr bool is_for_children(Op op) {
          op == Op::pattern_properties || op == Op::additional_properties || op == Op::property_names ||
          is_unevaluated(op);
 }
+// An assertion has no subschemas.
+constexpr bool is_assertion(Op op) { return !is_in_place(op) && !is_for_children(op); }
 constexpr bool is_bound(Op op) {
   return op == Op::minimum || op == Op::exclusive_minimum || op == Op::maximum || op == Op::exclusive_maximum;
 }
