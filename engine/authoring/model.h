@@ -36,6 +36,12 @@ using schema::Op;
 // Up to this length, a list of rules, names or edges is read from end to end whenever it is needed.
 inline constexpr std::size_t short_list = 256;
 
+// A simple assertion is built in, and asks one thing of the value as a whole.
+constexpr bool is_simple_assertion(Op op) {
+  return is_assertion(op) && op != Op::unique_items && op != Op::required && op != Op::dependent_required &&
+         op != Op::custom;
+}
+
 // A keyword with the subschema that holds it.
 struct Rule {
   NodeId node = no_node;

@@ -67,11 +67,9 @@ inline constexpr std::string_view recursive_anchor = "#";
 
 class Compilation {
  public:
-  Compilation(std::string_view text, const Options& options, Budget& budget);
-
   // Reads the schema and all it refers to, which for a bundle includes registered meta-schemas.
-  // Throws UnusableSchema.
-  void run(bool with_meta_schemas);
+  // Throws UnusableSchema, or LimitReached if that happens before the reader starts.
+  Compilation(std::string_view text, const Options& options, Budget& budget, bool with_meta_schemas);
 
   // The message follows the keyword's name. These call `fail` once enough has been reported.
   void report(Site at, std::string_view message) { report(at, Problem{.message = std::string(message)}); }
@@ -88,6 +86,13 @@ class Compilation {
   NodeId add_node(Value value, NodeId parent, std::string_view step);
   // The node that was made of this value, or `no_node`.
   NodeId node_of(Value value);
+  // Moves the top of one of the reader's stacks, from `first` on, to the arena.
+  template <class Item>
+  std::span<Item> take(std::pmr::vector<Item>& stack, std::size_t first) {
+    const std::span<Item> items = arena.copy(std::span(stack).subspan(first));
+    stack.resize(first);
+    return items;
+  }
 
   const Options& options;
   Budget& budget;
@@ -136,19 +141,14 @@ struct Subschema {
   Grammar grammar;
   std::size_t depth = 0;
   std::span<Edge> condition = {};  // `if`, `then` and `else`
+  std::size_t first_edge = state.edges.size();
 
   void report(std::string_view keyword, std::string_view message) const {
     state.report({node, keyword}, message);
   }
+  // The edges that have been put on the stack for this subschema since the last call.
+  std::span<Edge> take_edges() const { return state.take(state.edges, first_edge); }
 };
-
-// Moves the top of one of the reader's stacks, from `first` on, to the arena.
-template <class Item>
-std::span<Item> take(Compilation& state, std::pmr::vector<Item>& stack, std::size_t first) {
-  const std::span<Item> items = state.arena.copy(std::span(stack).subspan(first));
-  stack.resize(first);
-  return items;
-}
 
 // In meaning.cpp. These put keywords and notes on the stacks. `value` has passed the preflight, and `edges`
 // lead to its subschemas.
@@ -161,23 +161,7 @@ const regex::Pattern* compile_pattern(const Subschema& schema, std::string_view 
 // Finds the entry point and the target of every link. In linker.cpp.
 void link(Compilation& compilation, bool with_meta_schemas);
 
-// Throws UnusableSchema for a limit that was reached outside `Compilation::run`.
+// Throws UnusableSchema for a limit that no place in the schema is to blame for.
 [[noreturn]] void refuse(const LimitReached& limit, const Options& options);
-
-// For tools that need more than the Graph. Returns what `use` makes of the finished compilation, all within
-// one budget. Throws UnusableSchema.
-template <class Use>
-auto with_compilation(std::string_view text, const Options& options, bool with_meta_schemas, Use use) {
-  Budget budget(options.limits);
-  try {
-    return budget.run(text.size(), [&] {
-      Compilation compilation(text, options, budget);
-      compilation.run(with_meta_schemas);
-      return use(compilation);
-    });
-  } catch (const LimitReached& limit) {
-    refuse(limit, options);
-  }
-}
 
 }  // namespace assay::schema

@@ -54,18 +54,15 @@ bool identify(Subschema& schema, const Head& head) {
   const ResourceId outer = state.graph.nodes[schema.node].resource;
   Origin origin = state.origins[outer];
   MetaSchema meta{schema.grammar};
-  if (head.meta_schema) {
-    meta = state.registry.meta_schema(*head.meta_schema, *origin.source);
-  } else if (schema.node == 0) {
-    meta = state.registry.default_meta_schema();
-  }
+  if (head.meta_schema || schema.node == 0)
+    meta = state.registry.meta_schema(head.meta_schema, *origin.source);
   Identifier id = head.identifier(schema.grammar, meta.grammar, state.graph.resources[outer].uri, is_root);
   state.budget.spend(4 * id.uri.size());
   const std::string_view id_name = id_keyword(meta.grammar.draft);
   origin = {origin.source, meta.grammar, !id.uri.empty(), origin.names_dialect || head.meta_schema};
 
   const Value first =
-      origin.has_id ? state.registry.declare(id.uri, {origin.source, schema.value}) : schema.value;
+      origin.has_id ? state.registry.declare(id.uri, *origin.source, schema.value) : schema.value;
   if (first.address() != schema.value.address() && !state.comparer.equal(first, schema.value, state.budget)) {
     schema.report(id_name, fmt::format("must be unique, but {} identifies another schema too",
                                        state.registry.show(id.uri)));
@@ -86,20 +83,18 @@ bool identify(Subschema& schema, const Head& head) {
 }
 
 // Many schemas are written for an older draft and do not say so, which the problem then suggests.
-void report_malformed(const Subschema& schema, std::string_view keyword, const std::string& message) {
+void report_malformed(const Subschema& schema, const Member& member, const std::string& message) {
   Compilation& state = schema.state;
   Problem problem{.message = message};
   for (const Dialect older : {Dialect::draft7, Dialect::draft4}) {
     if (state.origin_of(schema.node).names_dialect || older >= schema.grammar.draft) continue;
-    if (!Preflight{older, state.comparer, state.budget}.allows(keyword,
-                                                               schema.value.find(keyword).value_or(Value{})))
-      continue;
+    if (!Preflight{older, state.comparer, state.budget}.allows(member.name, member.value)) continue;
     problem.suggested_dialect = older;
     problem.message +=
         fmt::format("; draft {} allows this, so name that draft in \"$schema\"", to_string(older));
     break;
   }
-  state.report({schema.node, keyword}, problem);
+  state.report({schema.node, member.name}, problem);
 }
 
 NodeId read_child(const Subschema& parent, std::string_view keyword, const Slot& slot) {
@@ -137,22 +132,21 @@ void read_keyword(Subschema& schema, const Member& member) {
   }
   const Preflight preflight{schema.grammar.draft, state.comparer, state.budget};
   const Objection objection = preflight.check(spec->takes, member.value);
-  if (objection) report_malformed(schema, spec->name, *objection);
+  if (objection) report_malformed(schema, member, *objection);
 
   // Even in a malformed keyword, the subschemas' own problems are worth reporting.
-  const std::size_t first_edge = state.edges.size();
   for_each_slot(spec->takes, member.value, [&](const Slot& slot) {
     state.site = site;
     Edge edge{no_node, slot.name.value_or(""), slot.second_name.value_or("")};
     if (spec->op == Op::pattern_properties) edge.pattern = compile_pattern(schema, spec->name, edge.name);
     if (const Objection no_schema = preflight.check(*spec, slot)) {
-      if (!objection) report_malformed(schema, spec->name, *no_schema);
+      if (!objection) report_malformed(schema, member, *no_schema);
       return;
     }
     edge.node = read_child(schema, spec->name, slot);
     if (spec->op) state.edges.push_back(edge);
   });
-  const std::span<Edge> edges = take(state, state.edges, first_edge);
+  const std::span<Edge> edges = schema.take_edges();
   if (objection) return;
 
   if (spec->takes == Takes::anchor) declare_anchor(schema, spec->name, member.value.string());
@@ -182,7 +176,7 @@ void read_description(const Subschema& description) {
         const Head head(value);
         MetaSchema meta{description.grammar};
         if (head.meta_schema && head.id.empty() && !is_3_0)
-          meta = state.registry.meta_schema(*head.meta_schema, *state.origin_of(node).source);
+          meta = state.registry.meta_schema(head.meta_schema, *state.origin_of(node).source);
         if (meta.problem) state.report({node, head.declarer}, *meta.problem);
         read({state, node, value, meta.grammar});
       });
@@ -206,7 +200,7 @@ void read(Subschema schema) {
   if (state.is_whole_description && schema.grammar.is_openapi_3_0() && !head.has_ref)
     openapi::check_3_0(schema.value, std::bind_front(&Subschema::report, &schema));
 
-  const std::span<Keyword> keywords = take(state, state.keywords, first_keyword);
+  const std::span<Keyword> keywords = state.take(state.keywords, first_keyword);
   const auto comes_first = [](const Keyword& keyword) { return !is_unevaluated(keyword.op); };
   if (!std::ranges::is_partitioned(keywords, comes_first))
     std::stable_partition(keywords.begin(), keywords.end(), comes_first);
@@ -215,7 +209,7 @@ void read(Subschema schema) {
       state.links.push_back({schema.node, &keyword});
   }
   state.graph.nodes[schema.node].keywords = keywords;
-  state.graph.nodes[schema.node].notes = take(state, state.notes, first_note);
+  state.graph.nodes[schema.node].notes = state.take(state.notes, first_note);
   if (is_resource && head.is_description) read_description(schema);
 }
 

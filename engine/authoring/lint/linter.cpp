@@ -10,6 +10,7 @@
 #include "api/compiled.h"
 #include "assay/json.h"
 #include "authoring/allowance.h"
+#include "extras/with_compilation.h"
 #include "json/tape.h"
 #include "schema/keywords.h"
 
