@@ -5,7 +5,6 @@
 #include <array>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -52,9 +51,15 @@ struct Narrowed {
 
 // The branches of an `anyOf` or `oneOf`, and the properties that tell them apart.
 struct Union {
+  using Positions = std::vector<std::uint32_t>;  // among the branches
+
   std::vector<const Outline*> branches;
   std::vector<std::string_view> tags;  // the most telling first
-  std::optional<TagIndex> by_first_tag;
+  // The branches that list a value for the first tag, by its hash. A collision merely leaves one too many
+  // open.
+  Table<std::uint64_t, Positions> by_tag;
+  Positions unlisted;  // those that take any value for it
+  Positions all;
   std::vector<std::vector<std::string_view>> required;  // for each branch, a few of the names that it needs
   std::array<Narrowed, json::kind_count> by_kind;
 };
@@ -92,9 +97,12 @@ class Advisor {
 
  private:
   class Choice;
-  class Declarations;
 
   Narrowed narrow_object(const Frame& frame, const Union& options);
+  template <class Visit>
+  void each_declared(NodeId node, walk::Members& members, std::size_t depth, std::size_t& searched,
+                     Visit visit);
+  bool has_other_tag(walk::Members& members, const Union& options, const Outline& branch);
   const Outline& outline_of(NodeId node);
   const Union& union_of(const Keyword& keyword);
   bool is_among(Value value, const std::vector<Value>& values);

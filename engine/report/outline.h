@@ -49,34 +49,24 @@ class Outliner {
   Outline outline(NodeId node);
 
  private:
-  class Sketch;
+  bool afford(std::size_t effort);
+  Outline draw(NodeId node, bool with_properties, std::size_t depth);
+  Outline draw(const Keyword& keyword, bool with_properties, std::size_t depth);
+  const Outline& draw_constants(const Keyword& keyword);
+  void widen(Values& values, const Values& other);
+  void unite(Outline& outline, Outline other);
+
   schema::Analysis& analysis_;
   Budget& budget_;
   std::unordered_map<const Keyword*, Outline> constants_;
+  std::size_t effort_left_ = 0;
 };
+
+// A longer list of a property's values is seldom one branch's own, so reading it for each would be quadratic.
+inline constexpr std::size_t longest_own_list = 256;
 
 // The few properties whose listed values best tell a union's branches apart, the most telling first.
 std::vector<std::string_view> find_tags(std::span<const Outline* const> branches, Budget& budget);
-
-// Finds the branches that a tag leaves open, in time that does not grow with the number of the others.
-class TagIndex {
- public:
-  TagIndex(std::span<const Outline* const> branches, std::string_view tag, Budget& budget);
-
-  // These give positions among the branches, in order. Every other branch fails.
-  std::vector<std::uint32_t> for_value(Value value, Budget& budget) const;
-  const std::vector<std::uint32_t>& for_absent() const { return optional_; }
-  const std::vector<std::uint32_t>& for_unlisted() const { return unlisted_; }
-
-  // The values for which `for_value` can give more than `for_unlisted`, with repeats.
-  const std::vector<Value>& values() const { return values_; }
-
- private:
-  std::vector<std::pair<std::uint64_t, std::uint32_t>> listed_;  // a value's hash and its branch, in order
-  std::vector<std::uint32_t> unlisted_;
-  std::vector<std::uint32_t> optional_;
-  std::vector<Value> values_;
-};
 
 // So that a pass over a document can leave out the subschemas that lead to nothing of interest. Takes a flag
 // for each node, and sets it also for those that reach a flagged one through keywords of the kinds that
