@@ -213,7 +213,7 @@ class Filler final : public walk::Observer {
                    : walk_.members_of(frame.instance).find(slot.name, budget) != nullptr)
         continue;
       if (!pointer) {
-        pointer = instance_location(frame);
+        append_instance_location(pointer.emplace(), frame, nullptr);
         lacking.reserve(offered.size());
       }
       budget.spend(32 + pointer->size() + slot.json.size() / 4);

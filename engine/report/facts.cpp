@@ -89,8 +89,6 @@ void fill_expected(Expected& expected, const schema::Graph& graph, const Keyword
   }
 }
 
-constexpr bool needs_escape(char c) { return c == '~' || c == '/'; }
-
 // It takes less stack than the frames do.
 void append_keyword_location(std::string& pointer, const schema::Graph& graph, const Frame& frame) {
   if (frame.parent == nullptr) return;
@@ -99,14 +97,12 @@ void append_keyword_location(std::string& pointer, const schema::Graph& graph, c
   pointer += graph.nodes[frame.node].step;
 }
 
-std::string location_with_stand_ins(const Frame& frame, const Secrets& secrets) {
-  if (frame.parent == nullptr) return {};
-  std::string pointer = location_with_stand_ins(*frame.parent, secrets);
-  if (frame.on_child()) append_step(pointer, frame.instance.step, secrets);
-  return pointer;
-}
-
 }  // namespace
+
+std::string_view name_of(const Keyword& keyword, Reason reason) {
+  if (reason == Reason::max_contains) return "maxContains";
+  return reason == Reason::min_contains && keyword.count != 1 ? "minContains" : keyword.name;
+}
 
 std::string_view applicator_of(const schema::Graph& graph, const Frame& frame) {
   if (frame.parent == nullptr) return "false";
@@ -115,37 +111,18 @@ std::string_view applicator_of(const schema::Graph& graph, const Frame& frame) {
   return applicator.op == Op::condition ? graph.nodes[frame.node].step.substr(1) : applicator.name;
 }
 
-void append_step(std::string& pointer, const walk::Step& step, const Secrets& secrets) {
+void append_step(std::string& pointer, const walk::Step& step, const Secrets* secrets) {
   if (step.to == To::item) {
-    pointer.append(1, '/') += std::to_string(step.index);
+    (pointer += '/') += fmt::format_int(step.index).c_str();
   } else if (step.to != To::root) {
-    append_pointer_token(pointer, secrets.shown(step.name));
+    append_pointer_token(pointer, secrets != nullptr ? secrets->shown(step.name) : step.name);
   }
 }
 
-std::string instance_location(const Frame& last) {
-  std::size_t most = 0;
-  for (const Frame* frame = &last; frame->parent != nullptr; frame = frame->parent) {
-    if (frame->on_child()) most += 2 * frame->instance.step.name.size() + 1 + 20;  // an index has 20 digits
-  }
-  fmt::memory_buffer buffer;
-  buffer.resize(most);
-  char* start = buffer.end();
-  for (const Frame* frame = &last; frame->parent != nullptr; frame = frame->parent) {
-    if (!frame->on_child()) continue;
-    const walk::Step& step = frame->instance.step;
-    if (step.to == To::item) {
-      const fmt::format_int index(step.index);
-      start = std::copy_backward(index.data(), index.data() + index.size(), start);
-    }
-    for (auto next = step.name.rbegin(); next != step.name.rend(); ++next) {
-      const char c = *next;
-      *--start = needs_escape(c) ? (c == '~' ? '0' : '1') : c;
-      if (needs_escape(c)) *--start = '~';
-    }
-    *--start = '/';
-  }
-  return {start, buffer.end()};
+void append_instance_location(std::string& pointer, const Frame& frame, const Secrets* secrets) {
+  if (frame.parent == nullptr) return;
+  append_instance_location(pointer, *frame.parent, secrets);
+  if (frame.on_child()) append_step(pointer, frame.instance.step, secrets);
 }
 
 void Facts::trim() {
@@ -225,7 +202,7 @@ void Facts::of_fault(Error& error, const Fault& fault, const walk::Instance& ins
   const Reason reason = reason_of(fault);
   const bool is_fixed = keyword.op == Op::constant || (keyword.op == Op::never && reason == Reason::type);
   const auto [first, second] = fault.failure;
-  error.keyword = std::string(keyword.name);
+  error.keyword = std::string(name_of(keyword, reason));
   error.code = std::string(is_fixed ? invalid_value : row_of(reason).code);
   error.reason = reason;
   error.expected = expected_by(keyword, reason);
@@ -241,11 +218,7 @@ void Facts::of_fault(Error& error, const Fault& fault, const walk::Instance& ins
     case Reason::min_properties:
     case Reason::max_properties: error.count = instance.value.size(); break;
     case Reason::min_contains:
-    case Reason::max_contains:
-      error.count = first;
-      if (reason == Reason::max_contains) error.keyword = "maxContains";
-      if (reason == Reason::min_contains && keyword.count != 1) error.keyword = "minContains";
-      break;
+    case Reason::max_contains: error.count = first; break;
     case Reason::unique_items: error.indices = {first, second}; break;
     case Reason::missing_property: error.property = keyword.edges[first].name; break;
     case Reason::missing_dependency:
@@ -266,7 +239,8 @@ void Facts::of_fault(Error& error, const Fault& fault, const walk::Instance& ins
   if (custom != custom_messages_.end()) error.message = custom->second(keyword.value, instance.value);
 }
 
-Beyond Facts::of_failure(Error& error, const Frame& frame, walk::Failure failure, Hints hints) {
+Beyond Facts::of_failure(Error& error, const Frame& frame, walk::Failure failure,
+                         std::size_t earlier_errors) {
   const Keyword& keyword = *frame.keyword;
   const Fault fault(frame, failure);
   of_fault(error, fault, frame.instance);
@@ -275,13 +249,15 @@ Beyond Facts::of_failure(Error& error, const Frame& frame, walk::Failure failure
   error.nullableIgnored = keyword.op == Op::type && advisor_.ignores_nullable(frame);
   if (error.reason == Reason::several_alternatives) error.indices = matching_branches(frame);
 
-  if (hints == Hints::wanted && keyword.op == Op::enumeration && frame.instance.kind == Kind::string) {
+  // A hint takes time in proportion to the choices, and is for people, who do not read on for ever.
+  const bool wants_hint = earlier_errors < 100;
+  if (wants_hint && keyword.op == Op::enumeration && frame.instance.kind == Kind::string) {
     std::vector<Value> allowed;
     schema::each_constant(keyword, [&](Value value) { allowed.push_back(value); });
     suggest_value(error, frame.instance.value, {&allowed});
-  } else if (hints == Hints::wanted && fault.refused.to == To::member) {
+  } else if (wants_hint && fault.refused.to == To::member) {
     error.suggestion = advisor_.suggest_property(*frame.parent, fault.refused.name);
-  } else if (hints == Hints::wanted && keyword.op == Op::required) {
+  } else if (wants_hint && keyword.op == Op::required) {
     const Member* slip = advisor_.find_misspelling(frame, error.property);
     if (slip != nullptr && !secrets_.hides_name(slip->name)) error.misspelling = slip->name;
   }
@@ -319,8 +295,7 @@ bool Facts::of_alternatives(Error& error, std::span<const Fault> faults, const w
   }
   if (distinct.size() == 1) return false;
   const auto has_other_code = [&](const Error& other) { return other.code != distinct[0].code; };
-  error.code =
-      std::any_of(distinct.begin(), distinct.end(), has_other_code) ? invalid_value : distinct[0].code;
+  error.code = std::ranges::any_of(distinct, has_other_code) ? invalid_value : distinct[0].code;
   error.alternatives = std::move(distinct);
   return true;
 }
@@ -403,9 +378,10 @@ const std::string& Facts::json_of(Value value) {
 }
 
 [[gnu::flatten]] void Facts::locate(Error& error, const Frame& frame, const Beyond& beyond) {
-  error.instanceLocation =
-      secrets_.hides_names() ? location_with_stand_ins(frame, secrets_) : instance_location(frame);
-  if (beyond.member) append_pointer_token(error.instanceLocation, *beyond.member);
+  pointer_.clear();
+  append_instance_location(pointer_, frame, &secrets_);
+  if (beyond.member) append_pointer_token(pointer_, *beyond.member);
+  error.instanceLocation = std::string(pointer_);
 
   // The same few paths come up again and again, and to hash one is much quicker than to spell it.
   auto path = static_cast<std::uint64_t>(error.reason);

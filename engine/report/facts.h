@@ -15,11 +15,6 @@
 
 namespace assay::report {
 
-// Looking for a "did you mean" takes time in proportion to the choices, so it can be left out.
-enum class Hints : bool { none, wanted };
-// Hints are for people, who do not read on for ever.
-inline Hints hints_after(std::size_t errors) { return errors < 100 ? Hints::wanted : Hints::none; }
-
 // What an error's locations have beyond those of its frame.
 struct Beyond {
   std::optional<std::string_view> member = {};  // it is about this member of the instance
@@ -27,6 +22,8 @@ struct Beyond {
   std::optional<std::string_view> within_property = {};
 };
 
+// The keyword's name, or that of the sibling which the graph has merged into it and which is at fault.
+std::string_view name_of(const Keyword& keyword, Reason reason);
 // The name of the keyword that applied the frame's subschema.
 std::string_view applicator_of(const schema::Graph& graph, const Frame& frame);
 
@@ -34,9 +31,9 @@ inline bool is_reference(const Keyword& keyword) {
   return keyword.op == Op::ref || keyword.op == Op::dynamic_ref;
 }
 
-// Adds a step to a JSON Pointer.
-void append_step(std::string& pointer, const walk::Step& step, const Secrets& secrets);
-std::string instance_location(const Frame& last);
+// These add to a JSON Pointer into the document. Given secrets, they hide the names that hold one.
+void append_step(std::string& pointer, const walk::Step& step, const Secrets* secrets);
+void append_instance_location(std::string& pointer, const Frame& frame, const Secrets* secrets);
 
 // It keeps what it has spelt out of the schema from one document to the next.
 class Facts {
@@ -54,8 +51,8 @@ class Facts {
   // Between documents, forgets the schema if that has come to take too much memory.
   void trim();
 
-  // These fill in a new error of the frame's keyword.
-  Beyond of_failure(Error& error, const Frame& frame, walk::Failure failure, Hints hints);
+  // These fill in a new error of the frame's keyword. After many earlier errors it gets no "did you mean".
+  Beyond of_failure(Error& error, const Frame& frame, walk::Failure failure, std::size_t earlier_errors);
   // Nothing, if the advice comes down to its branch after all.
   std::optional<Beyond> of_union(Error& error, const Frame& frame, const Advice& advice);
 
@@ -101,6 +98,7 @@ class Facts {
   Table<Key, Place> places_;
   Table<const void*, std::string> texts_;
   std::size_t bytes_ = 0;
+  std::string pointer_;  // scratch, so that a location is allocated once
 };
 
 }  // namespace assay::report

@@ -1,13 +1,13 @@
 // The specification's output formats. A trace may be as deep as a chain of references is long, so nothing
 // here recurses.
-#include "report/trace.h"
-
 #include <algorithm>
 #include <map>
+#include <utility>
 #include <vector>
 
+#include "assay/json.h"
 #include "format/formats.h"
-#include "support/text.h"
+#include "report/trace.h"
 #include "support/uri.h"
 
 namespace assay::report {
@@ -24,6 +24,15 @@ std::string as_absolute_uri(const std::string& location) {
   return uri + location.substr(hash);
 }
 
+// The values are JSON already. An empty object is left out.
+void write_object(json::Writer& out, std::string_view name,
+                  const std::map<std::string_view, std::string>& members) {
+  if (members.empty()) return;
+  out.name(name).open('{');
+  for (const auto& [keyword, value] : members) out.name(keyword).literal(value);
+  out.close('}');
+}
+
 class Renderer {
  public:
   Renderer(OutputFormat format, Trace& trace, std::string& out)
@@ -31,13 +40,11 @@ class Renderer {
     for (UnitId id = 0; id < units_.size(); ++id) {
       const Unit& unit = units_[id];
       standings_[id].holds = unit.valid && (id == 0 || standings_[unit.parent].holds);
-      standings_[id].speaks = unit.says != Says::nothing;
+      if (by_subschema() && speaks(id)) standings_[unit.is_keyword ? unit.parent : id].speakers.push_back(id);
     }
     for (UnitId id = units_.size() - 1; id > 0; --id) {
-      Standing& parent = standings_[units_[id].parent];
-      standings_[id].next_sibling = parent.first_child;
-      parent.first_child = id;
-      if (standings_[id].speaks || standings_[id].telling_children != 0) ++parent.telling_children;
+      if (speaks(id) || standings_[id].telling_children != 0)
+        ++standings_[units_[id].parent].telling_children;
     }
   }
 
@@ -47,29 +54,18 @@ class Renderer {
     if (format_ == OutputFormat::list) {
       out_ = units_[0].valid ? R"({"valid":true,"details":[)" : R"({"valid":false,"details":[)";
     }
-    // The units whose closing brace is still to come.
-    std::vector<Open> open;
     bool is_whole = true;
-    for (UnitId id = 0; id < units_.size(); ++id) {
+    for (UnitId id = 0; id < units_.size() && is_whole; ++id) {
       const Trace::Locations locations = trace_.locate_next(id);
-      standings_[id].shown_above = id == 0 ? no_unit : shown_parent(id);
-      standings_[id].shown = is_shown(id);
-      if (!standings_[id].shown) continue;
-      for (; !open.empty() && open.back().unit != standings_[id].shown_above; open.pop_back())
-        close(open.back());
-      if (!open.empty()) open_list(open.back());
+      while (!open_.empty() && !goes_within(id, open_.back())) close();
+      if (!is_shown(id)) continue;
+      if (!open_.empty()) open_list(open_.back());
       const std::size_t start = out_.size();
-      if (!out_.empty() && out_.back() != '[') out_ += ',';
-      write_locations(id, locations);
-      by_subschema() ? write_keywords(id) : write_finding(id);
-      if (id != 0 && out_.size() + closing_bytes * (open.size() + 1) > max_bytes) {
-        out_.resize(start);
-        is_whole = false;
-        break;
-      }
-      open.push_back({id});
+      write_unit(id, locations);
+      is_whole = id == 0 || out_.size() + closing_bytes * (open_.size() + 1) <= max_bytes;
+      is_whole ? open_.push_back(id) : out_.resize(start);
     }
-    for (; !open.empty(); open.pop_back()) close(open.back());
+    while (!open_.empty()) close();
     if (format_ == OutputFormat::list) out_ += "]}";
     return is_whole;
   }
@@ -79,129 +75,91 @@ class Renderer {
 
   // A unit's place in the output.
   struct Standing {
-    bool holds = false;   // it and all above it are valid, so its annotation is not dropped
-    bool speaks = false;  // it has an error or an annotation
-    bool shown = false;
+    bool holds = false;                  // it and all above it are valid, so its annotation is not dropped
+    bool has_list = false;               // the list of the units within it has begun
     std::uint32_t telling_children = 0;  // those that speak, or have a descendant that does
-    UnitId first_child = no_unit;
-    UnitId next_sibling = no_unit;
-    UnitId shown_above = no_unit;
-  };
-  struct Open {
-    UnitId unit;
-    bool has_list = false;
+    std::vector<UnitId> speakers;        // of a subschema: itself and its keywords, as far as they speak
   };
 
   // v1's formats have a unit for each subschema, and the earlier ones for each keyword too.
   bool by_subschema() const { return format_ == OutputFormat::list || format_ == OutputFormat::hierarchical; }
-
-  // The unit itself, and its keywords if it is a subschema, as far as they speak.
-  std::vector<UnitId> speakers(UnitId id) const {
-    std::vector<UnitId> found;
-    if (standings_[id].speaks) found.push_back(id);
-    for (UnitId child = standings_[id].first_child; child != no_unit;
-         child = standings_[child].next_sibling) {
-      if (standings_[child].speaks) found.push_back(child);
-    }
-    return found;
-  }
+  bool speaks(UnitId id) const { return units_[id].says != Says::nothing; }
 
   bool is_shown(UnitId id) const {
     switch (format_) {
-      case OutputFormat::basic: return id == 0 || standings_[id].speaks;
-      case OutputFormat::detailed:
-        return id == 0 || standings_[id].speaks || standings_[id].telling_children > 1;
-      case OutputFormat::list: return !units_[id].is_keyword && !speakers(id).empty();
+      case OutputFormat::basic: return id == 0 || speaks(id);
+      case OutputFormat::detailed: return id == 0 || speaks(id) || standings_[id].telling_children > 1;
+      case OutputFormat::list: return !standings_[id].speakers.empty();
       case OutputFormat::hierarchical: return !units_[id].is_keyword;
       default: return true;
     }
   }
 
-  UnitId shown_parent(UnitId id) const {
-    if (format_ == OutputFormat::list) return no_unit;
-    if (format_ == OutputFormat::basic) return 0;
-    const UnitId parent = units_[id].parent;
-    return standings_[parent].shown ? parent : standings_[parent].shown_above;
+  // Units come in the order of the tree, so an open one is an ancestor unless it came after the parent.
+  bool goes_within(UnitId id, UnitId open) const {
+    if (format_ == OutputFormat::list) return false;
+    return format_ == OutputFormat::basic ? open == 0 : open <= units_[id].parent;
   }
 
-  void open_list(Open& parent) {
-    if (parent.has_list) return;
-    parent.has_list = true;
-    const char* name = units_[parent.unit].valid ? "annotations" : "errors";
-    write_name(by_subschema() ? "details" : name);
-    out_ += '[';
+  void open_list(UnitId id) {
+    if (std::exchange(standings_[id].has_list, true)) return;
+    const char* of_keywords = units_[id].valid ? R"(,"annotations":[)" : R"(,"errors":[)";
+    out_ += by_subschema() ? R"(,"details":[)" : of_keywords;
   }
 
-  void close(Open& open) {
+  void close() {
+    const UnitId id = open_.back();
+    open_.pop_back();
     // A failed unit must have one or the other, even where a limit left its errors out.
-    if (!by_subschema() && !units_[open.unit].valid && !standings_[open.unit].speaks) open_list(open);
-    out_ += open.has_list ? "]}" : "}";
+    if (!by_subschema() && !units_[id].valid && !speaks(id)) open_list(id);
+    out_ += standings_[id].has_list ? "]}" : "}";
   }
 
-  void write_name(std::string_view name) {
-    if (out_.back() != '{') out_ += ',';
-    append_quoted(out_, name);
-    out_ += ':';
-  }
-
-  void write_string(std::string_view name, std::string_view text) {
-    write_name(name);
-    append_quoted(out_, text);
-  }
-
-  void write_locations(UnitId id, Trace::Locations locations) {
-    out_ += units_[id].valid ? R"({"valid":true)" : R"({"valid":false)";
-    write_string(by_subschema() ? "evaluationPath" : "keywordLocation", locations.keyword);
-    write_string(by_subschema() ? "schemaLocation" : "absoluteKeywordLocation",
-                 as_absolute_uri(trace_.absolute_location(units_[id])));
-    write_string("instanceLocation", locations.instance);
-  }
-
-  void write_finding(UnitId id) {
-    if (!standings_[id].speaks) return;
-    if (units_[id].says == Says::error) {
-      write_string("error", trace_.text(units_[id]));
-      // The flat list holds every error, that of a root which is `false` too.
-      if (id == 0 && format_ == OutputFormat::basic) out_ += R"(,"errors":[)" + out_ + "}]";
-    } else if (standings_[id].holds) {
-      write_name("annotation");
-      out_ += trace_.text(units_[id]);
+  // All but the units within it and its closing brace.
+  void write_unit(UnitId id, Trace::Locations locations) {
+    const Unit& unit = units_[id];
+    if (!out_.empty() && out_.back() != '[') out_ += ',';
+    json::Writer out(0, std::move(out_));
+    out.open('{').name("valid").boolean(unit.valid);
+    out.member(by_subschema() ? "evaluationPath" : "keywordLocation", locations.keyword);
+    out.member(by_subschema() ? "schemaLocation" : "absoluteKeywordLocation",
+               as_absolute_uri(trace_.absolute_location(unit)));
+    out.member("instanceLocation", locations.instance);
+    if (by_subschema()) {
+      write_keywords(out, id);
+    } else if (unit.says == Says::error) {
+      out.member("error", unit.text);
+    } else if (unit.says == Says::annotation && standings_[id].holds) {
+      out.name("annotation").literal(unit.text);
     }
+    out_ = out.take();
+    // The flat list holds every error, that of a root which is `false` too.
+    if (id == 0 && format_ == OutputFormat::basic && speaks(id)) out_ += R"(,"errors":[)" + out_ + "}]";
   }
 
-  void write_keywords(UnitId id) {
+  void write_keywords(json::Writer& out, UnitId id) const {
     std::map<std::string_view, std::string> errors;
     std::map<std::string_view, std::string> annotations;
-    for (const UnitId speaker : speakers(id)) {
+    for (const UnitId speaker : standings_[id].speakers) {
       const Unit& unit = units_[speaker];
       if (unit.says == Says::annotation) {
-        annotations[unit.keyword] = trace_.text(unit);
+        annotations[unit.keyword] = unit.text;
       } else {
-        std::string& message = errors[unit.is_keyword ? unit.keyword : ""];
-        message.append(message.empty() ? "" : "; ").append(trace_.text(unit));
+        std::string& message = errors[unit.keyword];
+        message.append(message.empty() ? "" : "; ").append(unit.text);
       }
     }
     for (auto& entry : errors) entry.second = quote(entry.second);
-    write_object("errors", errors);
-    if (standings_[id].holds) write_object("annotations", annotations);
-    if (!units_[id].valid) write_object("droppedAnnotations", annotations);
-  }
-
-  void write_object(std::string_view name, const std::map<std::string_view, std::string>& members) {
-    if (members.empty()) return;
-    write_name(name);
-    out_ += '{';
-    for (const auto& [keyword, json] : members) {
-      write_name(keyword);
-      out_ += json;
-    }
-    out_ += '}';
+    write_object(out, "errors", errors);
+    if (standings_[id].holds) write_object(out, "annotations", annotations);
+    if (!units_[id].valid) write_object(out, "droppedAnnotations", annotations);
   }
 
   OutputFormat format_;
   Trace& trace_;
   const std::vector<Unit>& units_;
   std::vector<Standing> standings_;
+  std::vector<UnitId> open_;  // the units whose closing brace is still to come
   std::string& out_;
 };
 

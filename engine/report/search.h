@@ -143,7 +143,7 @@ class Search final : public walk::Observer {
     if (keyword.op == Op::type && !all_errors_ && fails_a_list_too(frame)) return;
 
     Error& error = draft();
-    const Beyond beyond = facts_.of_failure(error, frame, failure, hints_after(count_));
+    const Beyond beyond = facts_.of_failure(error, frame, failure, count_);
     if (frame.tracked && !all_errors_) excuse_neighbours(frame, error);
     tell(frame, beyond);
     if (!no_branch_matches) return;

@@ -34,90 +34,62 @@ std::string applicator_annotation(const Frame& frame, std::span<const Step> appl
 
 }  // namespace
 
-// Watches a walk, and writes down its annotations and, for a trace of everything, all the rest.
-class Trace::Recorder final : public walk::Observer {
- public:
-  explicit Recorder(Trace& trace)
-      : Observer(trace.walk_, walk::Extent::everything),
-        trace_(trace),
-        is_full_(trace.holds_ == Holds::everything) {}
-
-  bool subschema(Frame& frame) override {
-    if (!trace_.has_room()) {
-      extent = walk::Extent::first_failure;  // the open units still need their verdicts
-      return walk_.evaluate(frame, nullptr);
-    }
-    // What fails has no annotations. Asking first means that nothing is ever taken back.
-    if (!is_full_ && frame.role == walk::Role::trial) {
-      Frame unseen = frame;
-      if (!walk_.evaluate(unseen, nullptr)) return false;
-    }
-    if (is_full_) trace_.subschema_unit(frame);
-    add_notes(frame);
-    const bool valid = walk_.evaluate(frame, this);
-    if (unit_of(frame) != no_unit) trace_.units_[unit_of(frame)].valid = valid;
-
-    const bool counts = frame.role == walk::Role::required || (valid && frame.parent->keyword->marks_items);
-    if (counts && frame.on_child() && frame.instance.step.to != Step::To::name)
-      applied_.push_back(frame.instance.step);
-    return valid;
-  }
-
-  bool keyword(Frame& frame) override {
-    keyword_unit_of(frame) = no_unit;
-    const std::size_t first_applied = applied_.size();
-    const bool valid = walk_.evaluate_keyword(frame);
-    if (valid && applied_.size() > first_applied && trace_.has_room()) {
-      trace_.say(
-          frame, frame.keyword->name, Unit::Says::annotation,
-          applicator_annotation(frame, std::span(applied_).subspan(first_applied), trace_.facts_.secrets()));
-    }
-    applied_.resize(first_applied);
-    if (!is_full_) return valid;
-    if (keyword_unit_of(frame) == no_unit && valid && !trace_.truncated_)
-      trace_.keyword_unit(frame, frame.keyword->name);
-    if (keyword_unit_of(frame) != no_unit) trace_.units_[keyword_unit_of(frame)].valid = valid;
-    return valid;
-  }
-
-  void failure(const Frame& frame, walk::Failure failure) override {
-    if (!trace_.has_room()) return;
-    Error error;
-    const Beyond beyond = trace_.facts_.of_failure(error, frame, failure, hints_after(errors_++));
-    write_message(error);
-    trace_.add_error(frame, error, beyond);
-  }
-
-  // Annotations are listed for each path, but for those of a long evaluation, which could double at each
-  // level.
-  bool once_is_enough(const Frame& frame, std::uint64_t steps) override {
-    return unit_of(frame) == no_unit || (!is_full_ && steps > 2048);
-  }
-
- private:
-  // The annotations that are the values of the subschema's own keywords.
-  void add_notes(const Frame& frame) {
-    // An annotation of a name would be taken for one of the member's value.
-    if (frame.instance.step.to == Step::To::name) return;
-    for (const schema::Note& note : walk_.graph().nodes[frame.node].notes) {
-      walk_.budget().spend();
-      if ((note.kinds & json::bit(frame.instance.kind)) == 0 || !trace_.has_room()) continue;
-      trace_.say(frame, note.name, Unit::Says::annotation, trace_.facts_.json_of(note.value));
-    }
-  }
-
-  Trace& trace_;
-  bool is_full_;
-  std::size_t errors_ = 0;
-  std::vector<Step> applied_;  // the children that the open keywords have annotated
-};
-
 Trace::Trace(walk::Walk& walk, Facts& facts, Holds holds)
-    : walk_(walk), graph_(walk.graph()), facts_(facts), holds_(holds) {}
+    : Observer(walk, walk::Extent::everything), graph_(walk.graph()), facts_(facts), holds_(holds) {}
 
-void Trace::record(Value document) {
-  Recorder recorder(*this);
-  walk_.run(document, &recorder);
+bool Trace::subschema(Frame& frame) {
+  if (!has_room()) {
+    extent = walk::Extent::first_failure;  // the open units still need their verdicts
+    return walk_.evaluate(frame, nullptr);
+  }
+  // What fails has no annotations. Asking first means that nothing is ever taken back.
+  if (holds_ != Holds::everything && frame.role == walk::Role::trial) {
+    Frame unseen = frame;
+    if (!walk_.evaluate(unseen, nullptr)) return false;
+  }
+  if (holds_ == Holds::everything) subschema_unit(frame);
+  // An annotation of a name would be taken for one of the member's value.
+  const bool is_name = frame.instance.step.to == Step::To::name;
+  for (const schema::Note& note : graph_.nodes[frame.node].notes) {
+    walk_.budget().spend();
+    if (!is_name && (note.kinds & json::bit(frame.instance.kind)) != 0 && has_room())
+      say(frame, note.name, Unit::Says::annotation, facts_.json_of(note.value));
+  }
+  const bool valid = walk_.evaluate(frame, this);
+  if (unit_of(frame) != no_unit) units_[unit_of(frame)].valid = valid;
+
+  const bool counts = frame.role == walk::Role::required || (valid && frame.parent->keyword->marks_items);
+  if (counts && frame.on_child() && !is_name) applied_.push_back(frame.instance.step);
+  return valid;
+}
+
+bool Trace::keyword(Frame& frame) {
+  keyword_unit_of(frame) = no_unit;
+  const std::size_t first_applied = applied_.size();
+  const bool valid = walk_.evaluate_keyword(frame);
+  if (valid && applied_.size() > first_applied && has_room()) {
+    say(frame, frame.keyword->name, Unit::Says::annotation,
+        applicator_annotation(frame, std::span(applied_).subspan(first_applied), facts_.secrets()));
+  }
+  applied_.resize(first_applied);
+  if (holds_ != Holds::everything) return valid;
+  if (keyword_unit_of(frame) == no_unit && valid && !truncated_) keyword_unit(frame, frame.keyword->name);
+  if (keyword_unit_of(frame) != no_unit) units_[keyword_unit_of(frame)].valid = valid;
+  return valid;
+}
+
+void Trace::failure(const Frame& frame, walk::Failure failure) {
+  if (!has_room()) return;
+  Error error;
+  const Beyond beyond = facts_.of_failure(error, frame, failure, errors_++);
+  write_message(error);
+  add_error(frame, error, beyond);
+}
+
+// Annotations are listed for each path, but for those of a long evaluation, which could double at each
+// level.
+bool Trace::once_is_enough(const Frame& frame, std::uint64_t steps) {
+  return unit_of(frame) == no_unit || (holds_ != Holds::everything && steps > 2048);
 }
 
 bool Trace::has_room() {
@@ -126,12 +98,7 @@ bool Trace::has_room() {
 }
 
 UnitId Trace::add_error(const Frame& frame, const Error& error, const Beyond& beyond) {
-  // A unit outlives the error, so it takes the name from the schema, or else the one that the error stands
-  // for.
-  std::string_view keyword = frame.keyword->name;
-  if (error.reason == Reason::max_contains) keyword = "maxContains";
-  if (error.reason == Reason::min_contains && error.keyword != keyword) keyword = "minContains";
-  const UnitId id = say(frame, keyword, Unit::Says::error, error.message);
+  const UnitId id = say(frame, name_of(*frame.keyword, error.reason), Unit::Says::error, error.message);
   Unit& unit = units_[id];
   unit.valid = false;
   unit.within_property = beyond.within_property;
@@ -145,7 +112,7 @@ void Trace::add_root(bool valid) {
 }
 
 // The schema `false` has no keyword, and speaks for itself.
-UnitId Trace::say(const Frame& frame, std::string_view keyword, Unit::Says says, std::string_view text) {
+UnitId Trace::say(const Frame& frame, std::string_view keyword, Unit::Says says, std::string text) {
   UnitId id = subschema_unit(frame);
   if (says == Unit::Says::annotation || frame.keyword->op != Op::never) {
     UnitId& last = keyword_unit_of(frame);
@@ -154,9 +121,7 @@ UnitId Trace::say(const Frame& frame, std::string_view keyword, Unit::Says says,
   }
   Unit& unit = units_[id];
   unit.says = says;
-  unit.text_start = texts_.size();
-  unit.text_size = text.size();
-  texts_ += text;
+  unit.text = std::move(text);
   charge(unit);
   return id;
 }
@@ -206,14 +171,14 @@ Unit& Trace::add(UnitId parent, NodeId node, std::size_t location_bytes) {
 
 // Counts the memory that a unit will take in a report.
 void Trace::charge(const Unit& unit) {
-  bytes_ +=
-      sizeof(Annotation) + unit.location_bytes + facts_.absolute_location(unit.node).size() + unit.text_size;
+  bytes_ += sizeof(Annotation) + unit.location_bytes + facts_.absolute_location(unit.node).size() +
+            unit.text.size();
 }
 
 Trace::Locations Trace::locate_next(UnitId id) {
   Unit& unit = units_[id];
   instance_location_.erase(id == 0 ? 0 : units_[unit.parent].instance_end);
-  append_step(instance_location_, unit.step, facts_.secrets());
+  append_step(instance_location_, unit.step, &facts_.secrets());
   unit.instance_end = instance_location_.size();
 
   // A node's step begins with its applicator's name, so it takes that name's place.
@@ -234,14 +199,13 @@ std::string Trace::absolute_location(const Unit& unit) {
 
 std::vector<Annotation> Trace::annotations() {
   std::vector<Annotation> list;
-  list.reserve(std::count_if(units_.begin(), units_.end(),
-                             [](const Unit& unit) { return unit.says == Unit::Says::annotation; }));
+  list.reserve(std::ranges::count(units_, Unit::Says::annotation, &Unit::says));
   for (UnitId id = 0; id < units_.size(); ++id) {
     const Locations locations = locate_next(id);
     const Unit& unit = units_[id];
     if (unit.says != Unit::Says::annotation) continue;
     list.push_back({std::string(locations.instance), std::string(locations.keyword), absolute_location(unit),
-                    std::string(unit.keyword), std::string(text(unit))});
+                    std::string(unit.keyword), unit.text});
   }
   return list;
 }

@@ -28,26 +28,26 @@ struct Unit {
   bool is_referenced = false;  // a subschema that a reference led to
   bool valid = true;
   Says says = Says::nothing;
+  std::string text = {};  // an error's message, or an annotation as JSON
   std::string_view keyword = {};
   walk::Step step = {};  // what the unit adds to the instance location, if not `root`
   std::optional<std::string_view> within_property = {};  // see Beyond
   std::size_t location_bytes = 0;  // about the length of its keyword and instance locations
-  std::size_t text_start = 0;      // see Trace::text
-  std::size_t text_size = 0;
   // Set by Trace::locate_next: the lengths of the locations that its children's grow from.
   std::size_t instance_end = 0;
   std::size_t keyword_end = 0;
 };
 
-class Trace {
+// It watches a walk to write down its annotations, or everything. Errors alone are added by the search for
+// them.
+class Trace final : private walk::Observer {
  public:
   // `everything` has a unit for each subschema and keyword, whether or not it has anything to say.
   enum class Holds : std::uint8_t { errors, annotations, everything };
 
   Trace(walk::Walk& walk, Facts& facts, Holds holds);
 
-  // Walks the document to fill a trace of annotations or of everything.
-  void record(Value document);
+  void record(Value document) { walk_.run(document, this); }
 
   // For a trace of errors.
   UnitId add_error(const Frame& frame, const Error& error, const Beyond& beyond);
@@ -61,8 +61,6 @@ class Trace {
   std::size_t bytes() const { return bytes_; }  // about those that a report of it takes
 
   const std::vector<Unit>& units() const { return units_; }
-  // An error's message, or an annotation as JSON.
-  std::string_view text(const Unit& unit) const { return {texts_.data() + unit.text_start, unit.text_size}; }
 
   // The locations of a unit. They grow from its parent's, so ask for every unit in turn, from the root.
   struct Locations {
@@ -76,21 +74,24 @@ class Trace {
   std::vector<Annotation> annotations();
 
  private:
-  class Recorder;
+  bool subschema(Frame& frame) override;
+  bool keyword(Frame& frame) override;
+  void failure(const Frame& frame, walk::Failure failure) override;
+  bool once_is_enough(const Frame& frame, std::uint64_t steps) override;
 
   bool has_room();
   UnitId subschema_unit(const Frame& frame);
   UnitId keyword_unit(const Frame& frame, std::string_view keyword);
-  UnitId say(const Frame& frame, std::string_view keyword, Unit::Says says, std::string_view text);
+  UnitId say(const Frame& frame, std::string_view keyword, Unit::Says says, std::string text);
   Unit& add(UnitId parent, NodeId node, std::size_t location_bytes);
   void charge(const Unit& unit);
 
-  walk::Walk& walk_;
   const schema::Graph& graph_;
   Facts& facts_;
   Holds holds_;
   std::vector<Unit> units_;
-  std::string texts_;
+  std::size_t errors_ = 0;
+  std::vector<walk::Step> applied_;  // the children that the open keywords have annotated
   std::size_t bytes_ = 0;
   bool truncated_ = false;
   std::vector<const Frame*> pending_;
