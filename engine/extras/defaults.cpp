@@ -11,7 +11,6 @@
 #include "json/syntax.h"
 #include "report/explain.h"
 #include "report/facts.h"
-#include "report/messages.h"
 #include "report/outline.h"
 #include "support/text.h"
 
@@ -393,7 +392,8 @@ Filled Schema::fill(const Input& document, const ExplainOptions& options) const 
     return filler().fill(given, document.text() ? std::string(*document.text()) : given.to_json(), filled);
   });
   for (Error& error : filled.report.errors) {
-    if (filler().has_added(error.instanceLocation)) report::note_default(error);
+    error.inDefault = filler().has_added(error.instanceLocation);
+    if (error.inDefault) error.message += " (this is the schema's default)";
   }
   return filled;
 }

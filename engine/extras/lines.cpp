@@ -1,4 +1,5 @@
-// `Schema::check_lines`, which splits JSON Lines into rows, and parses many short rows for less than each would cost alone.
+// `Schema::check_lines`, which splits JSON Lines into rows, and parses many short rows for less than each
+// would cost alone.
 //
 // simdjson first indexes a text and then builds a tape from the index. Starting the first stage is much of
 // the cost of a small document, so here it runs once for a batch of rows, and the second stage once for each.
@@ -24,27 +25,25 @@ constexpr std::size_t most_batch_bytes = 64 << 10;
 // It keeps its memory from one text to the next.
 class LineReader {
  public:
-
-explicit LineReader(std::size_t max_depth) {
-  const std::size_t depth = std::min(max_depth, simdjson::DEFAULT_MAX_DEPTH);
-  if (simdjson::get_active_implementation()->create_dom_parser_implementation(most_batch_bytes, depth,
-                                                                              stages_) != simdjson::SUCCESS ||
-      document_.allocate(most_batch_bytes) != simdjson::SUCCESS) {
-    throw std::bad_alloc();
+  explicit LineReader(std::size_t max_depth) {
+    const std::size_t depth = std::min(max_depth, simdjson::DEFAULT_MAX_DEPTH);
+    if (simdjson::get_active_implementation()->create_dom_parser_implementation(
+            most_batch_bytes, depth, stages_) != simdjson::SUCCESS ||
+        document_.allocate(most_batch_bytes) != simdjson::SUCCESS) {
+      throw std::bad_alloc();
+    }
+    tape_.point_at(document_.tape.get(), document_.string_buf.get());
   }
-  tape_.point_at(document_.tape.get(), document_.string_buf.get());
-}
 
   LineReader(const LineReader&) = delete;
 
   // The text needs no padding, and must last while it is read.
-void start(std::string_view text, std::uint64_t max_row_bytes) {
-  rest_ = without_byte_order_mark(text);
-  batch_ = rest_.substr(0, 0);
-  line_ = 0;
-  longest_row_ = std::min<std::uint64_t>(most_batch_bytes / 2, max_row_bytes);
-}
-
+  void start(std::string_view text, std::uint64_t max_row_bytes) {
+    rest_ = without_byte_order_mark(text);
+    batch_ = rest_.substr(0, 0);
+    line_ = 0;
+    longest_row_ = std::min<std::uint64_t>(most_batch_bytes / 2, max_row_bytes);
+  }
 
   // Moves to the next line that is not blank.
   bool next() {
@@ -82,22 +81,20 @@ void start(std::string_view text, std::uint64_t max_row_bytes) {
   }
 
  private:
-
-// The batch starts with this row and stops before a "\n". That byte ends any value which the second stage
-// has left open, and the text after it serves as simdjson's padding.
-void start_batch() {
-  std::string_view ahead(row_.data(), rest_.data() + rest_.size());
-  ahead.remove_suffix(std::min(ahead.size(), simdjson::SIMDJSON_PADDING));
-  ahead = ahead.substr(0, most_batch_bytes);
-  std::size_t end = ahead.find('\n', usual_batch_bytes);
-  if (end == std::string_view::npos) end = ahead.rfind('\n', usual_batch_bytes);
-  batch_ = ahead.substr(0, end == std::string_view::npos ? 0 : end);
-  // The first stage refuses a line break in a string, so if it succeeds no string spans two rows.
-  is_indexed_ =
-      !batch_.empty() && stages_->stage1(reinterpret_cast<const std::uint8_t*>(batch_.data()), batch_.size(),
-                                         simdjson::stage1_mode::regular) == simdjson::SUCCESS;
-}
-
+  // The batch starts with this row and stops before a "\n". That byte ends any value which the second stage
+  // has left open, and the text after it serves as simdjson's padding.
+  void start_batch() {
+    std::string_view ahead(row_.data(), rest_.data() + rest_.size());
+    ahead.remove_suffix(std::min(ahead.size(), simdjson::SIMDJSON_PADDING));
+    ahead = ahead.substr(0, most_batch_bytes);
+    std::size_t end = ahead.find('\n', usual_batch_bytes);
+    if (end == std::string_view::npos) end = ahead.rfind('\n', usual_batch_bytes);
+    batch_ = ahead.substr(0, end == std::string_view::npos ? 0 : end);
+    // The first stage refuses a line break in a string, so if it succeeds no string spans two rows.
+    is_indexed_ = !batch_.empty() &&
+                  stages_->stage1(reinterpret_cast<const std::uint8_t*>(batch_.data()), batch_.size(),
+                                  simdjson::stage1_mode::regular) == simdjson::SUCCESS;
+  }
 
   std::string_view rest_;
   std::string_view row_;

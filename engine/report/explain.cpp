@@ -73,7 +73,9 @@ class Explanation {
       return run_in_full(input, nullptr);
     }
     const auto decide = [&](TapeView root) __attribute__((always_inline)) {
-      return call_.accepts(root) || explain_verdict({root}, false);
+      const bool valid = call_.accepts(root);
+      if (!valid) explain_verdict({root}, false);
+      return valid;
     };
     report_.outcome = Call::outcome_of(
         &report_, [&]() __attribute__((always_inline)) { return call_.with_document(input, decide); });
@@ -85,7 +87,8 @@ class Explanation {
       return call_.with_target(input, [&](const Target& given) {
         const Target target = change ? Target{TapeView(change(given.last))} : given;
         const bool valid = call_.accepts(target, options_.plain_walk);
-        return (valid && !options_.annotations && !options_.output) || explain_verdict(target, valid);
+        if (!valid || options_.annotations || options_.output) explain_verdict(target, valid);
+        return valid;
       });
     });
     if (report_.outcome > Outcome::invalid) after_stop();
@@ -105,14 +108,8 @@ class Explanation {
     report_.message.clear();
   }
 
-  // Gives the verdict back.
-  [[gnu::noinline]] bool explain_verdict(const Target& target, bool valid) {
+  [[gnu::noinline]] void explain_verdict(const Target& target, bool valid) {
     verdict_ = valid;
-    explain_readings(target, valid);
-    return valid;
-  }
-
-  void explain_readings(const Target& target, bool valid) {
     // A guided search for errors finds by itself whether a repeated name matters, as the plan does.
     const bool has_secrets = reporter_of(call_).has_secrets();
     if (!valid && !options_.output && is_guided() && !target.is_forked() && !has_secrets) {

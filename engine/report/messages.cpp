@@ -25,7 +25,9 @@ using Text = fmt::memory_buffer;
 Text& operator<<(Text& out, std::size_t number) { return out << fmt::format_int(number).c_str(); }
 
 // Text from a schema or a document, clipped and quoted.
-std::string shown_name(std::string_view text) { return quote(clip(text, longest_shown)); }
+std::string shown_name(std::string_view text) {
+  return text.size() <= longest_shown ? quote(text) : quote(clip(text, longest_shown));
+}
 
 // JSON text, clipped. A string keeps its closing quote, and an escape in it counts as one character.
 struct Clipped {
@@ -190,11 +192,6 @@ void note_repeated_name(Error& error, std::string_view name) {
   error.repeatedName = name;
   error.message +=
       fmt::format(" (for a reader that keeps the first of repeated names, such as {})", shown_name(name));
-}
-
-void note_default(Error& error) {
-  error.inDefault = true;
-  error.message += " (this is the schema's default)";
 }
 
 // Causes come from several parsers. Each puts such words in quotes, or after YAML's * or !.

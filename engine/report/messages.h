@@ -82,9 +82,6 @@ std::string summarise(const Expected& expected);
 // Adds that only a reader which keeps the first of the members with this name sees the error.
 void note_repeated_name(Error& error, std::string_view name);
 
-// Adds that the error lies in a default that was filled in.
-void note_default(Error& error);
-
 // Cuts the cause of a malformed document off where it starts to quote words of the document.
 void hide_quotations(std::string& cause);
 

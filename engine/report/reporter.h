@@ -39,17 +39,11 @@ class Reporter {
     if (options.output || (valid && options.annotations)) {
       trace(document, options, guide, report);
     } else if (!valid) {
-      find_errors(document, options, guide, nullptr, report);
+      search_.run(document, options.all_errors, guide, nullptr, report);
     }
   }
 
  private:
-  void find_errors(Value document, const ExplainOptions& options, walk::Guide* guide, Trace* trace,
-                   Report& report) {
-    search_.run(document, options.all_errors, guide, trace, report);
-    if (report.errors.empty()) report.errors.push_back(unknown_error("the reference walk found none"));
-  }
-
   // For annotations and the output formats.
   void trace(Value document, const ExplainOptions& options, walk::Guide* guide, Report& report) {
     const bool valid = report.outcome == Outcome::valid;
@@ -57,7 +51,7 @@ class Reporter {
         options.output == OutputFormat::verbose || options.output == OutputFormat::hierarchical;
     Trace brief(walk_, facts_, valid ? Trace::Holds::annotations : Trace::Holds::errors);
     if (!valid) {
-      find_errors(document, options, guide, &brief, report);
+      search_.run(document, options.all_errors, guide, &brief, report);
     } else if (options.annotations || (!wants_full && options.output != OutputFormat::flag)) {
       record(brief, document, report);
       if (options.annotations) report.annotations = brief.annotations();
