@@ -29,8 +29,9 @@ std::vector<bool> secret_nodes(const schema::Graph& graph) {
 
 // Where the name ends in the text, in any case of its letters; or npos.
 std::size_t end_of_name(std::string_view text, std::string_view name) {
-  const auto found = std::ranges::search(text, name, {}, to_lower, to_lower);
-  return found.empty() ? std::string_view::npos : found.end() - text.begin();
+  const auto is_same = [](char a, char b) { return to_lower(a) == to_lower(b); };
+  const auto found = std::search(text.begin(), text.end(), name.begin(), name.end(), is_same);
+  return found == text.end() || name.empty() ? std::string_view::npos : found - text.begin() + name.size();
 }
 
 }  // namespace
