@@ -152,6 +152,13 @@ class Search final : public walk::Observer {
   // Something that has been said of a value: a message, by its hash, or one of these topics.
   enum Topic : std::uint64_t { wrong_type, wrong_value, unexpected, misspelt };
   using Told = std::pair<const void*, std::uint64_t>;
+  // What an error speaks of.
+  struct Subject {
+    const void* value = nullptr;
+    const void* misspelt_member = nullptr;
+    bool is_wrong_type = false;
+    bool is_wrong_value = false;
+  };
   bool has_told(const void* value, Topic topic) const { return told_.find({value, topic}) != nullptr; }
 
   // If only one branch can match, it need not be tried first: its errors, if any, are the ones to tell.
@@ -234,7 +241,12 @@ class Search final : public walk::Observer {
     Error& error = errors_.back();
     if (!all_errors_) facts_.add_others(error, frame, beyond);
     write_message(error);
-    if (!all_errors_ && !is_news(frame, error, beyond)) return;
+    if (!all_errors_ && count_ == 0) {
+      first_subject_ = subject_of(frame, error, beyond);
+    } else if (!all_errors_) {
+      if (told_.empty()) is_news(first_subject_, 0);
+      if (!is_news(subject_of(frame, error, beyond), count_)) return;
+    }
     // The first error is always kept.
     const Limits& limits = walk_.budget().limits();
     const std::size_t kept = count_ - taken_back_;
@@ -250,31 +262,38 @@ class Search final : public walk::Observer {
     ++count_;
   }
 
+  Subject subject_of(const Frame& frame, const Error& error, const Beyond& beyond) {
+    Subject subject{.value = frame.instance.value.address(),
+                    .is_wrong_type = error.reason == Reason::type && frame.keyword->op != Op::never,
+                    .is_wrong_value = error.reason == Reason::value && !beyond.member};
+    if (!error.misspelling.empty()) {
+      subject.misspelt_member =
+          walk_.members_of(frame.instance).find(error.misspelling, walk_.budget())->value.address();
+    }
+    return subject;
+  }
+
   // Several keywords, or several paths to one, may have the same to say of a value. Once is enough. What is
   // not news now never becomes news, so it makes no difference which evaluations the memo has spared.
-  bool is_news(const Frame& frame, const Error& error, const Beyond& beyond) {
+  bool is_news(const Subject& subject, std::size_t index) {
     const auto note = [&](const void* about, std::uint64_t topic) {
       const bool is_new = told_.find({about, topic}) == nullptr;
-      if (is_new) told_[{about, topic}] = count_;
+      if (is_new) told_[{about, topic}] = index;
       return is_new;
     };
-    const void* value = frame.instance.value.address();
-    const bool is_wrong_type = error.reason == Reason::type && frame.keyword->op != Op::never;
-    const bool is_wrong_value = error.reason == Reason::value && !beyond.member;
-    const bool is_unexpected = error.reason == Reason::unexpected_property;
-    if (is_wrong_type && has_told(value, wrong_value)) return false;
+    const void* value = subject.value;
+    const bool is_unexpected = errors_[index].reason == Reason::unexpected_property;
+    if (subject.is_wrong_type && has_told(value, wrong_value)) return false;
     if (is_unexpected && has_told(value, misspelt)) return false;
-    if (!note(value, hash_text(error.message))) return false;
+    if (!note(value, hash_text(errors_[index].message))) return false;
 
     // A list of the right values says more than the right type does.
-    if (is_wrong_type) note(value, wrong_type);
-    if (is_wrong_value && note(value, wrong_value)) take_back(value, wrong_type);
+    if (subject.is_wrong_type) note(value, wrong_type);
+    if (subject.is_wrong_value && note(value, wrong_value)) take_back(value, wrong_type);
     // A misspelt name is one mistake, though it leaves one property missing and another unexpected.
     if (is_unexpected) note(value, unexpected);
-    if (error.misspelling.empty()) return true;
-    const void* slip =
-        walk_.members_of(frame.instance).find(error.misspelling, walk_.budget())->value.address();
-    if (note(slip, misspelt)) take_back(slip, unexpected);
+    const void* slip = subject.misspelt_member;
+    if (slip != nullptr && note(slip, misspelt)) take_back(slip, unexpected);
     return true;
   }
 
@@ -296,6 +315,7 @@ class Search final : public walk::Observer {
   std::size_t taken_back_ = 0;  // those have Reason::unknown
   std::vector<UnitId> units_;   // in the trace
   std::size_t bytes_ = 0;
+  Subject first_subject_;  // most documents have one error, so it enters `told_` only when a second comes
   Table<Told, std::size_t> told_;  // with the index of the error
 };
 
