@@ -19,7 +19,7 @@ class Speller {
   Speller(std::string_view written, Budget& budget)
       : written_(written), budget_(budget), to_beat_(std::min<std::size_t>(written.size() / 3, 3) + 1) {}
 
-  void consider(std::string_view known) {
+  [[gnu::noinline]] void consider(std::string_view known) {
     budget_.spend();
     const std::size_t longer = std::max(known.size(), written_.size());
     const std::size_t shorter = std::min(known.size(), written_.size());
