@@ -9,9 +9,9 @@
 #include <algorithm>
 
 #include "json/syntax.h"
-#include "report/explain.h"
 #include "report/facts.h"
 #include "report/outline.h"
+#include "report/reporter.h"
 #include "support/text.h"
 
 namespace assay {
@@ -212,7 +212,7 @@ class Filler final : public walk::Observer {
                    : walk_.members_of(frame.instance).find(slot.name, budget) != nullptr)
         continue;
       if (!pointer) {
-        append_instance_location(pointer.emplace(), frame, nullptr);
+        pointer = instance_location(frame);
         lacking.reserve(offered.size());
       }
       budget.spend(32 + pointer->size() + slot.json.size() / 4);

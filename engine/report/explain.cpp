@@ -1,7 +1,5 @@
 // `Schema::explain`. The verdict comes first, as in `check`, and only then is the Reporter asked for its
 // reasons.
-#include "report/explain.h"
-
 #include <fmt/format.h>
 
 #include "report/reporter.h"

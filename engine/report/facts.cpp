@@ -89,12 +89,22 @@ void fill_expected(Expected& expected, const schema::Graph& graph, const Keyword
   }
 }
 
-// It takes less stack than the frames do.
-void append_keyword_location(std::string& pointer, const schema::Graph& graph, const Frame& frame) {
-  if (frame.parent == nullptr) return;
-  append_keyword_location(pointer, graph, *frame.parent);
-  if (is_reference(*frame.parent->keyword)) return append_pointer_token(pointer, frame.parent->keyword->name);
-  pointer += graph.nodes[frame.node].step;
+constexpr bool needs_escape(char c) { return c == '~' || c == '/'; }
+
+// The walk may have used nearly all of the stack by now, so this must not recurse.
+std::string keyword_location(const schema::Graph& graph, const Frame& last) {
+  std::vector<const Frame*> frames;
+  for (const Frame* frame = &last; frame->parent != nullptr; frame = frame->parent) frames.push_back(frame);
+  std::string pointer;
+  for (; !frames.empty(); frames.pop_back()) {
+    const Keyword& applicator = *frames.back()->parent->keyword;
+    if (is_reference(applicator)) {
+      append_pointer_token(pointer, applicator.name);
+    } else {
+      pointer += graph.nodes[frames.back()->node].step;
+    }
+  }
+  return pointer;
 }
 
 }  // namespace
@@ -111,18 +121,35 @@ std::string_view applicator_of(const schema::Graph& graph, const Frame& frame) {
   return applicator.op == Op::condition ? graph.nodes[frame.node].step.substr(1) : applicator.name;
 }
 
-void append_step(std::string& pointer, const walk::Step& step, const Secrets* secrets) {
-  if (step.to == To::item) {
-    (pointer += '/') += fmt::format_int(step.index).c_str();
-  } else if (step.to != To::root) {
-    append_pointer_token(pointer, secrets != nullptr ? secrets->shown(step.name) : step.name);
+// It is written from its end, since that is the way that frames lead.
+std::string instance_location(const Frame& last, const Secrets* secrets) {
+  const auto name_at = [&](const walk::Step& step) {
+    return secrets == nullptr || step.to == To::item ? step.name : secrets->shown(step.name);
+  };
+  std::size_t most = 0;
+  for (const Frame* frame = &last; frame->parent != nullptr; frame = frame->parent) {
+    if (frame->on_child())
+      most += 2 * name_at(frame->instance.step).size() + 1 + 20;  // an index has 20 digits
   }
-}
-
-void append_instance_location(std::string& pointer, const Frame& frame, const Secrets* secrets) {
-  if (frame.parent == nullptr) return;
-  append_instance_location(pointer, *frame.parent, secrets);
-  if (frame.on_child()) append_step(pointer, frame.instance.step, secrets);
+  fmt::memory_buffer buffer;
+  buffer.resize(most);
+  char* start = buffer.end();
+  for (const Frame* frame = &last; frame->parent != nullptr; frame = frame->parent) {
+    if (!frame->on_child()) continue;
+    const walk::Step& step = frame->instance.step;
+    if (step.to == To::item) {
+      const fmt::format_int index(step.index);
+      start = std::copy_backward(index.data(), index.data() + index.size(), start);
+    }
+    const std::string_view name = name_at(step);
+    for (auto next = name.rbegin(); next != name.rend(); ++next) {
+      const char c = *next;
+      *--start = needs_escape(c) ? (c == '~' ? '0' : '1') : c;
+      if (needs_escape(c)) *--start = '~';
+    }
+    *--start = '/';
+  }
+  return {start, buffer.end()};
 }
 
 void Facts::trim() {
@@ -366,8 +393,7 @@ const std::string& Facts::json_of(Value value) {
 }
 
 [[gnu::noinline]] Facts::Place Facts::place_of(const Frame& frame, const Error& error, const Beyond& beyond) {
-  Place place;
-  append_keyword_location(place.path, graph_, frame);
+  Place place{keyword_location(graph_, frame), {}};
   const std::size_t subschema_end = place.path.size();
   if (beyond.within_property) append_pointer_token(place.path += "/properties", *beyond.within_property);
   // The schema `false` has no keyword, and speaks for itself.
@@ -378,10 +404,8 @@ const std::string& Facts::json_of(Value value) {
 }
 
 [[gnu::flatten]] void Facts::locate(Error& error, const Frame& frame, const Beyond& beyond) {
-  pointer_.clear();
-  append_instance_location(pointer_, frame, &secrets_);
-  if (beyond.member) append_pointer_token(pointer_, *beyond.member);
-  error.instanceLocation = std::string(pointer_);
+  error.instanceLocation = instance_location(frame, secrets_.hides_names() ? &secrets_ : nullptr);
+  if (beyond.member) append_pointer_token(error.instanceLocation, *beyond.member);
 
   // The same few paths come up again and again, and to hash one is much quicker than to spell it.
   auto path = static_cast<std::uint64_t>(error.reason);

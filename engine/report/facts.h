@@ -31,9 +31,8 @@ inline bool is_reference(const Keyword& keyword) {
   return keyword.op == Op::ref || keyword.op == Op::dynamic_ref;
 }
 
-// These add to a JSON Pointer into the document. Given secrets, they hide the names that hold one.
-void append_step(std::string& pointer, const walk::Step& step, const Secrets* secrets);
-void append_instance_location(std::string& pointer, const Frame& frame, const Secrets* secrets);
+// Given secrets, it hides the names that hold one.
+std::string instance_location(const Frame& last, const Secrets* secrets = nullptr);
 
 // It keeps what it has spelt out of the schema from one document to the next.
 class Facts {
@@ -98,7 +97,6 @@ class Facts {
   Table<Key, Place> places_;
   Table<const void*, std::string> texts_;
   std::size_t bytes_ = 0;
-  std::string pointer_;  // scratch, so that a location is allocated once
 };
 
 }  // namespace assay::report

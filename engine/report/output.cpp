@@ -24,13 +24,16 @@ std::string as_absolute_uri(const std::string& location) {
   return uri + location.substr(hash);
 }
 
-// The values are JSON already. An empty object is left out.
-void write_object(json::Writer& out, std::string_view name,
+// Adds a member, unless its object is empty. The values are JSON already.
+void write_object(std::string& out, std::string_view name,
                   const std::map<std::string_view, std::string>& members) {
   if (members.empty()) return;
-  out.name(name).open('{');
-  for (const auto& [keyword, value] : members) out.name(keyword).literal(value);
-  out.close('}');
+  out.append(",\"").append(name).append("\":{");
+  for (const auto& [keyword, value] : members) {
+    append_quoted(out, keyword);
+    out.append(":").append(value).append(",");
+  }
+  out.back() = '}';
 }
 
 class Renderer {
@@ -119,40 +122,36 @@ class Renderer {
   void write_unit(UnitId id, Trace::Locations locations) {
     const Unit& unit = units_[id];
     if (!out_.empty() && out_.back() != '[') out_ += ',';
-    json::Writer out(0, std::move(out_));
-    out.open('{').name("valid").boolean(unit.valid);
-    out.member(by_subschema() ? "evaluationPath" : "keywordLocation", locations.keyword);
-    out.member(by_subschema() ? "schemaLocation" : "absoluteKeywordLocation",
-               as_absolute_uri(trace_.absolute_location(unit)));
-    out.member("instanceLocation", locations.instance);
-    if (by_subschema()) {
-      write_keywords(out, id);
-    } else if (unit.says == Says::error) {
-      out.member("error", unit.text);
-    } else if (unit.says == Says::annotation && standings_[id].holds) {
-      out.name("annotation").literal(unit.text);
-    }
-    out_ = out.take();
+    out_ += unit.valid ? R"({"valid":true)" : R"({"valid":false)";
+    out_ += by_subschema() ? R"(,"evaluationPath":)" : R"(,"keywordLocation":)";
+    append_quoted(out_, locations.keyword);
+    out_ += by_subschema() ? R"(,"schemaLocation":)" : R"(,"absoluteKeywordLocation":)";
+    append_quoted(out_, as_absolute_uri(trace_.absolute_location(unit)));
+    append_quoted(out_ += R"(,"instanceLocation":)", locations.instance);
+    if (by_subschema()) return write_keywords(id);
+    if (unit.says == Says::error) append_quoted(out_ += R"(,"error":)", trace_.text(unit));
+    if (unit.says == Says::annotation && standings_[id].holds)
+      (out_ += R"(,"annotation":)") += trace_.text(unit);
     // The flat list holds every error, that of a root which is `false` too.
     if (id == 0 && format_ == OutputFormat::basic && speaks(id)) out_ += R"(,"errors":[)" + out_ + "}]";
   }
 
-  void write_keywords(json::Writer& out, UnitId id) const {
+  void write_keywords(UnitId id) {
     std::map<std::string_view, std::string> errors;
     std::map<std::string_view, std::string> annotations;
     for (const UnitId speaker : standings_[id].speakers) {
       const Unit& unit = units_[speaker];
       if (unit.says == Says::annotation) {
-        annotations[unit.keyword] = unit.text;
+        annotations[unit.keyword] = trace_.text(unit);
       } else {
         std::string& message = errors[unit.keyword];
-        message.append(message.empty() ? "" : "; ").append(unit.text);
+        message.append(message.empty() ? "" : "; ").append(trace_.text(unit));
       }
     }
     for (auto& entry : errors) entry.second = quote(entry.second);
-    write_object(out, "errors", errors);
-    if (standings_[id].holds) write_object(out, "annotations", annotations);
-    if (!units_[id].valid) write_object(out, "droppedAnnotations", annotations);
+    write_object(out_, "errors", errors);
+    if (standings_[id].holds) write_object(out_, "annotations", annotations);
+    if (!units_[id].valid) write_object(out_, "droppedAnnotations", annotations);
   }
 
   OutputFormat format_;

@@ -8,6 +8,9 @@
 // a sentence in messages.h.
 #pragma once
 
+#include <functional>
+
+#include "api/call.h"
 #include "report/search.h"
 #include "report/trace.h"
 
@@ -90,5 +93,9 @@ class Reporter {
   Facts facts_;
   Search search_{walk_, advisor_, facts_};
 };
+
+// Explains what `change` makes of the input. That runs under the call's budget, and may be started again.
+Report explain_changed(Call& call, const Input& input, const ExplainOptions& options,
+                       const std::function<Value(Value)>& change);
 
 }  // namespace assay::report

@@ -38,6 +38,7 @@ class Secrets {
   bool in_document() const { return !found_.empty(); }
   // Whether the value is a secret, holds one or is part of one.
   bool touch(Value value) const;
+  bool hides_names() const { return !stand_ins_.empty(); }
   bool hides_name(std::string_view name) const { return stand_ins_.find(name) != nullptr; }
   // The name of a member of the document, or what stands in for it.
   std::string_view shown(std::string_view name) const;

@@ -112,7 +112,7 @@ void Trace::add_root(bool valid) {
 }
 
 // The schema `false` has no keyword, and speaks for itself.
-UnitId Trace::say(const Frame& frame, std::string_view keyword, Unit::Says says, std::string text) {
+UnitId Trace::say(const Frame& frame, std::string_view keyword, Unit::Says says, std::string_view text) {
   UnitId id = subschema_unit(frame);
   if (says == Unit::Says::annotation || frame.keyword->op != Op::never) {
     UnitId& last = keyword_unit_of(frame);
@@ -121,7 +121,9 @@ UnitId Trace::say(const Frame& frame, std::string_view keyword, Unit::Says says,
   }
   Unit& unit = units_[id];
   unit.says = says;
-  unit.text = std::move(text);
+  unit.text_start = texts_.size();
+  unit.text_size = text.size();
+  texts_ += text;
   charge(unit);
   return id;
 }
@@ -171,14 +173,18 @@ Unit& Trace::add(UnitId parent, NodeId node, std::size_t location_bytes) {
 
 // Counts the memory that a unit will take in a report.
 void Trace::charge(const Unit& unit) {
-  bytes_ += sizeof(Annotation) + unit.location_bytes + facts_.absolute_location(unit.node).size() +
-            unit.text.size();
+  bytes_ +=
+      sizeof(Annotation) + unit.location_bytes + facts_.absolute_location(unit.node).size() + unit.text_size;
 }
 
 Trace::Locations Trace::locate_next(UnitId id) {
   Unit& unit = units_[id];
   instance_location_.erase(id == 0 ? 0 : units_[unit.parent].instance_end);
-  append_step(instance_location_, unit.step, &facts_.secrets());
+  if (unit.step.to == Step::To::item) {
+    (instance_location_ += '/') += std::to_string(unit.step.index);
+  } else if (unit.step.to != Step::To::root) {
+    append_pointer_token(instance_location_, facts_.secrets().shown(unit.step.name));
+  }
   unit.instance_end = instance_location_.size();
 
   // A node's step begins with its applicator's name, so it takes that name's place.
@@ -205,7 +211,7 @@ std::vector<Annotation> Trace::annotations() {
     const Unit& unit = units_[id];
     if (unit.says != Unit::Says::annotation) continue;
     list.push_back({std::string(locations.instance), std::string(locations.keyword), absolute_location(unit),
-                    std::string(unit.keyword), unit.text});
+                    std::string(unit.keyword), std::string(text(unit))});
   }
   return list;
 }

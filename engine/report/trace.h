@@ -28,11 +28,12 @@ struct Unit {
   bool is_referenced = false;  // a subschema that a reference led to
   bool valid = true;
   Says says = Says::nothing;
-  std::string text = {};  // an error's message, or an annotation as JSON
   std::string_view keyword = {};
   walk::Step step = {};  // what the unit adds to the instance location, if not `root`
   std::optional<std::string_view> within_property = {};  // see Beyond
   std::size_t location_bytes = 0;  // about the length of its keyword and instance locations
+  std::size_t text_start = 0;      // see Trace::text
+  std::size_t text_size = 0;
   // Set by Trace::locate_next: the lengths of the locations that its children's grow from.
   std::size_t instance_end = 0;
   std::size_t keyword_end = 0;
@@ -61,6 +62,8 @@ class Trace final : private walk::Observer {
   std::size_t bytes() const { return bytes_; }  // about those that a report of it takes
 
   const std::vector<Unit>& units() const { return units_; }
+  // An error's message, or an annotation as JSON.
+  std::string_view text(const Unit& unit) const { return {texts_.data() + unit.text_start, unit.text_size}; }
 
   // The locations of a unit. They grow from its parent's, so ask for every unit in turn, from the root.
   struct Locations {
@@ -82,7 +85,7 @@ class Trace final : private walk::Observer {
   bool has_room();
   UnitId subschema_unit(const Frame& frame);
   UnitId keyword_unit(const Frame& frame, std::string_view keyword);
-  UnitId say(const Frame& frame, std::string_view keyword, Unit::Says says, std::string text);
+  UnitId say(const Frame& frame, std::string_view keyword, Unit::Says says, std::string_view text);
   Unit& add(UnitId parent, NodeId node, std::size_t location_bytes);
   void charge(const Unit& unit);
 
@@ -90,6 +93,7 @@ class Trace final : private walk::Observer {
   Facts& facts_;
   Holds holds_;
   std::vector<Unit> units_;
+  std::string texts_;
   std::size_t errors_ = 0;
   std::vector<walk::Step> applied_;  // the children that the open keywords have annotated
   std::size_t bytes_ = 0;

@@ -174,6 +174,22 @@ TEST(Limits, DeepNestingFitsASmallStack) {
   });
 }
 
+// The search ends at the least stack on which the walk reaches the error, which leaves little to report it
+// with.
+TEST(Limits, AnErrorAtTheEndOfTheStackIsLocated) {
+  const std::string schema = chain("@", "false")(100'000);
+  std::size_t too_little = 16;  // in MiB
+  for (std::size_t enough = 256; enough - too_little > 1;) {
+    const std::size_t tried = (too_little + enough) / 2;
+    Options options;
+    options.limits.stack = tried << 20;
+    const Report report = compile(schema, options).explain("0");
+    ASSERT_EQ(report.outcome, Outcome::invalid) << report.message;
+    EXPECT_EQ(report.errors[0].keywordLocation.empty(), report.truncated);
+    (report.truncated ? too_little : enough) = tried;
+  }
+}
+
 TEST(Limits, ARaisedDepthLimitHolds) {
   Options options;
   options.limits.document_depth = 20'000;
