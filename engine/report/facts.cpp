@@ -94,6 +94,7 @@ constexpr bool needs_escape(char c) { return c == '~' || c == '/'; }
 // The walk may have used nearly all of the stack by now, so this must not recurse.
 std::string keyword_location(const schema::Graph& graph, const Frame& last) {
   std::vector<const Frame*> frames;
+  frames.reserve(32);
   for (const Frame* frame = &last; frame->parent != nullptr; frame = frame->parent) frames.push_back(frame);
   std::string pointer;
   for (; !frames.empty(); frames.pop_back()) {

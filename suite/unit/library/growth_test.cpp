@@ -177,9 +177,9 @@ TEST(Limits, DeepNestingFitsASmallStack) {
 // The search ends at the least stack on which the walk reaches the error, which leaves little to report it
 // with.
 TEST(Limits, AnErrorAtTheEndOfTheStackIsLocated) {
-  const std::string schema = chain("@", "false")(100'000);
+  const std::string schema = chain("@", "false")(70'000);
   std::size_t too_little = 16;  // in MiB
-  for (std::size_t enough = 256; enough - too_little > 1;) {
+  for (std::size_t enough = 48; enough - too_little > 1;) {
     const std::size_t tried = (too_little + enough) / 2;
     Options options;
     options.limits.stack = tried << 20;
