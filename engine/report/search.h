@@ -18,11 +18,6 @@ namespace assay::report {
 
 using walk::Role;
 
-// Ends a search whose list is full.
-struct ListIsFull {
-  std::string_view limit;
-};
-
 // Watches the subschemas that are tried for their verdict alone, and knows why the last of them failed.
 class Trials final : public walk::Observer {
  public:
@@ -105,9 +100,6 @@ class Search final : public walk::Observer {
     told_.clear();
     try {
       walk_.run(document, this);
-    } catch (const ListIsFull& full) {
-      report.truncated = true;
-      report.limit = full.limit;
     } catch (const LimitReached& limit) {
       if (count_ == taken_back_) throw;
       report.truncated = true;
@@ -116,6 +108,7 @@ class Search final : public walk::Observer {
     errors_.resize(count_);
     if (taken_back_ != 0)
       std::erase_if(errors_, [](const Error& error) { return error.reason == Reason::unknown; });
+    if (errors_.empty()) errors_.push_back(unknown_error("the reference walk found none"));
     report.errors = std::move(errors_);
   }
 
@@ -143,7 +136,7 @@ class Search final : public walk::Observer {
     if (keyword.op == Op::type && !all_errors_ && fails_a_list_too(frame)) return;
 
     Error& error = draft();
-    const Beyond beyond = facts_.of_failure(error, frame, failure, hints_after(count_));
+    const Beyond beyond = facts_.of_failure(error, frame, failure, count_);
     if (frame.tracked && !all_errors_) excuse_neighbours(frame, error);
     tell(frame, beyond);
     if (!no_branch_matches) return;
@@ -180,7 +173,7 @@ class Search final : public walk::Observer {
   // `is_news` would take the error of the type back. This saves making it, where the list stands beside it.
   bool fails_a_list_too(const Frame& frame) {
     const std::span<const Keyword> siblings = walk_.graph().nodes[frame.node].keywords;
-    return std::any_of(siblings.begin(), siblings.end(), [&](const Keyword& sibling) {
+    return std::ranges::any_of(siblings, [&](const Keyword& sibling) {
       return schema::is_constant(sibling.op) && !walk_.holds(sibling, frame.instance);
     });
   }
@@ -257,8 +250,8 @@ class Search final : public walk::Observer {
     // The first error is always kept.
     const Limits& limits = walk_.budget().limits();
     const std::size_t kept = count_ - taken_back_;
-    if (kept != 0 && kept >= limits.errors) throw ListIsFull{"errors"};
-    if (kept != 0 && bytes_ > limits.report_size) throw ListIsFull{"report_size"};
+    if (kept != 0 && kept >= limits.errors) throw LimitReached("the list is full", "errors");
+    if (kept != 0 && bytes_ > limits.report_size) throw LimitReached("the list is full", "report_size");
     facts_.locate(error, frame, beyond);
     if (trace_ != nullptr) units_.push_back(trace_->add_error(frame, error, beyond));
     bytes_ += sizeof(Error) * (1 + error.alternatives.size()) + error.instanceLocation.size() +

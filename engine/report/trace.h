@@ -39,15 +39,16 @@ struct Unit {
   std::size_t keyword_end = 0;
 };
 
-class Trace {
+// It watches a walk to write down its annotations, or everything. Errors alone are added by the search for
+// them.
+class Trace final : private walk::Observer {
  public:
   // `everything` has a unit for each subschema and keyword, whether or not it has anything to say.
   enum class Holds : std::uint8_t { errors, annotations, everything };
 
   Trace(walk::Walk& walk, Facts& facts, Holds holds);
 
-  // Walks the document to fill a trace of annotations or of everything.
-  void record(Value document);
+  void record(Value document) { walk_.run(document, this); }
 
   // For a trace of errors.
   UnitId add_error(const Frame& frame, const Error& error, const Beyond& beyond);
@@ -76,7 +77,10 @@ class Trace {
   std::vector<Annotation> annotations();
 
  private:
-  class Recorder;
+  bool subschema(Frame& frame) override;
+  bool keyword(Frame& frame) override;
+  void failure(const Frame& frame, walk::Failure failure) override;
+  bool once_is_enough(const Frame& frame, std::uint64_t steps) override;
 
   bool has_room();
   UnitId subschema_unit(const Frame& frame);
@@ -85,12 +89,13 @@ class Trace {
   Unit& add(UnitId parent, NodeId node, std::size_t location_bytes);
   void charge(const Unit& unit);
 
-  walk::Walk& walk_;
   const schema::Graph& graph_;
   Facts& facts_;
   Holds holds_;
   std::vector<Unit> units_;
   std::string texts_;
+  std::size_t errors_ = 0;
+  std::vector<walk::Step> applied_;  // the children that the open keywords have annotated
   std::size_t bytes_ = 0;
   bool truncated_ = false;
   std::vector<const Frame*> pending_;
