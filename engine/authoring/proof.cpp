@@ -294,10 +294,14 @@ std::vector<NodeId> Prover::open_branches(const std::vector<Tag>& tags, const Ke
       const auto index = indexes.find(tag.name);
       if (index == indexes.end()) continue;
       std::set<std::uint32_t> positions;
-      schema::each_constant(*tag.values, [&](Value value) {
-        const std::vector<std::uint32_t> some = index->second.for_value(value, model_.budget());
+      const auto leave_open = [&](const report::Positions& some) {
         model_.budget().spend(16 * some.size());
         positions.insert(some.begin(), some.end());
+      };
+      leave_open(index->second.unlisted);
+      schema::each_constant(*tag.values, [&](Value value) {
+        const auto* listing = index->second.listed.find(json::Comparer::hash(value, model_.budget()));
+        if (listing != nullptr) leave_open(*listing);
       });
       if (2 * positions.size() > goal.edges.size()) continue;
       for (const std::uint32_t position : positions) open.push_back(goal.edges[position].node);
@@ -314,7 +318,7 @@ const Prover::TagIndexes& Prover::tag_indexes_of(const Keyword& wide_union) {
   std::vector<const report::Outline*> outlines;
   for (const Edge& edge : wide_union.edges) outlines.push_back(&model_.outline(edge.node));
   for (const std::string_view tag : report::find_tags(outlines, model_.budget()))
-    entry->second.try_emplace(tag, outlines, tag, model_.budget());
+    entry->second.emplace(tag, report::index_tag(outlines, tag, model_.budget()));
   return entry->second;
 }
 

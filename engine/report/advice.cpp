@@ -15,21 +15,6 @@ constexpr std::size_t in_place_depth = 24;  // how far a search for declared pro
 
 bool says_nullable(const schema::Node& node) { return json::has_true(node.value, "nullable"); }
 
-void index_first_tag(Union& options, Budget& budget) {
-  budget.spend(options.branches.size());
-  for (const std::uint32_t branch : options.all) {
-    const Outline::Property* tag = options.branches[branch]->find(options.tags[0]);
-    if (tag == nullptr || !tag->values || tag->values->size() > longest_own_list) {
-      options.unlisted.push_back(branch);
-      continue;
-    }
-    for (const Value value : *tag->values) {
-      Union::Positions& listing = options.by_tag[json::Comparer::hash(value, budget)];
-      if (listing.empty() || listing.back() != branch) listing.push_back(branch);
-    }
-  }
-}
-
 // The kinds that a type name takes together with this one.
 json::Kinds family_of(json::Kind kind) {
   const json::Kinds bit = json::bit(kind);
@@ -91,7 +76,7 @@ const Union& Advisor::union_of(const Keyword& keyword) {
     }
   }
   made->tags = find_tags(made->branches, budget_);
-  if (!made->tags.empty()) index_first_tag(*made, budget_);
+  if (!made->tags.empty()) made->by_first_tag = index_tag(made->branches, made->tags[0], budget_);
   for (std::size_t kind = 0; kind < json::kind_count; ++kind) {
     made->by_kind[kind] = narrow_by_kind(keyword, made->branches, static_cast<json::Kind>(kind));
   }
@@ -110,10 +95,10 @@ Narrowed Advisor::narrow(const Frame& frame) {
 Narrowed Advisor::narrow_object(const Frame& frame, const Union& options) {
   walk::Members& members = walk_.members_of(frame.instance);
   const Member* tag = options.tags.empty() ? nullptr : members.find(options.tags[0], budget_);
-  const Union::Positions* listing =
-      tag == nullptr ? nullptr
-                     : options.by_tag.find(json::Comparer::hash(walk_.without_repeats(tag->value), budget_));
-  const Union::Positions& others = tag == nullptr ? options.all : options.unlisted;
+  const Positions* listing = tag == nullptr ? nullptr
+                                            : options.by_first_tag.listed.find(json::Comparer::hash(
+                                                  walk_.without_repeats(tag->value), budget_));
+  const Positions& others = tag == nullptr ? options.all : options.by_first_tag.unlisted;
   const std::size_t tagged = listing == nullptr ? 0 : listing->size();
   const std::size_t open = tagged + others.size();
 

@@ -51,14 +51,9 @@ struct Narrowed {
 
 // The branches of an `anyOf` or `oneOf`, and the properties that tell them apart.
 struct Union {
-  using Positions = std::vector<std::uint32_t>;  // among the branches
-
   std::vector<const Outline*> branches;
   std::vector<std::string_view> tags;  // the most telling first
-  // The branches that list a value for the first tag, by its hash. A collision merely leaves one too many
-  // open.
-  Table<std::uint64_t, Positions> by_tag;
-  Positions unlisted;  // those that take any value for it
+  TagIndex by_first_tag;
   Positions all;
   std::vector<std::vector<std::string_view>> required;  // for each branch, a few of the names that it needs
   std::array<Narrowed, json::kind_count> by_kind;

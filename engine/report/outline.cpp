@@ -11,6 +11,9 @@ namespace {
 using json::Kind;
 using schema::Edge;
 
+// A longer list of a property's values is seldom one branch's own, so reading it for each would be quadratic.
+constexpr std::size_t longest_own_list = 256;
+
 // Either list holds all that passes both, so the shorter will do.
 void narrow(Values& values, const Values& other) {
   if (other && (!values || other->size() < values->size())) values = other;
@@ -157,6 +160,23 @@ std::vector<std::string_view> find_tags(std::span<const Outline* const> branches
   });
   tags.resize(std::min<std::size_t>(tags.size(), 4));
   return tags;
+}
+
+TagIndex index_tag(std::span<const Outline* const> branches, std::string_view tag, Budget& budget) {
+  TagIndex index;
+  budget.spend(branches.size());
+  for (std::uint32_t branch = 0; branch < branches.size(); ++branch) {
+    const Outline::Property* property = branches[branch]->find(tag);
+    if (property == nullptr || !property->values || property->values->size() > longest_own_list) {
+      index.unlisted.push_back(branch);
+      continue;
+    }
+    for (const Value value : *property->values) {
+      Positions& listing = index.listed[json::Comparer::hash(value, budget)];
+      if (listing.empty() || listing.back() != branch) listing.push_back(branch);
+    }
+  }
+  return index;
 }
 
 std::vector<bool> leading_to(const schema::Graph& graph, std::vector<bool> flags, bool (*follows)(Op)) {

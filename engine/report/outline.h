@@ -11,6 +11,7 @@
 #include <unordered_map>
 
 #include "schema/analysis.h"
+#include "support/hash.h"
 
 namespace assay::report {
 
@@ -62,11 +63,17 @@ class Outliner {
   std::size_t effort_left_ = 0;
 };
 
-// A longer list of a property's values is seldom one branch's own, so reading it for each would be quadratic.
-inline constexpr std::size_t longest_own_list = 256;
-
 // The few properties whose listed values best tell a union's branches apart, the most telling first.
 std::vector<std::string_view> find_tags(std::span<const Outline* const> branches, Budget& budget);
+
+using Positions = std::vector<std::uint32_t>;  // among the branches of a union, in order
+
+// The branches that a value of a tag leaves open. Every other branch fails.
+struct TagIndex {
+  Table<std::uint64_t, Positions> listed;  // by the value's hash; a collision merely leaves one too many open
+  Positions unlisted;                      // those that take any value
+};
+TagIndex index_tag(std::span<const Outline* const> branches, std::string_view tag, Budget& budget);
 
 // So that a pass over a document can leave out the subschemas that lead to nothing of interest. Takes a flag
 // for each node, and sets it also for those that reach a flagged one through keywords of the kinds that
