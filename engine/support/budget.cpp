@@ -39,7 +39,7 @@ void Budget::check_stack() {
   const std::uintptr_t here = stack_position();
   if (here >= stack_top_) return;
   const std::size_t used = stack_top_ - here;
-  if (large_stack_ == 0) {
+  if (!on_large_stack_) {
     if (used > caller_stack) throw StackExhausted{};
   } else if (used > limits_->stack) {
     throw LimitReached(fmt::format("the work needs more than the limit of {} bytes of stack", limits_->stack),
@@ -58,23 +58,22 @@ void Budget::check_deadline() {
   }
 }
 
+// Bytes that nobody wrote, such as those that a YAML alias repeats, count for far less.
+bool Budget::is_over() const {
+  const std::uint64_t all = schema_bytes_ + input_bytes_;
+  const std::uint64_t written = std::min(all, written_bytes_);
+  const std::uint64_t bytes = written + (all - written) / expanded_bytes_per_byte + free_bytes;
+  std::uint64_t allowed = 0;
+  return !__builtin_mul_overflow(limits_->work, bytes, &allowed) && spent() > allowed;
+}
+
 void Budget::check_steps() {
-  const auto is_laborious = [&] { return spent() > ordinary_steps(); };
-  const auto bytes = [&] {
-    const std::uint64_t all = schema_bytes_ + input_bytes_;
-    const std::uint64_t written = std::min(all, written_bytes_);
-    return written + (all - written) / expanded_bytes_per_byte + free_bytes;
-  };
-  const auto is_over = [&] {
-    std::uint64_t allowed = 0;
-    return !__builtin_mul_overflow(limits_->work, bytes(), &allowed) && spent() > allowed;
-  };
-  if (unmeasured_ != nullptr && (is_laborious() || is_over())) {
+  if (unmeasured_ != nullptr && (spent() > ordinary_steps() || is_over())) {
     const std::uint64_t enough = spent();
     input_bytes_ = measure_(*unmeasured_, enough);
     if (input_bytes_ < enough) unmeasured_ = nullptr;
   }
-  laborious_ = laborious_ || is_laborious();
+  laborious_ = laborious_ || spent() > ordinary_steps();
   if (is_over() || spent() > ceiling_) {
     throw LimitReached(
         fmt::format("the work passed its limit of {} steps for each byte of input", limits_->work), "work");
@@ -82,22 +81,20 @@ void Budget::check_steps() {
 }
 
 void Budget::run_on_large_stack(const std::function<void()>& work) {
-  large_stack_ = std::min(limits_->stack, SIZE_MAX - stack_margin) + stack_margin;
-  try {
-    const std::error_code error = run_on_thread(large_stack_, [&] {
-      stack_top_ = stack_position();
-      work();
-    });
-    if (error) {
-      throw LimitReached(fmt::format(
-          "the work nests deeply and the system gave no thread with a stack of {} bytes; lower limits.stack",
-          large_stack_));
-    }
-  } catch (...) {
-    large_stack_ = 0;
-    throw;
-  }
-  large_stack_ = 0;
+  struct Leave {
+    bool& on_large_stack;
+    ~Leave() { on_large_stack = false; }
+  } const leave{on_large_stack_};
+  on_large_stack_ = true;
+  const std::size_t bytes = std::min(limits_->stack, SIZE_MAX - stack_margin) + stack_margin;
+  const std::error_code error = run_on_thread(bytes, [&] {
+    stack_top_ = stack_position();
+    work();
+  });
+  if (!error) return;
+  throw LimitReached(fmt::format(
+      "the work nests deeply and the system gave no thread with a stack of {} bytes; lower limits.stack",
+      bytes));
 }
 
 }  // namespace assay

@@ -127,6 +127,7 @@ class Budget {
   void check_stack();
   void check_deadline();
   void check_steps();
+  bool is_over() const;
   void run_on_large_stack(const std::function<void()>& work);
 
   std::int64_t slice_ = slice_steps;
@@ -142,8 +143,8 @@ class Budget {
   // The clock starts at the end of the first slice, so that a small document never reads it.
   std::int64_t next_clock_ = 0;
   std::chrono::steady_clock::time_point start_time_;
-  std::uintptr_t stack_top_ = 0;  // zero outside `run`
-  std::size_t large_stack_ = 0;   // its size, while on it
+  std::uintptr_t stack_top_ = 0;  // zero before the first `run`
+  bool on_large_stack_ = false;
 };
 
 }  // namespace assay

@@ -1,4 +1,5 @@
-// Hashing, and a hash table. No outcome depends on a hash.
+// Reading bytes as words, and what is built on that: comparing and hashing text, and a hash table.
+// No outcome depends on a hash.
 #pragma once
 
 #include <algorithm>
@@ -17,17 +18,6 @@ Word load(const void* bytes) {
   Word word;
   std::memcpy(&word, bytes, sizeof word);
   return word;
-}
-
-// Varies from run to run where addresses are randomised, so that input cannot be prepared to collide.
-inline std::uint64_t hash_seed() {
-  static const char anchor = 0;
-  return reinterpret_cast<std::uintptr_t>(&anchor) * 0x9E3779B97F4A7C15;
-}
-
-inline std::uint64_t mix(std::uint64_t a, std::uint64_t b) {
-  const auto product = static_cast<__uint128_t>(a ^ hash_seed()) * (b ^ ~hash_seed() ^ 0xD6E8FEB86659FD93);
-  return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
 }
 
 // Up to eight bytes as a little-endian word, zero-filled. Reads nothing outside them.
@@ -79,6 +69,17 @@ template <bool padded = false>
 [[gnu::always_inline]] inline bool same_text(std::string_view a, std::string_view b) {
   if (a.size() != b.size()) return false;
   return a.size() <= 12 ? ends_of<padded>(a) == ends_of<padded>({b.data(), a.size()}) : a == b;
+}
+
+// Varies from run to run where addresses are randomised, so that input cannot be prepared to collide.
+inline std::uint64_t hash_seed() {
+  static const char anchor = 0;
+  return reinterpret_cast<std::uintptr_t>(&anchor) * 0x9E3779B97F4A7C15;
+}
+
+inline std::uint64_t mix(std::uint64_t a, std::uint64_t b) {
+  const auto product = static_cast<__uint128_t>(a ^ hash_seed()) * (b ^ ~hash_seed() ^ 0xD6E8FEB86659FD93);
+  return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
 }
 
 // The same whether or not the string is padded.

@@ -7,7 +7,7 @@
 #include <charconv>
 #include <clocale>
 #include <cstdlib>
-#include <exception>
+#include <future>
 #include <new>
 
 #include <fmt/format.h>
@@ -23,25 +23,15 @@ constinit std::mutex held_by_fork;
 [[maybe_unused]] const int fork_handlers =
     pthread_atfork([] { held_by_fork.lock(); }, [] { held_by_fork.unlock(); }, [] { held_by_fork.unlock(); });
 
-struct ThreadWork {
-  const std::function<void()>& work;
-  std::exception_ptr failure;
-};
-
-void* run_thread_work(void* argument) {
-  auto& task = *static_cast<ThreadWork*>(argument);
-  try {
-    task.work();
-  } catch (...) {
-    task.failure = std::current_exception();
-  }
-  return nullptr;
-}
-
 }  // namespace
 
 std::error_code run_on_thread(std::size_t stack_bytes, const std::function<void()>& work) {
-  ThreadWork task{work, nullptr};
+  using Task = std::packaged_task<void()>;
+  Task task(std::cref(work));
+  const auto run_task = [](void* argument) -> void* {
+    (*static_cast<Task*>(argument))();
+    return nullptr;
+  };
   pthread_attr_t attributes;
   pthread_t thread{};
   pthread_attr_init(&attributes);
@@ -49,19 +39,19 @@ std::error_code run_on_thread(std::size_t stack_bytes, const std::function<void(
   const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   const std::size_t rounded_up = std::min(stack_bytes, SIZE_MAX - page) + page - 1;
   int error = pthread_attr_setstacksize(&attributes, rounded_up / page * page);
-  if (error == 0) error = pthread_create(&thread, &attributes, run_thread_work, &task);
+  if (error == 0) error = pthread_create(&thread, &attributes, run_task, &task);
   pthread_attr_destroy(&attributes);
   if (error != 0) return {error, std::generic_category()};
   pthread_join(thread, nullptr);
-  if (task.failure) std::rethrow_exception(task.failure);
+  task.get_future().get();
   return {};
 }
 
 std::mutex& fork_mutex() { return held_by_fork; }
 
 double nearest_double(std::string_view text) {
-#ifdef __cpp_lib_to_chars  // libc++ lacks this, which is much faster but gives nothing for a number out of
-                           // range
+// libc++ lacks this, which is much faster but gives nothing for a number out of range.
+#ifdef __cpp_lib_to_chars
   if (double value = 0; std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc())
     return value;
 #endif

@@ -1,10 +1,13 @@
-// Small operations on UTF-8 text: counting, searching and clipping it, and taking it apart.
+// Small operations on text: classes of ASCII characters, the code points of UTF-8, and the `take` functions,
+// in which the library's grammars are written.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <charconv>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,51 +16,9 @@
 
 namespace assay {
 
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
-constexpr std::string_view without_byte_order_mark(std::string_view text) {
-  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-}
-
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-constexpr bool starts_code_point(char byte) { return static_cast<signed char>(byte) >= -64; }
-
-inline std::size_t count_code_points(std::string_view text) {
-  constexpr std::uint64_t low_bits = 0x0101010101010101;
-  std::size_t count = text.size();
-  // A byte that continues a code point is 10xxxxxx. The product adds up a word's flags.
-  for (std::size_t at = 0; at < text.size(); at += 8) {
-    const std::uint64_t word = load_short(text.data() + at, std::min<std::size_t>(8, text.size() - at));
-    count -= (((word >> 7) & ~(word >> 6) & low_bits) * low_bits) >> 56;
-  }
-  return count;
-}
-
-// The offset of the first byte that is below `least` or among `Others`, or else the text's size.
-template <unsigned char least, unsigned char... Others>
-std::size_t find_below(std::string_view text) {
-  constexpr std::uint64_t low_bits = 0x0101010101010101;
-  // Sets the top bit of the first byte that is below the bound. The zeros that fill the last word count.
-  const auto below = [](std::uint64_t word, unsigned char bound) {
-    return (word - bound * low_bits) & ~word;
-  };
-  for (std::size_t at = 0;; at += 8) {
-    const std::uint64_t word = load_short(text.data() + at, std::min<std::size_t>(8, text.size() - at));
-    const std::uint64_t found = (below(word, least) | ... | below(word ^ Others * low_bits, 1)) & low_bits
-                                                                                                      << 7;
-    if (found != 0) return at + std::countr_zero(found) / 8;
-  }
-}
-
-// At most `max_characters` code points of the text; "..." marks a cut.
-std::string clip(std::string_view text, std::size_t max_characters = 64);
-
 // A set of bytes, most often of ASCII characters.
 class CharacterSet {
  public:
-  constexpr CharacterSet() = default;
-
   constexpr CharacterSet with(std::string_view characters) const {
     CharacterSet set = *this;
     for (const char c : characters) set.members_[static_cast<unsigned char>(c)] = true;
@@ -87,10 +48,57 @@ inline constexpr CharacterSet letters = CharacterSet().with_range('a', 'z').with
 inline constexpr CharacterSet letters_and_digits = letters.with_range('0', '9');
 inline constexpr CharacterSet ascii = CharacterSet().with_range(0, 0x7F);
 
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 constexpr bool equals_ignoring_case(std::string_view text, std::string_view lower_case) {
   return std::ranges::equal(text, lower_case, {}, to_lower);
+}
+
+// The offset of the first byte that is below `least` or among `Others`, or else the text's size.
+template <unsigned char least, unsigned char... Others>
+std::size_t find_below(std::string_view text) {
+  constexpr std::uint64_t low_bits = 0x0101010101010101;
+  constexpr std::uint64_t top_bits = low_bits << 7;
+  // Sets the top bit of the first byte that is below the bound. The zeros that fill the last word count.
+  const auto below = [](std::uint64_t word, unsigned char bound) {
+    return (word - bound * low_bits) & ~word;
+  };
+  for (std::size_t at = 0;; at += 8) {
+    const std::uint64_t word = load_short(text.data() + at, std::min<std::size_t>(8, text.size() - at));
+    const std::uint64_t found = top_bits & (below(word, least) | ... | below(word ^ Others * low_bits, 1));
+    if (found != 0) return at + std::countr_zero(found) / 8;
+  }
+}
+
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+constexpr std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
+
+constexpr bool starts_code_point(char byte) { return static_cast<signed char>(byte) >= -64; }
+
+inline std::size_t count_code_points(std::string_view text) {
+  constexpr std::uint64_t low_bits = 0x0101010101010101;
+  std::size_t count = text.size();
+  // A byte that continues a code point is 10xxxxxx. The product adds up a word's flags.
+  for (std::size_t at = 0; at < text.size(); at += 8) {
+    const std::uint64_t word = load_short(text.data() + at, std::min<std::size_t>(8, text.size() - at));
+    count -= (((word >> 7) & ~(word >> 6) & low_bits) * low_bits) >> 56;
+  }
+  return count;
+}
+
+// At most `max_characters` code points of the text; "..." marks a cut.
+std::string clip(std::string_view text, std::size_t max_characters = 64);
+
+// Nothing unless the whole text is a number that the type can hold.
+template <class Integer>
+std::optional<Integer> read_integer(std::string_view text, int base = 10) {
+  Integer value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
 // Each `take` removes what it finds from the front of the text.

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <uriparser/Uri.h>
 
-#include <cctype>
-#include <charconv>
+#include <algorithm>
+#include <iterator>
 #include <optional>
 
 #include "support/text.h"
@@ -12,32 +12,26 @@
 namespace assay {
 namespace {
 
-std::optional<char> escape_at(std::string_view text, std::size_t at) {
+// What needs no percent-encoding.
+constexpr CharacterSet fragment_characters = letters_and_digits.with("-._~!$&'()*+,;=:@/?");
+constexpr CharacterSet uri_characters = fragment_characters.with("#[]");
+
+std::optional<unsigned char> escape_at(std::string_view text, std::size_t at) {
   if (text[at] != '%' || at + 3 > text.size()) return std::nullopt;
-  unsigned char byte = 0;
-  const char* digits = text.data() + at + 1;
-  if (std::from_chars(digits, digits + 2, byte, 16).ptr != digits + 2) return std::nullopt;
-  return static_cast<char>(byte);
+  return read_integer<unsigned char>(text.substr(at + 1, 2), 16);
 }
 
-// Percent-encodes each byte that is not ASCII, or is a control, a space or in `illegal`.
-void append_encoded(std::string& out, std::string_view text, std::string_view illegal, bool keeps_escapes) {
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const auto byte = static_cast<unsigned char>(text[at]);
-    const bool is_legal = letters_and_digits.has(text[at]) ||
-                          (byte > ' ' && byte < 0x7F && illegal.find(text[at]) == std::string_view::npos);
-    if (is_legal || (keeps_escapes && escape_at(text, at))) {
-      out += text[at];
-    } else {
-      out += fmt::format("%{:02X}", byte);
-    }
-  }
+void append_byte(std::string& out, char byte, bool is_legal) {
+  if (is_legal) return out.push_back(byte);
+  out += fmt::format("%{:02X}", static_cast<unsigned char>(byte));
 }
 
 std::string encode_illegal_bytes(std::string_view text) {
   std::string out;
   out.reserve(text.size());
-  append_encoded(out, text, "\"%<>\\^`{|}", true);
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    append_byte(out, text[at], uri_characters.has(text[at]) || escape_at(text, at));
+  }
   return out;
 }
 
@@ -59,8 +53,7 @@ class ParsedUri {
     const bool has_authority = uri_.hostText.first != nullptr;
     std::string ipv6_host;
     if (valid_ && uri_.hostData.ip6) {
-      for (const char* c = uri_.hostText.first; c != uri_.hostText.afterLast; ++c)
-        ipv6_host += static_cast<char>(std::tolower(*c));
+      std::transform(uri_.hostText.first, uri_.hostText.afterLast, std::back_inserter(ipv6_host), to_lower);
     }
     int length = 0;
     if (!valid_ || uriNormalizeSyntaxA(&uri_) != URI_SUCCESS ||
@@ -87,9 +80,8 @@ class ParsedUri {
 }  // namespace
 
 UriParts split_fragment(std::string_view reference) {
-  const std::size_t hash = reference.find('#');
-  if (hash == std::string_view::npos) return {reference, {}};
-  return {reference.substr(0, hash), reference.substr(hash + 1)};
+  const std::string_view document = take_until(reference, '#');
+  return {document, reference};
 }
 
 bool has_scheme(std::string_view uri) {
@@ -120,15 +112,15 @@ std::string resolve_uri(const std::string& base, std::string_view reference) {
 }
 
 void append_to_uri(std::string& uri, std::string_view text) {
-  append_encoded(uri, text, "\"#%<>[\\]^`{|}", false);
+  for (const char c : text) append_byte(uri, c, fragment_characters.has(c));
 }
 
 std::string percent_decode(std::string_view text) {
   std::string out;
   out.reserve(text.size());
   for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::optional<char> byte = escape_at(text, at);
-    out += byte.value_or(text[at]);
+    const std::optional<unsigned char> byte = escape_at(text, at);
+    out += static_cast<char>(byte.value_or(text[at]));
     if (byte) at += 2;
   }
   return out;
