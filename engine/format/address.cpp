@@ -1,9 +1,9 @@
-// IP addresses, ASCII host names and e-mail addresses.
+// IP addresses, host names and e-mail addresses. What is international in them is left to idna.cpp.
 #include <bit>
 #include <cstdint>
-#include <cstring>
 
-#include "format/checks.h"
+#include "format/formats.h"
+#include "support/hash.h"
 #include "support/platform.h"
 #include "support/text.h"
 
@@ -31,6 +31,11 @@ inline bool take_octet(std::string_view& text, AddressRules rules) {
   }
   text.remove_prefix(length);
   return value <= 255;
+}
+
+bool is_dotted_quad(std::string_view text, AddressRules rules) {
+  return take_octet(text, rules) && take(text, '.') && take_octet(text, rules) && take(text, '.') &&
+         take_octet(text, rules) && take(text, '.') && take_octet(text, rules) && text.empty();
 }
 
 enum class Labels { malformed, plain, punycode };
@@ -70,7 +75,7 @@ bool is_mail_domain(std::string_view text) {
   if (!text.ends_with(']')) return false;
   text.remove_suffix(1);
   const AddressRules rules{.leading_zeros = true, .fewest_elided = 2};
-  return take_ignoring_case(text, "ipv6:") ? is_ipv6(text, rules) : is_ipv4(text, rules);
+  return take_ignoring_case(text, "ipv6:") ? is_ipv6(text, rules) : is_dotted_quad(text, rules);
 }
 
 // Shortcuts that accept the usual IPv4 address, host name and e-mail address without reading it part by part.
@@ -88,14 +93,12 @@ using Mask = std::uint64_t;
 
 class Block {
  public:
-  explicit Block(const char* sixteen) { std::memcpy(&bytes_, sixteen, 16); }
+  explicit Block(const char* sixteen) : bytes_(load<SixteenBytes>(sixteen)) {}
 
   // 8 to 15 characters, padded with zeros. Nothing past their end is read.
   explicit Block(std::string_view text) {
-    std::uint64_t first = 0;
-    std::uint64_t last = 0;
-    std::memcpy(&first, text.data(), 8);
-    std::memcpy(&last, text.data() + text.size() - 8, 8);
+    const auto first = load<std::uint64_t>(text.data());
+    const auto last = load<std::uint64_t>(text.data() + text.size() - 8);
     bytes_ = std::bit_cast<SixteenBytes>(TwoWords{first, last >> 8 >> 8 * (15 - text.size())});
   }
 
@@ -176,17 +179,15 @@ inline bool accepts_email(std::string_view text) {
 }  // namespace shortcut
 }  // namespace
 
-bool is_ipv4(std::string_view text, AddressRules rules) {
-  return take_octet(text, rules) && take(text, '.') && take_octet(text, rules) && take(text, '.') &&
-         take_octet(text, rules) && take(text, '.') && take_octet(text, rules) && text.empty();
-}
+// Leading zeros are refused, since many programs read them as octal.
+bool is_ipv4(std::string_view text) { return shortcut::accepts_ipv4(text) || is_dotted_quad(text, {}); }
 
 // RFC 4291, section 2.2.
 bool is_ipv6(std::string_view text, AddressRules rules) {
   int groups = 0;
   bool elided = take_ignoring_case(text, "::");
   while (!text.empty() && groups <= 8) {
-    if (is_ipv4(text, rules)) {
+    if (is_dotted_quad(text, rules)) {
       groups += 2;
       break;
     }
@@ -199,10 +200,6 @@ bool is_ipv6(std::string_view text, AddressRules rules) {
   }
   return elided ? groups + rules.fewest_elided <= 8 : groups == 8;
 }
-
-// Leading zeros are refused, since many programs read them as octal.
-bool is_ipv4(std::string_view text) { return shortcut::accepts_ipv4(text) || is_ipv4(text, {}); }
-bool is_ipv6(std::string_view text) { return is_ipv6(text, {}); }
 
 bool is_rfc1123_hostname(std::string_view text) {
   return text.size() <= longest_hostname && read_labels(text, longest_label) != Labels::malformed;

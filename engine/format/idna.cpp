@@ -14,7 +14,7 @@
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 
-#include "format/checks.h"
+#include "format/formats.h"
 #include "support/platform.h"
 #include "support/text.h"
 

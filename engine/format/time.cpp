@@ -1,6 +1,6 @@
 // Dates, times and durations: RFC 3339, and ajv-formats' reading of it.
 
-#include "format/checks.h"
+#include "format/formats.h"
 #include "regex/tree.h"
 #include "support/platform.h"
 #include "support/text.h"

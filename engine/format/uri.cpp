@@ -1,5 +1,5 @@
 // URIs (RFC 3986), IRIs (RFC 3987) and URI templates (RFC 6570).
-#include "format/checks.h"
+#include "format/formats.h"
 #include "support/text.h"
 
 namespace assay::format {
