@@ -96,11 +96,11 @@ class Translator {
   void write_set(Ranges set) {
     if (set.size() == 1 && set[0].first == set[0].last) return write_character(set[0].first);
     std::vector<CodePointRange> gaps;
-    regex::for_each_gap(set, [&](CodePointRange gap) {
+    for (CodePointRange gap : regex::complement(set)) {
       if (gap.first >= 0xD800 && gap.first <= 0xDFFF) gap.first = 0xE000;
       if (gap.last >= 0xD800 && gap.last <= 0xDFFF) gap.last = 0xD7FF;
       if (gap.first <= gap.last) gaps.push_back(gap);
-    });
+    }
     const bool negate = set.empty() || (set.back().last == regex::last_code_point && !gaps.empty());
     out_ += negate ? "[^" : "[";
     for (const CodePointRange& range : negate ? Ranges(gaps) : set) {

@@ -24,9 +24,13 @@ struct NodeFacts {
   Index last_group = 0;
 };
 
-struct EcmaProgram {
-  explicit EcmaProgram(const RegexTree& pattern) : tree(pattern), sets(pattern), facts(pattern.nodes.size()) {
-    for (Index i = 0; i <= tree.root(); ++i) find_groups(i);
+struct EcmaMatcher : RegexMatcher {
+  explicit EcmaMatcher(const RegexTree& pattern) : tree(pattern), sets(pattern), facts(pattern.nodes.size()) {
+    for (Index i = 0; i <= tree.root(); ++i) {
+      const RegexNode& node = tree.nodes[i];
+      if (node.kind == Kind::capture) take_in_groups(i, node.group, node.group);
+      if (node.parent != none) take_in_groups(node.parent, facts[i].first_group, facts[i].last_group);
+    }
     for (Index i = tree.root(); i-- > 0;) {
       const Index parent = tree.nodes[i].parent;
       const Kind kind = tree.nodes[parent].kind;
@@ -34,27 +38,25 @@ struct EcmaProgram {
     }
   }
 
-  void find_groups(Index index) {
-    const RegexNode& node = tree.nodes[index];
-    NodeFacts& own = facts[index];
-    if (node.kind == Kind::capture) own.first_group = own.last_group = node.group;
-    for (Index child = node.first_child; child != none; child = tree.nodes[child].next) {
-      own.first_group = std::min(own.first_group, facts[child].first_group);
-      own.last_group = std::max(own.last_group, facts[child].last_group);
-    }
+  void take_in_groups(Index node, Index first, Index last) {
+    facts[node].first_group = std::min(facts[node].first_group, first);
+    facts[node].last_group = std::max(facts[node].last_group, last);
   }
+
+  bool matches(std::string_view subject, RegexBudget& budget) const override;
 
   const RegexTree& tree;
   CharacterSets sets;
   std::vector<NodeFacts> facts;
 };
 
+// The search of one subject.
 class EcmaRun {
  public:
-  EcmaRun(const EcmaProgram& program, std::string_view subject, RegexBudget& budget)
-      : program_(program), nodes_(program.tree.nodes), subject_(subject), budget_(budget) {
+  EcmaRun(const EcmaMatcher& matcher, std::string_view subject, RegexBudget& budget)
+      : matcher_(matcher), nodes_(matcher.tree.nodes), subject_(subject), budget_(budget) {
     trail_.clear();
-    registers_.assign(2 * (nodes_.size() + program.tree.groups + 1), unset);
+    registers_.assign(2 * (nodes_.size() + matcher.tree.groups + 1), unset);
     steps_ = registers_.size() / 8;
   }
   EcmaRun(const EcmaRun&) = delete;
@@ -98,7 +100,7 @@ class EcmaRun {
 
   bool matches_at(std::size_t start) {
     at_ = start;
-    for (Step step{Action::enter, program_.tree.root()};;) {
+    for (Step step{Action::enter, matcher_.tree.root()};;) {
       count_steps(1);
       switch (step.action) {
         case Action::enter: step = enter(step.node); break;
@@ -136,7 +138,7 @@ class EcmaRun {
         if (!node.lazy && nodes_[node.first_child].kind == Kind::character) return consume_run(index);
         return repeat(index, 0);
       case Kind::capture:
-        if (program_.tree.has_backreference) set(start_of(index), at_);
+        if (matcher_.tree.has_backreference) set(start_of(index), at_);
         break;
       case Kind::lookahead:
       case Kind::lookbehind:
@@ -156,7 +158,7 @@ class EcmaRun {
       const std::size_t count = registers_[count_of(index)];
       if (count >= node.min && at_ == registers_[start_of(index)]) return fail;  // an optional, empty round
       return repeat(index, count + 1);
-    } else if (node.kind == Kind::capture && program_.tree.has_backreference) {
+    } else if (node.kind == Kind::capture && matcher_.tree.has_backreference) {
       const std::size_t start = registers_[start_of(index)];
       set(capture_of(node.group), std::min(start, at_));
       set(capture_of(node.group) + 1, std::max(start, at_));
@@ -179,9 +181,9 @@ class EcmaRun {
 
   Step iterate(Index index) {
     const Index child = nodes_[index].first_child;
-    const NodeFacts& facts = program_.facts[child];
+    const NodeFacts& facts = matcher_.facts[child];
     if (nodes_[child].may_be_empty) set(start_of(index), at_);
-    for (Index group = facts.first_group; program_.tree.has_backreference && group <= facts.last_group;
+    for (Index group = facts.first_group; matcher_.tree.has_backreference && group <= facts.last_group;
          ++group) {
       count_steps(1);
       set(capture_of(group), unset);
@@ -215,7 +217,7 @@ class EcmaRun {
     if (at_ == (backward(character) ? 0 : subject_.size())) return false;
     std::size_t next = at_;
     const char32_t c = backward(character) ? read_backward(subject_, next) : read_forward(subject_, next);
-    if (!contains(program_.sets.of(character), c)) return false;
+    if (!contains(matcher_.sets.of(character), c)) return false;
     at_ = next;
     return true;
   }
@@ -264,7 +266,7 @@ class EcmaRun {
   }
 
   static Step leave_if(bool matched, Index index) { return matched ? Step{Action::leave, index} : fail; }
-  bool backward(Index index) const { return program_.facts[index].backward; }
+  bool backward(Index index) const { return matcher_.facts[index].backward; }
   bool is_word_at(std::size_t at) const { return at < subject_.size() && is_word_character(subject_[at]); }
 
   // Each node has two registers, and each group two more: where its capture starts and ends.
@@ -272,35 +274,23 @@ class EcmaRun {
   static Index count_of(Index node) { return 2 * node + 1; }
   Index capture_of(Index group) const { return 2 * (static_cast<Index>(nodes_.size()) + group); }
 
-  struct Scratch {
-    std::vector<Entry> trail;
-    std::vector<std::size_t> registers;
-  };
-  static Scratch& scratch() {
-    thread_local Scratch memory;
-    return memory;
-  }
+  // The thread keeps this memory from one run to the next.
+  static inline thread_local std::vector<Entry> thread_trail;
+  static inline thread_local std::vector<std::size_t> thread_registers;
 
-  const EcmaProgram& program_;
+  const EcmaMatcher& matcher_;
   std::span<const RegexNode> nodes_;
   std::string_view subject_;
   RegexBudget& budget_;
-  std::vector<Entry>& trail_ = scratch().trail;
-  std::vector<std::size_t>& registers_ = scratch().registers;
+  std::vector<Entry>& trail_ = thread_trail;
+  std::vector<std::size_t>& registers_ = thread_registers;
   std::size_t at_ = 0;
   std::uint64_t steps_ = 0;
 };
 
-class EcmaMatcher : public RegexMatcher {
- public:
-  explicit EcmaMatcher(const RegexTree& tree) : program_(tree) {}
-  bool matches(std::string_view subject, RegexBudget& budget) const override {
-    return EcmaRun(program_, subject, budget).search();
-  }
-
- private:
-  EcmaProgram program_;
-};
+bool EcmaMatcher::matches(std::string_view subject, RegexBudget& budget) const {
+  return EcmaRun(*this, subject, budget).search();
+}
 
 }  // namespace
 

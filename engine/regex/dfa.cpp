@@ -61,22 +61,19 @@ Dfa::Dfa(const RegexTree& tree, Budget& budget)
   if (short_below_ != unbounded) long_start_ = row_for({.attempts = attempts, .entry = tree.root()}, budget);
 }
 
-// Cuts the code points into intervals at the edges of every set.
-void Dfa::find_intervals(std::span<const Ranges> sets, Budget& budget) {
+void Dfa::find_columns(Budget& budget) {
+  std::vector<Ranges> sets(nfa_.sets().distinct().begin(), nfa_.sets().distinct().end());
+  if (nfa_.has_word_boundary()) sets.emplace_back(word_characters);
+
+  // The code points are cut into intervals at the edges of every set.
   std::set<char32_t> starts{0};
   for (const Ranges set : sets) {
     budget.spend(4 * set.size());
     for (const CodePointRange& range : set) starts.insert({range.first, range.last + 1});
   }
   interval_starts_.assign(starts.begin(), starts.end());
-}
 
-// All intervals begin in one class. Then each set moves those that it covers from each class to a new one.
-void Dfa::find_columns(Budget& budget) {
-  std::vector<Ranges> sets(nfa_.sets().distinct().begin(), nfa_.sets().distinct().end());
-  if (nfa_.has_word_boundary()) sets.emplace_back(word_characters);
-  find_intervals(sets, budget);
-
+  // All intervals begin in one class. Then each set moves those that it covers from each class to a new one.
   std::vector<std::size_t> class_of(interval_starts_.size(), 0);
   std::size_t classes = 1;
   for (const Ranges set : sets) {
@@ -151,21 +148,19 @@ bool Dfa::search_slowly(Target row, std::string_view rest, Budget& budget) const
   return cursor.has_matched();
 }
 
+// Fills in an unknown cell. Once the rows have used up their memory, it moves the spare row on instead.
 Dfa::Target Dfa::work_out(Target row, char32_t c, std::unique_ptr<Row>& spare, Budget& budget) const {
-  if (bytes_.load(std::memory_order_relaxed) <= max_bytes_ && !spare) return fill(row, c, budget);
-  if (!spare) spare = std::make_unique<Row>(state_of(row), columns_);
-  if (nfa_.advance(spare->state, c, budget)) return match;
-  return spare->state.is_dead() ? no_match : spare->target();
-}
-
-Dfa::Target Dfa::fill(Target row, char32_t c, Budget& budget) const {
+  if (spare || bytes_.load(std::memory_order_relaxed) > max_bytes_) {
+    if (!spare) spare = std::make_unique<Row>(state_of(row), columns_);
+    if (nfa_.advance(spare->state, c, budget)) return match;
+    return spare->state.is_dead() ? no_match : spare->target();
+  }
   NfaState state = state_of(row);
   Target next = match;
   if (!nfa_.advance(state, c, budget)) next = state.is_dead() ? no_match : row_for(std::move(state), budget);
   cells(row)[column_of(c)].store(next, std::memory_order_release);
   if (next == row && read(row, rests_column) == unknown)
-    cells(row)[rests_column].store(rests(state_of(row), budget) ? match : no_match,
-                                   std::memory_order_release);
+    cells(row)[rests_column] = rests(state_of(row), budget) ? match : no_match;
   return next;
 }
 

@@ -21,25 +21,6 @@
 
 namespace assay::regex {
 
-// Made on first use. Threads that race each make their own and all but one drop it, so none ever waits.
-template <class T>
-class MadeOnce {
- public:
-  MadeOnce() = default;
-  MadeOnce(const MadeOnce&) = delete;
-  ~MadeOnce() { delete get(); }
-
-  const T* get() const { return value_.load(std::memory_order_acquire); }
-  void offer(std::unique_ptr<T> value) const {
-    const T* absent = nullptr;
-    const T* offered = value.release();
-    if (!value_.compare_exchange_strong(absent, offered)) delete offered;
-  }
-
- private:
-  mutable std::atomic<const T*> value_ = nullptr;
-};
-
 class Dfa {
  public:
   // The address of a row, or one of the three values below.
@@ -140,8 +121,6 @@ class Dfa {
   bool rests(const NfaState& state, Budget& budget) const;
   bool search_slowly(Target row, std::string_view rest, Budget& budget) const;
   Target work_out(Target row, char32_t c, std::unique_ptr<Row>& spare, Budget& budget) const;
-  Target fill(Target row, char32_t c, Budget& budget) const;
-  void find_intervals(std::span<const Ranges> sets, Budget& budget);
   void find_columns(Budget& budget);
   std::size_t interval_of(char32_t c) const;
 

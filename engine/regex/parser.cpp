@@ -23,22 +23,15 @@
 namespace assay::regex {
 namespace {
 
-bool is_ascii_letter(char32_t c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-
 bool is_name_character(char32_t c, bool is_first) {
   if (c == '$' || c == '_') return true;
   if (is_first) return u_hasBinaryProperty(static_cast<UChar32>(c), UCHAR_ID_START) != 0;
   return c == 0x200C || c == 0x200D || u_hasBinaryProperty(static_cast<UChar32>(c), UCHAR_ID_CONTINUE) != 0;
 }
 
-// Reads the pieces of a pattern that hold no other pattern: escapes, classes, counts and group names.
+// Reads the pieces of a pattern that hold no other pattern: escapes, classes, quantifiers and group names.
 class Scanner {
  public:
-  struct Counts {
-    std::uint64_t min;
-    std::uint64_t max;
-  };
-
   // What the scanner reads of character sets is appended to `items`.
   Scanner(std::string_view source, std::vector<RegexTree::Item>& items) : source_(source), items_(items) {}
 
@@ -49,7 +42,7 @@ class Scanner {
   char peek() const { return done() ? '\0' : source_[at_]; }
   char32_t next() { return read_forward(source_, at_); }
   bool eat(std::string_view text) {
-    const bool found = source_.substr(at_).starts_with(text);
+    const bool found = rest().starts_with(text);
     if (found) at_ += text.size();
     return found;
   }
@@ -69,14 +62,20 @@ class Scanner {
     return std::min(value, unbounded - 1);
   }
 
-  // At "{". Reads nothing if the brace is a literal.
-  std::optional<Counts> counts() {
-    const std::size_t start = at_++;
-    if (const auto min = decimal()) {
+  // A repeat that lacks its child. Reads nothing if no quantifier is next, as at a brace that is a literal.
+  std::optional<RegexNode> quantifier() {
+    const auto repeat = [](std::uint64_t min, std::uint64_t max) {
+      return RegexNode{.kind = Kind::repeat, .min = min, .max = max};
+    };
+    if (eat("*")) return repeat(0, unbounded);
+    if (eat("+")) return repeat(1, unbounded);
+    if (eat("?")) return repeat(0, 1);
+    const std::size_t start = at_;
+    if (const auto min = eat("{") ? decimal() : std::nullopt) {
       const std::uint64_t max = eat(",") ? decimal().value_or(unbounded) : *min;
       if (eat("}")) {
         if (max < *min) fail("the counts in {} are out of order");
-        return Counts{*min, max};
+        return repeat(*min, max);
       }
     }
     at_ = start;
@@ -109,7 +108,7 @@ class Scanner {
   void class_contents() {
     while (!eat("]")) {
       const auto first = class_atom();
-      if (source_.substr(at_).starts_with("-]") || !eat("-")) {
+      if (rest().starts_with("-]") || !eat("-")) {
         if (first) add(*first);
         continue;
       }
@@ -136,16 +135,13 @@ class Scanner {
   }
 
   bool class_escape() {
-    const auto add_gaps = [&](Ranges ranges) {
-      for_each_gap(ranges, [&](CodePointRange gap) { items_.push_back({.range = gap}); });
-    };
     switch (peek()) {
       case 'd': add(decimal_digits); break;
-      case 'D': add_gaps(decimal_digits); break;
+      case 'D': add(complement(decimal_digits)); break;
       case 'w': add(word_characters); break;
-      case 'W': add_gaps(word_characters); break;
+      case 'W': add(complement(word_characters)); break;
       case 's': add(white_space); break;
-      case 'S': add_gaps(white_space); break;
+      case 'S': add(complement(white_space)); break;
       case 'p':
       case 'P': property(next() == 'P'); return true;
       default: return false;
@@ -171,6 +167,7 @@ class Scanner {
 
   char32_t character_escape() {
     if (done()) fail("it ends in a backslash");
+    const char first = peek();
     const char32_t c = next();
     switch (c) {
       case 'f': return '\f';
@@ -180,7 +177,7 @@ class Scanner {
       case 'v': return '\v';
       case 'u': return unicode_escape();
       case 'c':
-        if (!is_ascii_letter(peek())) fail(R"(\c needs a letter)");
+        if (!letters.has(peek())) fail(R"(\c needs a letter)");
         return next() % 32;
       case 'x':
         if (const auto value = hex(2)) return *value;
@@ -188,9 +185,8 @@ class Scanner {
       default: break;
     }
     if (c == '0' && !is_digit(peek())) return 0;
-    if (contains(decimal_digits, c)) fail(R"(there are no octal escapes; write \x and two hex digits)");
-    if (is_ascii_letter(c))
-      fail(fmt::format("\\{} is not an escape{}", static_cast<char>(c), foreign::escaped_letter(c)));
+    if (is_digit(first)) fail(R"(there are no octal escapes; write \x and two hex digits)");
+    if (letters.has(first)) fail(fmt::format("\\{} is not an escape{}", first, foreign::escaped_letter(c)));
     return c;
   }
 
@@ -213,12 +209,9 @@ class Scanner {
   }
 
   std::optional<char32_t> hex(std::size_t length) {
-    if (length > source_.size() - at_) return std::nullopt;
-    const char* begin = source_.data() + at_;
-    std::uint32_t value = 0;
-    const auto [end, error] = std::from_chars(begin, begin + length, value, 16);
-    if (error != std::errc() || end != begin + length) return std::nullopt;
-    at_ += length;
+    if (length > rest().size()) return std::nullopt;
+    const auto value = read_integer<std::uint32_t>(rest().substr(0, length), 16);
+    if (value) at_ += length;
     return value;
   }
 
@@ -257,7 +250,7 @@ class PatternParser {
   };
 
   void term() {
-    if (quantifier()) in_.fail("a quantifier has nothing to repeat");
+    if (in_.quantifier()) in_.fail("a quantifier has nothing to repeat");
     const auto items_begin = static_cast<Index>(tree_.items.size());
     bool negated = false;
     switch (const char32_t c = in_.next()) {
@@ -343,22 +336,11 @@ class PatternParser {
 
   // Ends a term, with the quantifier that follows its atom if there is one.
   void quantify(Index atom) {
-    const auto counts = quantifier();
-    if (!counts) return append(group_.terms, atom);
-    const bool lazy = in_.eat("?");
+    std::optional<RegexNode> repeat = in_.quantifier();
+    if (!repeat) return append(group_.terms, atom);
+    repeat->lazy = in_.eat("?");
     if (in_.eat("+")) in_.fail("there are no possessive quantifiers; drop the +");
-    append(group_.terms,
-           add({.kind = Kind::repeat, .lazy = lazy, .min = counts->min, .max = counts->max}, {atom, atom}));
-  }
-
-  std::optional<Scanner::Counts> quantifier() {
-    switch (in_.peek()) {
-      case '*': in_.next(); return Scanner::Counts{0, unbounded};
-      case '+': in_.next(); return Scanner::Counts{1, unbounded};
-      case '?': in_.next(); return Scanner::Counts{0, 1};
-      case '{': return in_.counts();
-      default: return std::nullopt;
-    }
+    append(group_.terms, add(*repeat, {atom, atom}));
   }
 
   void open_group() {

@@ -10,43 +10,15 @@
 #include "support/text.h"
 
 namespace assay::regex {
+namespace {
+
+std::uint64_t steps_for(std::string_view subject) { return 1 + subject.size() / 4; }
+
+}  // namespace
 
 bool is_too_long(std::string_view source, std::size_t limit) {
   return source.size() > limit && count_code_points(source) > limit;
 }
-
-struct Pattern::Compiled {
-  explicit Compiled(std::string_view source) : tree(parse(source)) {}
-
-  static std::uint64_t steps_for(std::string_view subject) { return 1 + subject.size() / 4; }
-
-  [[gnu::noinline]] bool matches(std::string_view subject, Budget& budget) const {
-    budget.spend(steps_for(subject));
-    if (const Dfa* automaton = dfa.get()) return automaton->matches(subject, budget);
-    if (const auto* automata = lookarounds.get()) return automata->matches(subject, budget);
-    if (matcher.get() == nullptr) return build_and_match(subject, budget);
-    RegexBudget allowance(budget, subject.size());
-    return matcher.get()->matches(subject, allowance);
-  }
-
-  [[gnu::noinline]] bool build_and_match(std::string_view subject, Budget& budget) const {
-    budget.spend(tree.nodes.size());
-    if (tree.has_backreference) {
-      matcher.offer(compile_ecma(tree));
-    } else if (asks_no_questions(tree)) {
-      dfa.offer(std::make_unique<Dfa>(tree, budget));
-    } else {
-      lookarounds.offer(std::make_unique<LookaroundMatcher>(tree, budget));
-    }
-    return matches(subject, budget);
-  }
-
-  RegexTree tree;
-  std::shared_ptr<const RegexBackend> registered;  // a user's backend lives as long as its matchers
-  MadeOnce<Dfa> dfa;
-  MadeOnce<LookaroundMatcher> lookarounds;
-  MadeOnce<RegexMatcher> matcher;
-};
 
 Pattern::Pattern(std::string_view source, const Options& options, Budget& budget) {
   const RegexBackend* backend = chosen_backend(options);
@@ -56,33 +28,50 @@ Pattern::Pattern(std::string_view source, const Options& options, Budget& budget
     throw UnusablePattern(reached.what(), reached.limit);
   }
   budget.spend(source.size());
-  auto compiled = std::make_unique<Compiled>(source);
-  if (backend != nullptr) {
-    for (const auto& registered : options.regex_backends) {
-      if (registered.get() == backend) compiled->registered = registered;
-    }
-    compiled->matcher.offer(backend->compile(compiled->tree));
-    if (compiled->matcher.get() == nullptr) {
-      const std::string reason = backend->why_declined(compiled->tree);
-      throw UnusablePattern(
-          fmt::format("not faithfully evaluable by the regex backend {}{}; \"auto\" takes every pattern",
-                      quote(options.regex), reason.empty() ? "" : fmt::format(" ({})", clip(reason, 100))));
-    }
+  tree_ = parse(source);
+  if (backend == nullptr) return;
+  for (const auto& registered : options.regex_backends) {
+    if (registered.get() == backend) registered_ = registered;
   }
-  compiled_ = std::move(compiled);
+  matcher_.offer(backend->compile(tree_));
+  if (matcher_.get() != nullptr) return;
+  const std::string reason = backend->why_declined(tree_);
+  throw UnusablePattern(
+      fmt::format("not faithfully evaluable by the regex backend {}{}; \"auto\" takes every pattern",
+                  quote(options.regex), reason.empty() ? "" : fmt::format(" ({})", clip(reason, 100))));
 }
 
 Pattern::~Pattern() = default;
 
-const RegexTree& Pattern::tree() const { return compiled_->tree; }
-
 // The usual way calls nothing until it is done, and so saves no registers.
 bool Pattern::matches(std::string_view subject, Budget& budget) const {
-  const Dfa* automaton = compiled_->dfa.get();
-  if (automaton == nullptr || !budget.try_spend(Compiled::steps_for(subject))) [[unlikely]] {
-    return compiled_->matches(subject, budget);
+  const Dfa* dfa = dfa_.get();
+  if (dfa == nullptr || !budget.try_spend(steps_for(subject))) [[unlikely]] {
+    return matches_slowly(subject, budget);
   }
-  return automaton->matches(subject, budget);
+  return dfa->matches(subject, budget);
+}
+
+[[gnu::noinline]] bool Pattern::matches_slowly(std::string_view subject, Budget& budget) const {
+  budget.spend(steps_for(subject));
+  if (const Dfa* dfa = dfa_.get()) return dfa->matches(subject, budget);
+  if (const auto* automata = lookarounds_.get())
+    return LookaroundSearch(*automata, subject, budget).matches();
+  if (matcher_.get() == nullptr) return build_and_match(subject, budget);
+  RegexBudget allowance(budget, subject.size());
+  return matcher_.get()->matches(subject, allowance);
+}
+
+[[gnu::noinline]] bool Pattern::build_and_match(std::string_view subject, Budget& budget) const {
+  budget.spend(tree_.nodes.size());
+  if (tree_.has_backreference) {
+    matcher_.offer(compile_ecma(tree_));
+  } else if (asks_no_questions(tree_)) {
+    dfa_.offer(std::make_unique<Dfa>(tree_, budget));
+  } else {
+    lookarounds_.offer(std::make_unique<LookaroundAutomata>(tree_, budget));
+  }
+  return matches_slowly(subject, budget);
 }
 
 bool is_ecma_pattern(std::string_view source) {

@@ -5,6 +5,7 @@
 //                          └─ backends/     a regex library, if the options name one
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <string_view>
 
@@ -13,6 +14,28 @@
 
 namespace assay::regex {
 
+class Dfa;
+struct LookaroundAutomata;
+
+// Made on first use. Threads that race each make their own and all but one drop it, so none ever waits.
+template <class T>
+class MadeOnce {
+ public:
+  MadeOnce() = default;
+  MadeOnce(const MadeOnce&) = delete;
+  ~MadeOnce() { delete get(); }
+
+  const T* get() const { return value_.load(std::memory_order_acquire); }
+  void offer(std::unique_ptr<T> value) const {
+    const T* absent = nullptr;
+    const T* offered = value.release();
+    if (!value_.compare_exchange_strong(absent, offered)) delete offered;
+  }
+
+ private:
+  mutable std::atomic<const T*> value_ = nullptr;
+};
+
 // Immutable, and safe to share between threads.
 class Pattern {
  public:
@@ -20,15 +43,22 @@ class Pattern {
   Pattern(std::string_view source, const Options& options, Budget& budget);
   ~Pattern();
 
-  const RegexTree& tree() const;
-  std::string_view source() const { return tree().source; }
+  const RegexTree& tree() const { return tree_; }
+  std::string_view source() const { return tree_.source; }
 
   // Whether the pattern matches anywhere in the UTF-8 subject. Throws LimitReached rather than guess.
   bool matches(std::string_view subject, Budget& budget) const;
 
  private:
-  struct Compiled;
-  std::unique_ptr<const Compiled> compiled_;
+  bool matches_slowly(std::string_view subject, Budget& budget) const;
+  bool build_and_match(std::string_view subject, Budget& budget) const;
+
+  RegexTree tree_;
+  std::shared_ptr<const RegexBackend> registered_;  // a user's backend lives as long as its matchers
+  // Only one of these is ever made.
+  MadeOnce<Dfa> dfa_;
+  MadeOnce<LookaroundAutomata> lookarounds_;
+  MadeOnce<RegexMatcher> matcher_;
 };
 
 // Null for "auto". Throws std::invalid_argument if `options.regex` names no backend.

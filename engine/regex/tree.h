@@ -1,5 +1,5 @@
-// What the parser and the matchers share: the parsed pattern, the sets of code points that it can name, and
-// reading code points from UTF-8.
+// The parsed pattern, a RegexTree, as the parser and the matchers share it: how one is made, the sets of code
+// points that its nodes stand for, and how a subject is read against them.
 #pragma once
 
 #include <algorithm>
@@ -21,6 +21,12 @@ inline constexpr Index none = RegexNode::none;
 inline constexpr std::uint64_t unbounded = RegexNode::unbounded;
 inline constexpr char32_t last_code_point = 0x10FFFF;
 
+// A few classes, such as [:alpha:], are ECMA-262 by the letter but were surely written for another dialect.
+enum class Accept : bool { what_is_meant, the_letter };
+
+// Throws UnusablePattern.
+RegexTree parse(std::string_view source, Accept accept = Accept::what_is_meant);
+
 // The sets of \d, \w and \s, and what "." leaves out.
 inline constexpr CodePointRange decimal_digits[] = {{'0', '9'}};
 inline constexpr CodePointRange word_characters[] = {{'0', '9'}, {'A', 'Z'}, {'_', '_'}, {'a', 'z'}};
@@ -36,26 +42,8 @@ inline bool contains(Ranges sorted, char32_t c) {
 
 inline bool is_word_character(char32_t c) { return contains(word_characters, c); }
 
-// Calls `add(range)` for each gap in sorted, disjoint ranges.
-template <class Add>
-void for_each_gap(Ranges sorted, Add add) {
-  char32_t next = 0;
-  for (const CodePointRange& range : sorted) {
-    if (range.first > next) add(CodePointRange{next, range.first - 1});
-    next = range.last + 1;
-  }
-  if (next <= last_code_point) add(CodePointRange{next, last_code_point});
-}
-
-// Read the code point after or before `at`, and move `at` over it. Ill-formed bytes read as U+FFFD.
-char32_t read_multibyte(std::string_view text, std::size_t& at);
-char32_t read_multibyte_backward(std::string_view text, std::size_t& at);
-inline char32_t read_forward(std::string_view text, std::size_t& at) {
-  return static_cast<unsigned char>(text[at]) < 0x80 ? text[at++] : read_multibyte(text, at);
-}
-inline char32_t read_backward(std::string_view text, std::size_t& at) {
-  return static_cast<unsigned char>(text[at - 1]) < 0x80 ? text[--at] : read_multibyte_backward(text, at);
-}
+// The gaps in sorted, disjoint ranges.
+std::vector<CodePointRange> complement(Ranges sorted);
 
 // Takes what stands between the braces of \p{...}. ECMA-262 allows only exact spellings.
 std::optional<RegexTree::Item> find_property(std::string_view expression);
@@ -72,11 +60,15 @@ class CharacterSets {
   std::vector<Index> set_of_node_;
 };
 
-// A few classes, such as [:alpha:], are ECMA-262 by the letter but were surely written for another dialect.
-enum class Accept : bool { what_is_meant, the_letter };
-
-// Throws UnusablePattern.
-RegexTree parse(std::string_view source, Accept accept = Accept::what_is_meant);
+// Read the code point after or before `at`, and move `at` over it. Ill-formed bytes read as U+FFFD.
+char32_t read_multibyte(std::string_view text, std::size_t& at);
+char32_t read_multibyte_backward(std::string_view text, std::size_t& at);
+inline char32_t read_forward(std::string_view text, std::size_t& at) {
+  return static_cast<unsigned char>(text[at]) < 0x80 ? text[at++] : read_multibyte(text, at);
+}
+inline char32_t read_backward(std::string_view text, std::size_t& at) {
+  return static_cast<unsigned char>(text[at - 1]) < 0x80 ? text[--at] : read_multibyte_backward(text, at);
+}
 
 // The matcher of the backend `ecma`, in backtrack.cpp.
 std::unique_ptr<RegexMatcher> compile_ecma(const RegexTree& tree);

@@ -1,10 +1,10 @@
-// The code points that a pattern names, with the properties of Unicode from ICU.
+// The code points that a pattern names and those that a subject holds. All knowledge of Unicode is ICU's.
 #include "regex/tree.h"
 
 #include <unicode/uchar.h>
 #include <unicode/uniset.h>
+#include <unicode/unistr.h>
 #include <unicode/uscript.h>
-#include <unicode/utf16.h>
 #include <unicode/utf8.h>
 
 #include <map>
@@ -39,17 +39,14 @@ bool is_exact_alias(std::string_view name, Alias alias) {
 
 // ICU also knows ISO 15924 codes, such as Jpan and Latf, that no character has for its script.
 bool is_unicode_script(UScriptCode script) {
-  UChar sample[U16_MAX_LENGTH + 1] = {};
+  const icu::UnicodeString sample = uscript_getSampleUnicodeString(script);
   UErrorCode status = U_ZERO_ERROR;
-  if (uscript_getSampleString(script, sample, U16_MAX_LENGTH + 1, &status) == 0) return false;
-  UChar32 c = 0;
-  std::size_t at = 0;
-  U16_NEXT_UNSAFE(sample, at, c);
-  return uscript_getScript(c, &status) == script;
+  return sample.length() > 0 && uscript_getScript(sample.char32At(0), &status) == script;
 }
 
-// `named_by` differs from `property` for Script_Extensions, whose values are those of Script.
-std::optional<Item> find_value(UProperty property, UProperty named_by, const std::string& name) {
+std::optional<Item> find_value(UProperty property, const std::string& name) {
+  // The values of Script_Extensions are those of Script.
+  const UProperty named_by = property == UCHAR_SCRIPT_EXTENSIONS ? UCHAR_SCRIPT : property;
   const std::int32_t value = u_getPropertyValueEnum(named_by, name.c_str());
   const auto alias = [&](auto choice) { return u_getPropertyValueName(named_by, value, choice); };
   if (value == UCHAR_INVALID_CODE || !is_exact_alias(name, alias)) return std::nullopt;
@@ -105,39 +102,30 @@ void sort_and_join(std::vector<CodePointRange>& ranges) {
 
 }  // namespace
 
-char32_t read_multibyte(std::string_view text, std::size_t& at) {
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-  UChar32 c = 0;
-  U8_NEXT_OR_FFFD(bytes, at, text.size(), c);
-  return c;
-}
-
-char32_t read_multibyte_backward(std::string_view text, std::size_t& at) {
-  // ICU's offsets have 32 bits here, so it is shown only the last four bytes.
-  auto offset = static_cast<std::int32_t>(std::min<std::size_t>(at, U8_MAX_LENGTH));
-  at -= offset;
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data()) + at;
-  UChar32 c = 0;
-  U8_PREV_OR_FFFD(bytes, 0, offset, c);
-  at += offset;
-  return c;
+std::vector<CodePointRange> complement(Ranges sorted) {
+  std::vector<CodePointRange> gaps;
+  gaps.reserve(sorted.size() + 1);
+  char32_t next = 0;
+  for (const CodePointRange& range : sorted) {
+    if (range.first > next) gaps.push_back({next, range.first - 1});
+    next = range.last + 1;
+  }
+  if (next <= last_code_point) gaps.push_back({next, last_code_point});
+  return gaps;
 }
 
 std::optional<Item> find_property(std::string_view expression) {
   const std::size_t equals = expression.find('=');
   if (equals == std::string_view::npos) {
     const std::string name(expression);
-    const auto category = find_value(UCHAR_GENERAL_CATEGORY_MASK, UCHAR_GENERAL_CATEGORY_MASK, name);
+    const auto category = find_value(UCHAR_GENERAL_CATEGORY_MASK, name);
     return category ? category : find_binary_property(name);
   }
   const std::string_view name = expression.substr(0, equals);
   const std::string value(expression.substr(equals + 1));
-  if (name == "gc" || name == "General_Category") {
-    return find_value(UCHAR_GENERAL_CATEGORY_MASK, UCHAR_GENERAL_CATEGORY_MASK, value);
-  }
-  if (name == "sc" || name == "Script") return find_value(UCHAR_SCRIPT, UCHAR_SCRIPT, value);
-  if (name == "scx" || name == "Script_Extensions")
-    return find_value(UCHAR_SCRIPT_EXTENSIONS, UCHAR_SCRIPT, value);
+  if (name == "gc" || name == "General_Category") return find_value(UCHAR_GENERAL_CATEGORY_MASK, value);
+  if (name == "sc" || name == "Script") return find_value(UCHAR_SCRIPT, value);
+  if (name == "scx" || name == "Script_Extensions") return find_value(UCHAR_SCRIPT_EXTENSIONS, value);
   return std::nullopt;
 }
 
@@ -160,34 +148,44 @@ CharacterSets::CharacterSets(const RegexTree& tree) : set_of_node_(tree.nodes.si
   }
 }
 
+char32_t read_multibyte(std::string_view text, std::size_t& at) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  UChar32 c = 0;
+  U8_NEXT_OR_FFFD(bytes, at, text.size(), c);
+  return c;
+}
+
+char32_t read_multibyte_backward(std::string_view text, std::size_t& at) {
+  // ICU's offsets have 32 bits here, so it is shown only the last four bytes.
+  auto offset = static_cast<std::int32_t>(std::min<std::size_t>(at, U8_MAX_LENGTH));
+  at -= offset;
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data()) + at;
+  UChar32 c = 0;
+  U8_PREV_OR_FFFD(bytes, 0, offset, c);
+  at += offset;
+  return c;
+}
+
 }  // namespace assay::regex
 
 std::vector<assay::CodePointRange> assay::RegexTree::code_points(const RegexNode& character) const {
   std::vector<CodePointRange> ranges;
-  const auto add = [&](CodePointRange range) { ranges.push_back(range); };
+  const auto add = [&](regex::Ranges part) { ranges.insert(ranges.end(), part.begin(), part.end()); };
   std::set<std::tuple<std::int32_t, std::int32_t, bool>> properties;  // a class may repeat one many times
   for (RegexNode::Index i = character.items_begin; i < character.items_end; ++i) {
     const Item& item = items[i];
     if (item.property >= 0 && !properties.emplace(item.property, item.value, item.negated).second) continue;
     const auto part = item.property < 0 ? regex::Ranges(&item.range, 1)
                                         : regex::code_points_with(item.property, item.value);
-    if (item.negated) {
-      regex::for_each_gap(part, add);
-    } else {
-      std::ranges::for_each(part, add);
-    }
+    add(item.negated ? regex::Ranges(regex::complement(part)) : part);
   }
   regex::sort_and_join(ranges);
+  if (character.negated) ranges = regex::complement(ranges);
 
-  std::vector<CodePointRange> result;
-  const auto add_without_surrogates = [&](CodePointRange range) {
+  std::vector<CodePointRange> result;  // without the surrogates
+  for (const CodePointRange& range : ranges) {
     if (range.first < 0xD800) result.push_back({range.first, std::min(range.last, U'\uD7FF')});
     if (range.last > 0xDFFF) result.push_back({std::max(range.first, U'\uE000'), range.last});
-  };
-  if (character.negated) {
-    regex::for_each_gap(ranges, add_without_surrogates);
-  } else {
-    std::ranges::for_each(ranges, add_without_surrogates);
   }
   return result;
 }
