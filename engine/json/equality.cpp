@@ -176,8 +176,7 @@ bool Comparer::equal(const Value& a, const Value& b, Budget& budget) {
 bool Comparer::equal_arrays(TapeView a, TapeView b, Budget& budget) {
   if (a.size() != b.size()) return false;
   budget.spend(1 + a.rough_size());
-  auto other = b.items();
-  for (auto item = a.items(); item.more(); item.next(), other.next()) {
+  for (auto item = a.items(), other = b.items(); item.more(); item.next(), other.next()) {
     if (!equal_views(item.value(), other.value(), budget)) return false;
   }
   return true;
@@ -219,26 +218,25 @@ bool Comparer::equal_when_sorted(Value a, Value b, Budget& budget) {
 std::uint64_t Comparer::hash(Value value, Budget& budget) { return hash_view(TapeView(value), budget); }
 
 // An open-addressed table of indices. A sparse one mispredicts less, so it is as sparse as is cheap to clear.
-template <class NextHash, class Same>
+template <class Next, class Same>
 std::optional<std::pair<std::size_t, std::size_t>> Comparer::first_repeat(std::size_t count, Budget& budget,
-                                                                          NextHash next_hash, Same same) {
+                                                                          Next next, Same same) {
   constexpr std::size_t fits_the_cache = 4096;
   const std::size_t slot_count = std::bit_ceil(count * (count < fits_the_cache ? 8 : 2));
   if (slots_.size() < slot_count) slots_.resize(slot_count);
-  if (hashes_.size() < count) hashes_.resize(count);
   if (entries_.size() < count) entries_.resize(count);
   std::uint32_t* const slots = slots_.data();
-  std::uint64_t* const hashes = hashes_.data();
-  const void** const entries = entries_.data();
+  Entry* const entries = entries_.data();
   std::fill_n(slots, slot_count, 0);
   budget.spend(count);
   for (std::size_t index = 0; index < count; ++index) {
-    const std::uint64_t hash = hashes[index] = next_hash(entries[index]);
+    const auto [hash, address] = entries[index] = next();
     std::size_t at = hash & (slot_count - 1);
     for (; slots[at] != 0; at = (at + 1) & (slot_count - 1)) {
       const std::size_t earlier = slots[at] - 1;
       budget.spend();
-      if (hashes[earlier] == hash && same(entries[earlier], entries[index])) return std::pair(earlier, index);
+      if (entries[earlier].hash == hash && same(entries[earlier].address, address))
+        return std::pair(earlier, index);
     }
     slots[at] = static_cast<std::uint32_t>(index + 1);
   }
@@ -249,13 +247,11 @@ std::optional<std::pair<std::size_t, std::size_t>> Comparer::find_equal_items(Va
   const TapeView array(items);
   if (array.rough_size() < 2) return std::nullopt;
   auto item = array.items();
-  const auto next_hash = [&](const void*& address) {
-    const TapeView value = item.value();
-    item.next();
-    address = value.address();
-    return hash_view(value, budget);
+  const auto next = [&] {
+    const TapeView value = item.take();
+    return Entry{hash_view(value, budget), value.address()};
   };
-  return first_repeat(array.size(), budget, next_hash, [&](const void* a, const void* b) {
+  return first_repeat(array.size(), budget, next, [&](const void* a, const void* b) {
     return equal_views(array.at(a), array.at(b), budget);
   });
 }
@@ -275,13 +271,12 @@ bool Comparer::has_distinct_items(TapeView array, Budget& budget) {
   // An item with no mark counts as a repeat.
   ItemMarker marker;
   bool all_marked = true;
-  const auto next_hash = [&](const void*&) {
-    const std::optional<std::uint64_t> mark = marker.mark(item.value());
-    item.next();
+  const auto next = [&] {
+    const std::optional<std::uint64_t> mark = marker.mark(item.take());
     all_marked = all_marked && mark;
-    return mix(mark.value_or(0), 0);
+    return Entry{mix(mark.value_or(0), 0), nullptr};
   };
-  return !first_repeat(array.size(), budget, next_hash, [](const void*, const void*) { return true; }) &&
+  return !first_repeat(array.size(), budget, next, [](const void*, const void*) { return true; }) &&
          all_marked;
 }
 
@@ -289,17 +284,16 @@ std::optional<Member> Comparer::find_repeated_name(Value value, Budget& budget) 
   const TapeView object(value);
   if (object.rough_size() < 2 || has_few_distinct_names(object)) return std::nullopt;
   auto member = object.members();
-  const auto next_hash = [&](const void*& address) {
+  const auto next = [&] {
     const TapeView key = member.key();
     member.next();
-    address = key.address();
-    return hash_string(key.string(), budget);
+    return Entry{hash_string(key.string(), budget), key.address()};
   };
-  const auto repeat = first_repeat(object.size(), budget, next_hash, [&](const void* a, const void* b) {
+  const auto repeat = first_repeat(object.size(), budget, next, [&](const void* a, const void* b) {
     return object.at(a).string() == object.at(b).string();
   });
   if (!repeat) return std::nullopt;
-  const TapeView key = object.at(entries_[repeat->second]);
+  const TapeView key = object.at(entries_[repeat->second].address);
   return Member{key.string(), TapeView::Members::value_after(key)};
 }
 

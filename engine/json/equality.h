@@ -1,4 +1,5 @@
-// Equality of JSON values as JSON Schema defines it, and the search for equal items and repeated names.
+// Equality of JSON values as JSON Schema defines it, and the search for things that occur twice: equal items
+// in an array, and repeated names in an object, of which a reader may keep the first or the last.
 #pragma once
 
 #include <cstddef>
@@ -46,11 +47,16 @@ class Comparer {
   std::optional<Member> find_repeated_name_within(Value value, Budget& budget);
 
  private:
-  // The index of the first of `count` things that is the `same` as an earlier one, and of that one.
-  // `next_hash` is called for each in turn.
-  template <class NextHash, class Same>
+  struct Entry {
+    std::uint64_t hash;
+    const void* address;
+  };
+
+  // The indices of the first of `count` entries that is the `same` as an earlier one, and of that one.
+  // `next` gives each in turn.
+  template <class Next, class Same>
   std::optional<std::pair<std::size_t, std::size_t>> first_repeat(std::size_t count, Budget& budget,
-                                                                  NextHash next_hash, Same same);
+                                                                  Next next, Same same);
 
   bool equal_views(TapeView a, TapeView b, Budget& budget);
   bool equal_arrays(TapeView a, TapeView b, Budget& budget);
@@ -58,8 +64,7 @@ class Comparer {
   bool equal_when_sorted(Value a, Value b, Budget& budget);
 
   std::vector<std::uint32_t> slots_;
-  std::vector<std::uint64_t> hashes_;
-  std::vector<const void*> entries_;
+  std::vector<Entry> entries_;
   std::vector<Member> members_;
 };
 

@@ -11,22 +11,6 @@
 
 namespace assay {
 
-const simdjson::dom::element& Input::element_of(
-    const simdjson::simdjson_result<simdjson::dom::element>& result) {
-  if (result.error() != simdjson::SUCCESS) throw simdjson::simdjson_error(result.error());
-  return result.value_unsafe();
-}
-
-std::string to_json(const Input& input, std::size_t max_depth) {
-  json::Loader loader(max_depth);
-  const Value root = loader.load(input, UINT64_MAX).root;
-  std::optional<std::string_view> repeated_name;
-  const std::optional<Value> part = json::find_part(root, input.pointer(), json::Keep::last, repeated_name);
-  if (repeated_name) throw json::Malformed("the name " + quote(clip(*repeated_name)) + " is repeated");
-  if (!part && input.if_absent().empty()) throw json::no_such_part(input.pointer());
-  return part ? part->to_json() : to_json(input.if_absent(), max_depth);
-}
-
 namespace json {
 namespace {
 
@@ -99,12 +83,6 @@ TapeView Parser::parse_mended(std::string_view text) {
   spare_parser_ = simdjson::dom::parser();
   mended_text_ = std::string();
 }
-
-Malformed::Malformed(const std::string& cause, Position where)
-    : std::runtime_error(
-          where.line == 0 ? cause : fmt::format("line {}, column {}: {}", where.line, where.column, cause)),
-      cause(cause),
-      position(where) {}
 
 struct Document::Storage {
   Storage(std::string_view source, std::size_t max_depth) : text(source), parser(max_depth) {
@@ -196,8 +174,7 @@ void Loader::check_depth(TapeView container) {
       open_.pop_back();
       continue;
     }
-    const TapeView child = children.value();
-    children.next();
+    const TapeView child = children.take();
     open_.back() = children;
     open_.push_back(child.items());
   }
@@ -225,4 +202,21 @@ std::uint64_t estimate_bytes(Value value, std::uint64_t enough) {
 }
 
 }  // namespace json
+
+const simdjson::dom::element& Input::element_of(
+    const simdjson::simdjson_result<simdjson::dom::element>& result) {
+  if (result.error() != simdjson::SUCCESS) throw simdjson::simdjson_error(result.error());
+  return result.value_unsafe();
+}
+
+std::string to_json(const Input& input, std::size_t max_depth) {
+  json::Loader loader(max_depth);
+  const Value root = loader.load(input, UINT64_MAX).root;
+  std::optional<std::string_view> repeated_name;
+  const std::optional<Value> part = json::find_part(root, input.pointer(), json::Keep::last, repeated_name);
+  if (repeated_name) throw json::Malformed("the name " + quote(clip(*repeated_name)) + " is repeated");
+  if (!part && input.if_absent().empty()) throw json::no_such_part(input.pointer());
+  return part ? part->to_json() : to_json(input.if_absent(), max_depth);
+}
+
 }  // namespace assay

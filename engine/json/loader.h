@@ -1,8 +1,10 @@
 // Puts an Input on a tape, whatever its form, and holds it to the limits on size and depth.
 //
-//   text               is parsed by simdjson
+//   text               is parsed by simdjson, in a Parser
 //   simdjson element   is on a tape already, as a Value is
-//   any other value    is laid out by its View, in the caller's own code (assay/view.h)
+//   any other value    is laid out by its View, in the caller's own code (assay/view.h), in a ViewSpace
+//
+// A Loader has one of each, and chooses between them.
 #pragma once
 
 #include <algorithm>

@@ -62,12 +62,9 @@ class Decimal {
     if (power < 0) return false;
     const std::size_t zeros = std::min(static_cast<std::size_t>(power), 4 * divisor.size());
     if (size() + zeros < divisor.size()) return false;
-    const auto divides = [&]<class Integer>(std::uint64_t cost) {
-      const auto modulus = divisor.remainder<Integer>(0, nullptr, budget, cost);
-      return remainder(zeros, &modulus, budget, cost) == 0;
-    };
-    if (divisor.size() <= word_digits) return divides.operator()<__uint128_t>(1);
-    return divides.operator()<boost::multiprecision::cpp_int>(10 + divisor.size() / word_digits);
+    if (divisor.size() <= word_digits) return leaves_no_remainder<__uint128_t>(zeros, divisor, budget, 1);
+    const std::uint64_t cost = 10 + divisor.size() / word_digits;
+    return leaves_no_remainder<boost::multiprecision::cpp_int>(zeros, divisor, budget, cost);
   }
 
   std::strong_ordering compare(const Decimal& other) const {
@@ -116,7 +113,15 @@ class Decimal {
     return difference + shift_ - other.shift_;
   }
 
-  // The digits, followed by `zeros` zeros, modulo `modulus`.
+  template <class Integer>
+  bool leaves_no_remainder(std::size_t zeros, const Decimal& divisor, Budget& budget,
+                           std::uint64_t cost) const {
+    const auto modulus = divisor.remainder<Integer>(0, nullptr, budget, cost);
+    return remainder(zeros, &modulus, budget, cost) == 0;
+  }
+
+  // The digits, followed by `zeros` zeros, modulo `modulus` if there is one. Each word of digits takes `cost`
+  // steps.
   template <class Integer>
   Integer remainder(std::size_t zeros, const Integer* modulus, Budget& budget, std::uint64_t cost) const {
     Integer result = 0;
@@ -220,58 +225,11 @@ bool is_spelt_as_integer(std::string_view literal) {
                       [](char c) { return c == '.' || c == 'e' || c == 'E'; });
 }
 
-// Finding the hard literals.
-
-constexpr std::size_t double_digits = 15;
-constexpr std::size_t safe_exponent_digits = 2;
-
-constexpr bool is_mantissa_character(char c) { return is_digit(c) || c == '.'; }
-
-bool is_number(std::string_view word) { return word[0] == '-' || is_digit(word[0]); }
-
-// Whether eight bytes are all from "." to "9".
-bool is_mantissa_word(std::uint64_t word) {
-  constexpr std::uint64_t each = 0x0101010101010101;
-  return ((word + (0x80 - '.') * each) & ~(word + (0x7F - '9') * each) & 0x80 * each) == 0x80 * each;
-}
-
-// A run of 16 characters covers one of every 16 bytes, and the word that starts or ends there.
-bool has_long_mantissa(std::string_view text) {
-  const auto is_word = [&](std::size_t at) {
-    return is_mantissa_word(load<std::uint64_t>(text.data() + at));
-  };
-  for (std::size_t at = double_digits; at < text.size(); at += double_digits + 1) {
-    if (!is_mantissa_character(text[at])) continue;
-    if (!is_word(at - 7) && (at + 8 > text.size() || !is_word(at))) continue;
-    std::size_t first = at;
-    std::size_t last = at;
-    while (first > 0 && is_mantissa_character(text[first - 1])) --first;
-    while (last + 1 < text.size() && last - first < double_digits && is_mantissa_character(text[last + 1]))
-      ++last;
-    if (last - first >= double_digits) return true;
-  }
-  return false;
-}
-
-bool has_long_negative_exponent(std::string_view text) {
-  for (std::size_t at = text.find('-', 1); at != std::string_view::npos; at = text.find('-', at + 1)) {
-    if (text[at - 1] != 'e' && text[at - 1] != 'E') continue;
-    const std::string_view digits = text.substr(at + 1, safe_exponent_digits + 1);
-    if (digits.size() > safe_exponent_digits && std::all_of(digits.begin(), digits.end(), is_digit))
-      return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 Number read_number(std::string_view literal) {
-  const auto reads_as = [&](auto& value) {
-    const auto [end, error] = std::from_chars(literal.data(), literal.data() + literal.size(), value);
-    return error == std::errc() && end == literal.data() + literal.size();
-  };
-  if (std::int64_t value = 0; reads_as(value)) return Number::of(value);
-  if (std::uint64_t value = 0; reads_as(value)) return Number::of(value);
+  if (const auto value = read_integer<std::int64_t>(literal)) return Number::of(*value);
+  if (const auto value = read_integer<std::uint64_t>(literal)) return Number::of(*value);
   return Number::of(nearest_double(literal));
 }
 
@@ -337,6 +295,52 @@ std::string to_string(const Number& number) {
     text += ".0";
   return text;
 }
+
+// Finding the hard literals of a text.
+namespace {
+
+constexpr std::size_t double_digits = 15;
+constexpr std::size_t safe_exponent_digits = 2;
+
+constexpr bool is_mantissa_character(char c) { return is_digit(c) || c == '.'; }
+
+bool is_number(std::string_view word) { return word[0] == '-' || is_digit(word[0]); }
+
+// Whether eight bytes are all from "." to "9".
+bool is_mantissa_word(std::uint64_t word) {
+  constexpr std::uint64_t each = 0x0101010101010101;
+  return ((word + (0x80 - '.') * each) & ~(word + (0x7F - '9') * each) & 0x80 * each) == 0x80 * each;
+}
+
+// A run of 16 characters covers one of every 16 bytes, and the word that starts or ends there.
+bool has_long_mantissa(std::string_view text) {
+  const auto is_word = [&](std::size_t at) {
+    return is_mantissa_word(load<std::uint64_t>(text.data() + at));
+  };
+  for (std::size_t at = double_digits; at < text.size(); at += double_digits + 1) {
+    if (!is_mantissa_character(text[at])) continue;
+    if (!is_word(at - 7) && (at + 8 > text.size() || !is_word(at))) continue;
+    std::size_t first = at;
+    std::size_t last = at;
+    while (first > 0 && is_mantissa_character(text[first - 1])) --first;
+    while (last + 1 < text.size() && last - first < double_digits && is_mantissa_character(text[last + 1]))
+      ++last;
+    if (last - first >= double_digits) return true;
+  }
+  return false;
+}
+
+bool has_long_negative_exponent(std::string_view text) {
+  for (std::size_t at = text.find('-', 1); at != std::string_view::npos; at = text.find('-', at + 1)) {
+    if (text[at - 1] != 'e' && text[at - 1] != 'E') continue;
+    const std::string_view digits = text.substr(at + 1, safe_exponent_digits + 1);
+    if (digits.size() > safe_exponent_digits && std::all_of(digits.begin(), digits.end(), is_digit))
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 bool is_hard_literal(std::string_view word) {
   if (!is_number(word)) return false;

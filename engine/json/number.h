@@ -2,7 +2,7 @@
 //
 // Rounding to a double keeps order, so two numbers whose doubles differ compare as their doubles do. Only a
 // tie needs the digits. A literal of up to 15 digits and a modest exponent is its double's shortest decimal
-// form; for any other the parser is asked.
+// form. Any other is called hard, and is fetched from the text by `Literals`, at the end of this file.
 #pragma once
 
 #include <bit>
@@ -138,6 +138,7 @@ class Literals {
 
  private:
   std::string_view search(std::size_t index, double nearest);
+
   std::string_view text_;
   const Tape* tape_ = nullptr;
   bool collected_ = false;

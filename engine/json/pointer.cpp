@@ -1,8 +1,5 @@
 #include "json/pointer.h"
 
-#include <algorithm>
-#include <charconv>
-
 #include "support/text.h"
 
 namespace assay {
@@ -21,13 +18,9 @@ void append_pointer_token(std::string& pointer, std::string_view token) {
 std::string unescape_pointer_token(std::string_view token) {
   std::string name;
   for (std::size_t i = 0; i < token.size(); ++i) {
-    const bool escape =
-        token[i] == '~' && i + 1 < token.size() && (token[i + 1] == '0' || token[i + 1] == '1');
-    if (escape) {
-      name += token[++i] == '0' ? '~' : '/';
-    } else {
-      name += token[i];
-    }
+    const std::string_view pair = token.substr(i, 2);
+    name += pair == "~1" ? '/' : token[i];
+    if (pair == "~0" || pair == "~1") ++i;
   }
   return name;
 }
@@ -37,12 +30,8 @@ namespace {
 
 // Past any array's end if the token is no index.
 std::size_t index_of(std::string_view token) {
-  std::size_t index = 0;
-  const char* end = token.data() + token.size();
-  const auto parsed = std::from_chars(token.data(), end, index);
-  const bool is_index =
-      parsed.ec == std::errc{} && parsed.ptr == end && (token[0] != '0' || token.size() == 1);
-  return is_index ? index : SIZE_MAX;
+  const bool has_leading_zero = token.size() > 1 && token[0] == '0';
+  return has_leading_zero ? SIZE_MAX : read_integer<std::size_t>(token).value_or(SIZE_MAX);
 }
 
 std::optional<Value> find_child(Value parent, std::string_view token, Keep keep,
@@ -66,14 +55,17 @@ std::optional<Value> find_child(Value parent, std::string_view token, Keep keep,
 
 }  // namespace
 
+std::string_view take_token(std::string_view& pointer) {
+  const std::string_view token = pointer.substr(1, pointer.find('/', 1) - 1);
+  pointer.remove_prefix(1 + token.size());
+  return token;
+}
+
 std::optional<Value> find_part(Value root, std::string_view pointer, Keep keep,
                                std::optional<std::string_view>& repeated_name) {
   std::optional<Value> value = root;
-  while (value && pointer.starts_with('/')) {
-    const std::size_t end = std::min(pointer.find('/', 1), pointer.size());
-    value = find_child(*value, pointer.substr(1, end - 1), keep, repeated_name);
-    pointer.remove_prefix(end);
-  }
+  while (value && pointer.starts_with('/'))
+    value = find_child(*value, take_token(pointer), keep, repeated_name);
   return pointer.empty() ? value : std::nullopt;
 }
 
@@ -83,14 +75,11 @@ Malformed no_such_part(std::string_view pointer) {
 
 std::span<const Stop> PointerWalker::follow(Value root, std::string_view pointer) {
   stops_.clear();
-  Value value = root;
-  for (std::size_t start = 0, end = 0; start < pointer.size(); start = end) {
+  for (std::string_view rest = pointer; !rest.empty();) {
     budget_.spend(8);
-    end = std::min(pointer.find('/', start + 1), pointer.size());
-    const std::optional<Value> next = child(value, pointer.substr(start + 1, end - start - 1));
+    const std::optional<Value> next = child(stops_.empty() ? root : stops_.back().value, take_token(rest));
     if (!next) return {};
-    value = *next;
-    stops_.push_back({value, end});
+    stops_.push_back({*next, pointer.size() - rest.size()});
   }
   return stops_;
 }

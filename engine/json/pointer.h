@@ -1,4 +1,4 @@
-// Follows JSON Pointers. Large containers are indexed, so that many pointers into one take linear time.
+// Follows JSON Pointers: `find_part` one into a document, and a PointerWalker many into a schema.
 #pragma once
 
 #include <memory_resource>
@@ -15,6 +15,9 @@
 
 namespace assay::json {
 
+// Takes the first "/" and the token after it, which is still escaped, from a pointer that is not empty.
+std::string_view take_token(std::string_view& pointer);
+
 // The value at one pointer, for a reader that keeps the first or the last of the members with one name. Any
 // such name on the way is noted. A pointer that is not empty and lacks its "/" leads nowhere.
 std::optional<Value> find_part(Value root, std::string_view pointer, Keep keep,
@@ -27,6 +30,7 @@ struct Stop {
   std::size_t end;  // the length of the part of the pointer that leads to it
 };
 
+// Large containers are indexed, so that many pointers into one take linear time.
 class PointerWalker {
  public:
   PointerWalker(std::pmr::memory_resource& memory, Budget& budget)

@@ -3,7 +3,6 @@
 #include <unicode/utf.h>
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <optional>
 #include <span>
@@ -14,16 +13,25 @@
 
 #include "assay/json.h"
 #include "assay/position.h"
+#include "json/pointer.h"
 #include "support/text.h"
 
 namespace assay {
 namespace json {
 namespace {
 
-constexpr bool is_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
+constexpr CharacterSet spaces = CharacterSet().with(" \n\r\t");
+constexpr CharacterSet punctuation = CharacterSet().with(",:[]{}");
+constexpr CharacterSet word_ends = spaces.with(",:[]{}\"");
 
-constexpr bool is_punctuation(char c) {
-  return c == ',' || c == ':' || c == '[' || c == ']' || c == '{' || c == '}';
+// A quote closes the string unless an odd number of backslashes stands before it.
+std::size_t end_of_string(std::string_view text, std::size_t open) {
+  for (std::size_t at = text.find('"', open + 1); at != text.npos; at = text.find('"', at + 1)) {
+    std::size_t backslashes = 0;
+    while (text[at - 1 - backslashes] == '\\') ++backslashes;
+    if (backslashes % 2 == 0) return at + 1;
+  }
+  return text.size();
 }
 
 // The length of the UTF-8 character that starts the text, or zero if it is not one.
@@ -33,10 +41,8 @@ std::size_t character_length(std::string_view text) {
 }
 
 std::optional<unsigned> unicode_escape(std::string_view text) {
-  unsigned unit = 0;
   if (text.size() < 6 || !text.starts_with("\\u")) return std::nullopt;
-  if (std::from_chars(text.data() + 2, text.data() + 6, unit, 16).ptr != text.data() + 6) return std::nullopt;
-  return unit;
+  return read_integer<unsigned>(text.substr(2, 4), 16);
 }
 
 // Whether the word only lacks its end, as "tru" and "1e" do.
@@ -63,6 +69,8 @@ bool is_start_of_character(std::string_view text) {
   return unit && U_IS_LEAD(*unit) && U_IS_TRAIL(unicode_escape(escapes.substr(6)).value_or(0));
 }
 
+// Reads a text by the grammar, to find its first fault. Open containers wait in a list, not on the call
+// stack.
 class SyntaxCheck {
  public:
   explicit SyntaxCheck(std::string_view text) : text_(text), lexer_(text) {}
@@ -220,20 +228,45 @@ Position start_of(std::string_view text) {
   return {1, 1, text.size() - without_byte_order_mark(text).size()};
 }
 
-// The pointers are merged into a tree, which is followed through the text.
+// Finds where pointers lead. They are merged into a tree of steps, which is followed through the text.
 class Locator {
  public:
   explicit Locator(std::string_view text) : text_(text), lexer_(text), position_(start_of(text)) {}
 
+  std::vector<Place> locate(std::span<const std::string> pointers) {
+    std::vector<std::size_t> ends;
+    ends.reserve(pointers.size());
+    for (const std::string& pointer : pointers) ends.push_back(add(pointer));
+    follow();
+    std::vector<Place> places;
+    places.reserve(pointers.size());
+    for (std::size_t step : ends) {
+      while (steps_[step].place.value.line == 0) step = steps_[step].parent;
+      places.push_back(steps_[step].place);
+    }
+    return places;
+  }
+
+ private:
+  struct Step {
+    std::size_t parent = 0;
+    std::map<std::string, std::size_t, std::less<>> children;
+    Place place;
+  };
+  struct Open {
+    std::size_t step;
+    bool is_object;
+    std::size_t index = 0;
+  };
+
+  // Returns the pointer's last step.
   std::size_t add(std::string_view pointer) {
     std::size_t step = 0;
     while (!pointer.empty()) {
-      const std::size_t end = std::min(pointer.find('/', 1), pointer.size());
-      const auto added =
-          steps_[step].children.emplace(unescape_pointer_token(pointer.substr(1, end - 1)), steps_.size());
-      const std::size_t parent = std::exchange(step, added.first->second);
-      if (added.second) steps_.push_back({parent, {}, {}});
-      pointer.remove_prefix(end);
+      const auto [child, is_new] =
+          steps_[step].children.emplace(unescape_pointer_token(take_token(pointer)), steps_.size());
+      const std::size_t parent = std::exchange(step, child->second);
+      if (is_new) steps_.push_back({parent, {}, {}});
     }
     return step;
   }
@@ -251,23 +284,6 @@ class Locator {
       }
     }
   }
-
-  Place place_of(std::size_t step) const {
-    while (steps_[step].place.value.line == 0) step = steps_[step].parent;
-    return steps_[step].place;
-  }
-
- private:
-  struct Step {
-    std::size_t parent = 0;
-    std::map<std::string, std::size_t, std::less<>> children;
-    Place place;
-  };
-  struct Open {
-    std::size_t step;
-    bool is_object;
-    std::size_t index = 0;
-  };
 
   void read_child(const Token& first) {
     Open& container = open_.back();
@@ -316,36 +332,24 @@ class Locator {
 
 }  // namespace
 
-Lexer::Lexer(std::string_view text) : text_(text), at_(text.size() - without_byte_order_mark(text).size()) {}
+Lexer::Lexer(std::string_view text) : text_(text), at_(start_of(text).offset) {}
 
 Token Lexer::next() {
-  while (at_ < text_.size() && is_space(text_[at_])) ++at_;
+  while (at_ < text_.size() && spaces.has(text_[at_])) ++at_;
   const std::size_t start = at_;
   Token::Sort sort = Token::Sort::word;
   if (at_ == text_.size()) {
     sort = Token::Sort::end;
-  } else if (is_punctuation(text_[at_])) {
+  } else if (punctuation.has(text_[at_])) {
     sort = Token::Sort::punctuation;
     ++at_;
   } else if (text_[at_] == '"') {
     sort = Token::Sort::string;
-    at_ = end_of_string(at_);
+    at_ = end_of_string(text_, at_);
   } else {
-    while (at_ < text_.size() && !is_space(text_[at_]) && !is_punctuation(text_[at_]) && text_[at_] != '"')
-      ++at_;
+    while (at_ < text_.size() && !word_ends.has(text_[at_])) ++at_;
   }
   return {sort, text_.substr(start, at_ - start), start};
-}
-
-// A quote closes the string unless an odd number of backslashes stands before it.
-std::size_t Lexer::end_of_string(std::size_t open) const {
-  for (std::size_t at = text_.find('"', open + 1); at != std::string_view::npos;
-       at = text_.find('"', at + 1)) {
-    std::size_t backslashes = 0;
-    while (text_[at - 1 - backslashes] == '\\') ++backslashes;
-    if (backslashes % 2 == 0) return at + 1;
-  }
-  return text_.size();
 }
 
 bool is_number_literal(std::string_view word) {
@@ -358,6 +362,12 @@ bool is_number_literal(std::string_view word) {
   }
   return word.empty();
 }
+
+Malformed::Malformed(const std::string& cause, Position where)
+    : std::runtime_error(
+          where.line == 0 ? cause : fmt::format("line {}, column {}: {}", where.line, where.column, cause)),
+      cause(cause),
+      position(where) {}
 
 std::size_t check_syntax(std::string_view text) { return SyntaxCheck(text).run(); }
 
@@ -377,15 +387,7 @@ Position position_at(std::string_view text, std::size_t offset) {
 }
 
 std::vector<Place> locate(std::string_view json_text, const std::string* pointers, std::size_t count) {
-  json::Locator locator(json_text);
-  std::vector<std::size_t> steps;
-  steps.reserve(count);
-  for (const std::string& pointer : std::span(pointers, count)) steps.push_back(locator.add(pointer));
-  locator.follow();
-  std::vector<Place> places;
-  places.reserve(steps.size());
-  for (const std::size_t step : steps) places.push_back(locator.place_of(step));
-  return places;
+  return json::Locator(json_text).locate({pointers, count});
 }
 
 }  // namespace assay

@@ -1,5 +1,5 @@
-// The spelling of JSON text, for the rare jobs that need to know where things were written, or where and why
-// a text is not JSON. simdjson tells neither.
+// The spelling of JSON text, for the rare jobs that need to know where and why a text is not JSON, or where
+// things were written (assay/position.h). simdjson tells neither.
 #pragma once
 
 #include <cstddef>
@@ -26,8 +26,6 @@ class Lexer {
   Token next();
 
  private:
-  std::size_t end_of_string(std::size_t open) const;
-
   std::string_view text_;
   std::size_t at_;
 };

@@ -189,6 +189,11 @@ class TapeView::Items {
   // For an array, from a cursor that has reached its end.
   void next_after(Items inner) { at_.word_ = inner.at_.word_ + 1; }
   TapeView value() const { return at_; }
+  TapeView take() {
+    const TapeView taken = at_;
+    next();
+    return taken;
+  }
 
  private:
   TapeView at_;

@@ -1,4 +1,4 @@
-// The public Value, over the tape, and the way from values back to text.
+// The public Value, which reads a tape, and then the way from values back to text: quoting and the Writer.
 #include <fmt/format.h>
 
 #include "assay/value.h"
@@ -113,76 +113,59 @@ std::string quote(std::string_view text) {
 namespace json {
 namespace {
 
-// Copies a value to a Writer. Values nest deeper than a stack allows, so it keeps its own.
-class Copier {
- public:
-  // It stops soon after `max_bytes`.
-  Copier(Writer& out, Keep keep, std::size_t max_bytes) : out_(out), keep_(keep), max_bytes_(max_bytes) {}
-
-  void copy(Value root) {
-    begin(root);
-    while (!open_.empty() && out_.size() <= max_bytes_) {
-      Container& container = open_.back();
-      if (!container.children.more()) {
-        out_.close(container.bracket);
-        open_.pop_back();
-      } else if (container.bracket == ']') {
-        begin(take(container));
-      } else {
-        const TapeView key = take(container);
-        const TapeView value = take(container);
-        if (dropped_.contains(key.address())) continue;
-        out_.name(key.string().substr(0, max_bytes_));
-        begin(value);
-      }
-    }
+// Adds the addresses of the object's names that a reader does not keep.
+void drop_repeats(TapeView object, Keep keep, std::unordered_set<const void*>& dropped) {
+  std::unordered_map<std::string_view, const void*, KeyHash> kept;
+  for (auto member = object.members(); member.more(); member.next()) {
+    const void* const key = member.key().address();
+    const auto [earlier, is_new] = kept.try_emplace(member.name(), key);
+    if (!is_new) dropped.insert(keep == Keep::first ? key : std::exchange(earlier->second, key));
   }
+}
 
- private:
+// Writes a scalar, or the bracket that opens a container.
+void begin_value(Writer& out, Value value, std::size_t max_bytes) {
+  switch (value.type()) {
+    case Type::null: out.literal("null"); break;
+    case Type::boolean: out.boolean(value.boolean()); break;
+    case Type::number: out.literal(to_string(number_of(value))); break;
+    case Type::string: out.string(value.string().substr(0, max_bytes)); break;
+    case Type::array: out.open('['); break;
+    case Type::object: out.open('{'); break;
+  }
+}
+
+// Stops soon after `max_bytes`. Values nest deeper than a stack allows, so it keeps its own.
+Writer& copy(Writer& out, Value root, Keep keep, std::size_t max_bytes = SIZE_MAX) {
   struct Container {
     TapeView::Items children;  // of an object, names and values in turn
-    char bracket;
+    bool is_object;
   };
-
-  static TapeView take(Container& container) {
-    const TapeView child = container.children.value();
-    container.children.next();
-    return child;
-  }
-
-  void begin(Value value) {
-    switch (value.type()) {
-      case Type::null: out_.literal("null"); break;
-      case Type::boolean: out_.boolean(value.boolean()); break;
-      case Type::number: out_.literal(to_string(number_of(value))); break;
-      case Type::string: out_.string(value.string().substr(0, max_bytes_)); break;
-      case Type::array:
-        out_.open('[');
-        open_.push_back({TapeView(value).items(), ']'});
-        break;
-      case Type::object:
-        out_.open('{');
-        open_.push_back({TapeView(value).items(), '}'});
-        if (keep_ != Keep::all) drop_repeats(TapeView(value));
-        break;
+  std::vector<Container> open;
+  std::unordered_set<const void*> dropped;
+  const auto begin = [&](Value value) {
+    begin_value(out, value, max_bytes);
+    const Type type = value.type();
+    if (type >= Type::array) open.push_back({TapeView(value).items(), type == Type::object});
+    if (type == Type::object && keep != Keep::all) drop_repeats(TapeView(value), keep, dropped);
+  };
+  for (begin(root); !open.empty() && out.size() <= max_bytes;) {
+    auto& [children, is_object] = open.back();
+    if (!children.more()) {
+      out.close(is_object ? '}' : ']');
+      open.pop_back();
+    } else if (is_object) {
+      const TapeView key = children.take();
+      const TapeView value = children.take();
+      if (dropped.contains(key.address())) continue;
+      out.name(key.string().substr(0, max_bytes));
+      begin(value);
+    } else {
+      begin(children.take());
     }
   }
-
-  void drop_repeats(TapeView object) {
-    std::unordered_map<std::string_view, const void*, KeyHash> kept;
-    for (auto member = object.members(); member.more(); member.next()) {
-      const void* const key = member.key().address();
-      const auto [earlier, is_new] = kept.try_emplace(member.name(), key);
-      if (!is_new) dropped_.insert(keep_ == Keep::first ? key : std::exchange(earlier->second, key));
-    }
-  }
-
-  Writer& out_;
-  Keep keep_;
-  std::size_t max_bytes_;
-  std::vector<Container> open_;
-  std::unordered_set<const void*> dropped_;  // names
-};
+  return out;
+}
 
 }  // namespace
 
@@ -222,10 +205,7 @@ Writer& Writer::literal(std::string_view json) {
   return *this;
 }
 
-Writer& Writer::value(Value value) {
-  Copier(*this, Keep::all, SIZE_MAX).copy(value);
-  return *this;
-}
+Writer& Writer::value(Value value) { return copy(*this, value, Keep::all); }
 
 void Writer::separate() {
   if (last_ == Last::value) text_ += ',';
@@ -239,8 +219,7 @@ void Writer::new_line() {
 
 std::string write(Value value, Keep keep) {
   Writer out;
-  Copier(out, keep, SIZE_MAX).copy(value);
-  return out.take();
+  return copy(out, value, keep).take();
 }
 
 }  // namespace json
@@ -248,8 +227,7 @@ std::string write(Value value, Keep keep) {
 std::string Value::to_json(std::size_t max_bytes) const {
   const auto copy = [&] {
     json::Writer out;
-    json::Copier(out, json::Keep::all, max_bytes).copy(*this);
-    return out.take();
+    return json::copy(out, *this, json::Keep::all, max_bytes).take();
   };
   // Errors quote single values, which need no Writer.
   const Type own = type();
