@@ -32,6 +32,16 @@ std::uint64_t hash_of(const NfaState& state) {
   return hash;
 }
 
+// Cuts the code points into intervals at the edges of every set, and says where each starts.
+std::vector<char32_t> find_intervals(std::span<const Ranges> sets, Budget& budget) {
+  std::set<char32_t> starts{0};
+  for (const Ranges set : sets) {
+    budget.spend(4 * set.size());
+    for (const CodePointRange& range : set) starts.insert({range.first, range.last + 1});
+  }
+  return {starts.begin(), starts.end()};
+}
+
 }  // namespace
 
 Dfa::Row::Row(NfaState row_state, std::size_t cell_count) : state(std::move(row_state)), cells(cell_count) {
@@ -64,14 +74,7 @@ Dfa::Dfa(const RegexTree& tree, Budget& budget)
 void Dfa::find_columns(Budget& budget) {
   std::vector<Ranges> sets(nfa_.sets().distinct().begin(), nfa_.sets().distinct().end());
   if (nfa_.has_word_boundary()) sets.emplace_back(word_characters);
-
-  // The code points are cut into intervals at the edges of every set.
-  std::set<char32_t> starts{0};
-  for (const Ranges set : sets) {
-    budget.spend(4 * set.size());
-    for (const CodePointRange& range : set) starts.insert({range.first, range.last + 1});
-  }
-  interval_starts_.assign(starts.begin(), starts.end());
+  interval_starts_ = find_intervals(sets, budget);
 
   // All intervals begin in one class. Then each set moves those that it covers from each class to a new one.
   std::vector<std::size_t> class_of(interval_starts_.size(), 0);

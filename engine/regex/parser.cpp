@@ -41,6 +41,11 @@ class Scanner {
   std::string_view rest() const { return source_.substr(at_); }
   char peek() const { return done() ? '\0' : source_[at_]; }
   char32_t next() { return read_forward(source_, at_); }
+  bool eat(char c) {
+    const bool found = peek() == c;
+    if (found) ++at_;
+    return found;
+  }
   bool eat(std::string_view text) {
     const bool found = rest().starts_with(text);
     if (found) at_ += text.size();
@@ -67,13 +72,13 @@ class Scanner {
     const auto repeat = [](std::uint64_t min, std::uint64_t max) {
       return RegexNode{.kind = Kind::repeat, .min = min, .max = max};
     };
-    if (eat("*")) return repeat(0, unbounded);
-    if (eat("+")) return repeat(1, unbounded);
-    if (eat("?")) return repeat(0, 1);
+    if (eat('*')) return repeat(0, unbounded);
+    if (eat('+')) return repeat(1, unbounded);
+    if (eat('?')) return repeat(0, 1);
     const std::size_t start = at_;
-    if (const auto min = eat("{") ? decimal() : std::nullopt) {
-      const std::uint64_t max = eat(",") ? decimal().value_or(unbounded) : *min;
-      if (eat("}")) {
+    if (const auto min = eat('{') ? decimal() : std::nullopt) {
+      const std::uint64_t max = eat(',') ? decimal().value_or(unbounded) : *min;
+      if (eat('}')) {
         if (max < *min) fail("the counts in {} are out of order");
         return repeat(*min, max);
       }
@@ -90,7 +95,7 @@ class Scanner {
       const char32_t c = eat("\\u") ? unicode_escape() : next();
       if (!is_name_character(c, name.empty())) fail("a group name must be an identifier");
       name += c;
-    } while (!eat(">"));
+    } while (!eat('>'));
     return name;
   }
 
@@ -106,9 +111,9 @@ class Scanner {
 
   // After "[" or "[^".
   void class_contents() {
-    while (!eat("]")) {
+    while (!eat(']')) {
       const auto first = class_atom();
-      if (rest().starts_with("-]") || !eat("-")) {
+      if (rest().starts_with("-]") || !eat('-')) {
         if (first) add(*first);
         continue;
       }
@@ -128,8 +133,8 @@ class Scanner {
   // Returns nothing for a class escape such as \d, which it adds itself.
   std::optional<char32_t> class_atom() {
     if (done()) fail("a [ lacks its ]");
-    if (!eat("\\")) return next();
-    if (eat("b")) return '\b';
+    if (!eat('\\')) return next();
+    if (eat('b')) return '\b';
     if (class_escape()) return std::nullopt;
     return character_escape();
   }
@@ -152,7 +157,7 @@ class Scanner {
 
   void property(bool negated) {
     const std::size_t close = source_.find('}', at_);
-    if (!eat("{") || close == std::string_view::npos) fail(R"(\p needs a property in braces, as in \p{L})");
+    if (!eat('{') || close == std::string_view::npos) fail(R"(\p needs a property in braces, as in \p{L})");
     const std::string_view expression = source_.substr(at_, close - at_);
     auto item = find_property(expression);
     if (!item) {
@@ -191,9 +196,9 @@ class Scanner {
   }
 
   char32_t unicode_escape() {
-    if (eat("{")) {
+    if (eat('{')) {
       const auto value = hex(source_.find('}', at_) - at_);
-      if (!value || *value > last_code_point || !eat("}"))
+      if (!value || *value > last_code_point || !eat('}'))
         fail(R"(\u{} needs a code point in hex, up to 10FFFF)");
       return *value;
     }
@@ -264,7 +269,7 @@ class PatternParser {
         in_.add(line_terminators);
         break;
       case '[':
-        negated = in_.eat("^");
+        negated = in_.eat('^');
         character_class();
         break;
       case '\\':
@@ -338,8 +343,8 @@ class PatternParser {
   void quantify(Index atom) {
     std::optional<RegexNode> repeat = in_.quantifier();
     if (!repeat) return append(group_.terms, atom);
-    repeat->lazy = in_.eat("?");
-    if (in_.eat("+")) in_.fail("there are no possessive quantifiers; drop the +");
+    repeat->lazy = in_.eat('?');
+    if (in_.eat('+')) in_.fail("there are no possessive quantifiers; drop the +");
     append(group_.terms, add(*repeat, {atom, atom}));
   }
 
@@ -349,9 +354,9 @@ class PatternParser {
   }
 
   RegexNode group_opening() {
-    if (!in_.eat("?")) return {.kind = Kind::capture, .group = ++tree_.groups};
-    if (in_.eat(":")) return {.kind = Kind::sequence};
-    const bool angle = in_.eat("<");
+    if (!in_.eat('?')) return {.kind = Kind::capture, .group = ++tree_.groups};
+    if (in_.eat(':')) return {.kind = Kind::sequence};
+    const bool angle = in_.eat('<');
     if (in_.peek() == '=' || in_.peek() == '!') {
       tree_.has_lookaround = true;
       return {.kind = angle ? Kind::lookbehind : Kind::lookahead, .negated = in_.next() == '!'};
@@ -360,9 +365,9 @@ class PatternParser {
       if (!names_.emplace(in_.group_name(), ++tree_.groups).second) in_.fail("two groups have the same name");
       return {.kind = Kind::capture, .group = tree_.groups};
     }
-    if (in_.eat("P")) in_.fail(R"(write a named group as (?<name>...), and refer to it as \k<name>)");
-    if (in_.eat("#")) in_.fail("there are no (?#...) comments");
-    if (in_.eat(">")) in_.fail("there are no atomic groups; write (?:...)");
+    if (in_.eat('P')) in_.fail(R"(write a named group as (?<name>...), and refer to it as \k<name>)");
+    if (in_.eat('#')) in_.fail("there are no (?#...) comments");
+    if (in_.eat('>')) in_.fail("there are no atomic groups; write (?:...)");
     in_.fail("there are no inline flags or other (? forms; to ignore case, write both cases, as in [aA]");
   }
 
