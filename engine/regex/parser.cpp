@@ -23,22 +23,15 @@
 namespace assay::regex {
 namespace {
 
-bool is_ascii_letter(char32_t c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-
 bool is_name_character(char32_t c, bool is_first) {
   if (c == '$' || c == '_') return true;
   if (is_first) return u_hasBinaryProperty(static_cast<UChar32>(c), UCHAR_ID_START) != 0;
   return c == 0x200C || c == 0x200D || u_hasBinaryProperty(static_cast<UChar32>(c), UCHAR_ID_CONTINUE) != 0;
 }
 
-// Reads the pieces of a pattern that hold no other pattern: escapes, classes, counts and group names.
+// Reads the pieces of a pattern that hold no other pattern: escapes, classes, quantifiers and group names.
 class Scanner {
  public:
-  struct Counts {
-    std::uint64_t min;
-    std::uint64_t max;
-  };
-
   // What the scanner reads of character sets is appended to `items`.
   Scanner(std::string_view source, std::vector<RegexTree::Item>& items) : source_(source), items_(items) {}
 
@@ -48,8 +41,13 @@ class Scanner {
   std::string_view rest() const { return source_.substr(at_); }
   char peek() const { return done() ? '\0' : source_[at_]; }
   char32_t next() { return read_forward(source_, at_); }
+  bool eat(char c) {
+    const bool found = peek() == c;
+    if (found) ++at_;
+    return found;
+  }
   bool eat(std::string_view text) {
-    const bool found = source_.substr(at_).starts_with(text);
+    const bool found = rest().starts_with(text);
     if (found) at_ += text.size();
     return found;
   }
@@ -69,14 +67,20 @@ class Scanner {
     return std::min(value, unbounded - 1);
   }
 
-  // At "{". Reads nothing if the brace is a literal.
-  std::optional<Counts> counts() {
-    const std::size_t start = at_++;
-    if (const auto min = decimal()) {
-      const std::uint64_t max = eat(",") ? decimal().value_or(unbounded) : *min;
-      if (eat("}")) {
+  // A repeat that lacks its child. Reads nothing if no quantifier is next, as at a brace that is a literal.
+  std::optional<RegexNode> quantifier() {
+    const auto repeat = [](std::uint64_t min, std::uint64_t max) {
+      return RegexNode{.kind = Kind::repeat, .min = min, .max = max};
+    };
+    if (eat('*')) return repeat(0, unbounded);
+    if (eat('+')) return repeat(1, unbounded);
+    if (eat('?')) return repeat(0, 1);
+    const std::size_t start = at_;
+    if (const auto min = eat('{') ? decimal() : std::nullopt) {
+      const std::uint64_t max = eat(',') ? decimal().value_or(unbounded) : *min;
+      if (eat('}')) {
         if (max < *min) fail("the counts in {} are out of order");
-        return Counts{*min, max};
+        return repeat(*min, max);
       }
     }
     at_ = start;
@@ -91,7 +95,7 @@ class Scanner {
       const char32_t c = eat("\\u") ? unicode_escape() : next();
       if (!is_name_character(c, name.empty())) fail("a group name must be an identifier");
       name += c;
-    } while (!eat(">"));
+    } while (!eat('>'));
     return name;
   }
 
@@ -107,9 +111,9 @@ class Scanner {
 
   // After "[" or "[^".
   void class_contents() {
-    while (!eat("]")) {
+    while (!eat(']')) {
       const auto first = class_atom();
-      if (source_.substr(at_).starts_with("-]") || !eat("-")) {
+      if (rest().starts_with("-]") || !eat('-')) {
         if (first) add(*first);
         continue;
       }
@@ -129,23 +133,20 @@ class Scanner {
   // Returns nothing for a class escape such as \d, which it adds itself.
   std::optional<char32_t> class_atom() {
     if (done()) fail("a [ lacks its ]");
-    if (!eat("\\")) return next();
-    if (eat("b")) return '\b';
+    if (!eat('\\')) return next();
+    if (eat('b')) return '\b';
     if (class_escape()) return std::nullopt;
     return character_escape();
   }
 
   bool class_escape() {
-    const auto add_gaps = [&](Ranges ranges) {
-      for_each_gap(ranges, [&](CodePointRange gap) { items_.push_back({.range = gap}); });
-    };
     switch (peek()) {
       case 'd': add(decimal_digits); break;
-      case 'D': add_gaps(decimal_digits); break;
+      case 'D': add(complement(decimal_digits)); break;
       case 'w': add(word_characters); break;
-      case 'W': add_gaps(word_characters); break;
+      case 'W': add(complement(word_characters)); break;
       case 's': add(white_space); break;
-      case 'S': add_gaps(white_space); break;
+      case 'S': add(complement(white_space)); break;
       case 'p':
       case 'P': property(next() == 'P'); return true;
       default: return false;
@@ -156,7 +157,7 @@ class Scanner {
 
   void property(bool negated) {
     const std::size_t close = source_.find('}', at_);
-    if (!eat("{") || close == std::string_view::npos) fail(R"(\p needs a property in braces, as in \p{L})");
+    if (!eat('{') || close == std::string_view::npos) fail(R"(\p needs a property in braces, as in \p{L})");
     const std::string_view expression = source_.substr(at_, close - at_);
     auto item = find_property(expression);
     if (!item) {
@@ -171,6 +172,7 @@ class Scanner {
 
   char32_t character_escape() {
     if (done()) fail("it ends in a backslash");
+    const char first = peek();
     const char32_t c = next();
     switch (c) {
       case 'f': return '\f';
@@ -180,7 +182,7 @@ class Scanner {
       case 'v': return '\v';
       case 'u': return unicode_escape();
       case 'c':
-        if (!is_ascii_letter(peek())) fail(R"(\c needs a letter)");
+        if (!letters.has(peek())) fail(R"(\c needs a letter)");
         return next() % 32;
       case 'x':
         if (const auto value = hex(2)) return *value;
@@ -188,16 +190,15 @@ class Scanner {
       default: break;
     }
     if (c == '0' && !is_digit(peek())) return 0;
-    if (contains(decimal_digits, c)) fail(R"(there are no octal escapes; write \x and two hex digits)");
-    if (is_ascii_letter(c))
-      fail(fmt::format("\\{} is not an escape{}", static_cast<char>(c), foreign::escaped_letter(c)));
+    if (is_digit(first)) fail(R"(there are no octal escapes; write \x and two hex digits)");
+    if (letters.has(first)) fail(fmt::format("\\{} is not an escape{}", first, foreign::escaped_letter(c)));
     return c;
   }
 
   char32_t unicode_escape() {
-    if (eat("{")) {
+    if (eat('{')) {
       const auto value = hex(source_.find('}', at_) - at_);
-      if (!value || *value > last_code_point || !eat("}"))
+      if (!value || *value > last_code_point || !eat('}'))
         fail(R"(\u{} needs a code point in hex, up to 10FFFF)");
       return *value;
     }
@@ -213,12 +214,9 @@ class Scanner {
   }
 
   std::optional<char32_t> hex(std::size_t length) {
-    if (length > source_.size() - at_) return std::nullopt;
-    const char* begin = source_.data() + at_;
-    std::uint32_t value = 0;
-    const auto [end, error] = std::from_chars(begin, begin + length, value, 16);
-    if (error != std::errc() || end != begin + length) return std::nullopt;
-    at_ += length;
+    if (length > rest().size()) return std::nullopt;
+    const auto value = read_integer<std::uint32_t>(rest().substr(0, length), 16);
+    if (value) at_ += length;
     return value;
   }
 
@@ -257,7 +255,7 @@ class PatternParser {
   };
 
   void term() {
-    if (quantifier()) in_.fail("a quantifier has nothing to repeat");
+    if (in_.quantifier()) in_.fail("a quantifier has nothing to repeat");
     const auto items_begin = static_cast<Index>(tree_.items.size());
     bool negated = false;
     switch (const char32_t c = in_.next()) {
@@ -271,7 +269,7 @@ class PatternParser {
         in_.add(line_terminators);
         break;
       case '[':
-        negated = in_.eat("^");
+        negated = in_.eat('^');
         character_class();
         break;
       case '\\':
@@ -343,22 +341,11 @@ class PatternParser {
 
   // Ends a term, with the quantifier that follows its atom if there is one.
   void quantify(Index atom) {
-    const auto counts = quantifier();
-    if (!counts) return append(group_.terms, atom);
-    const bool lazy = in_.eat("?");
-    if (in_.eat("+")) in_.fail("there are no possessive quantifiers; drop the +");
-    append(group_.terms,
-           add({.kind = Kind::repeat, .lazy = lazy, .min = counts->min, .max = counts->max}, {atom, atom}));
-  }
-
-  std::optional<Scanner::Counts> quantifier() {
-    switch (in_.peek()) {
-      case '*': in_.next(); return Scanner::Counts{0, unbounded};
-      case '+': in_.next(); return Scanner::Counts{1, unbounded};
-      case '?': in_.next(); return Scanner::Counts{0, 1};
-      case '{': return in_.counts();
-      default: return std::nullopt;
-    }
+    std::optional<RegexNode> repeat = in_.quantifier();
+    if (!repeat) return append(group_.terms, atom);
+    repeat->lazy = in_.eat('?');
+    if (in_.eat('+')) in_.fail("there are no possessive quantifiers; drop the +");
+    append(group_.terms, add(*repeat, {atom, atom}));
   }
 
   void open_group() {
@@ -367,9 +354,9 @@ class PatternParser {
   }
 
   RegexNode group_opening() {
-    if (!in_.eat("?")) return {.kind = Kind::capture, .group = ++tree_.groups};
-    if (in_.eat(":")) return {.kind = Kind::sequence};
-    const bool angle = in_.eat("<");
+    if (!in_.eat('?')) return {.kind = Kind::capture, .group = ++tree_.groups};
+    if (in_.eat(':')) return {.kind = Kind::sequence};
+    const bool angle = in_.eat('<');
     if (in_.peek() == '=' || in_.peek() == '!') {
       tree_.has_lookaround = true;
       return {.kind = angle ? Kind::lookbehind : Kind::lookahead, .negated = in_.next() == '!'};
@@ -378,9 +365,9 @@ class PatternParser {
       if (!names_.emplace(in_.group_name(), ++tree_.groups).second) in_.fail("two groups have the same name");
       return {.kind = Kind::capture, .group = tree_.groups};
     }
-    if (in_.eat("P")) in_.fail(R"(write a named group as (?<name>...), and refer to it as \k<name>)");
-    if (in_.eat("#")) in_.fail("there are no (?#...) comments");
-    if (in_.eat(">")) in_.fail("there are no atomic groups; write (?:...)");
+    if (in_.eat('P')) in_.fail(R"(write a named group as (?<name>...), and refer to it as \k<name>)");
+    if (in_.eat('#')) in_.fail("there are no (?#...) comments");
+    if (in_.eat('>')) in_.fail("there are no atomic groups; write (?:...)");
     in_.fail("there are no inline flags or other (? forms; to ignore case, write both cases, as in [aA]");
   }
 
