@@ -7,8 +7,6 @@
 // With `local_refs` the documents lose their identifiers instead, and each reference becomes a JSON Pointer.
 //
 // The bundle is written twice: once to learn where each target ends up, then with the references that follow.
-#include "assay/bundle.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -16,6 +14,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "assay/assay.h"
 #include "extras/placing_writer.h"
 #include "format/formats.h"
 #include "schema/compilation.h"

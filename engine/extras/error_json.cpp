@@ -1,8 +1,8 @@
 // An error and its facts as JSON. A fact that the error does not have is left out.
 #include <vector>
 
-#include "assay/error.h"
 #include "assay/json.h"
+#include "assay/report.h"
 #include "report/messages.h"
 
 namespace assay {

@@ -1,7 +1,7 @@
 // Cuts a document where an embedded resource has another meta-schema than the schema around it.
 #include <unordered_map>
 
-#include "assay/bundle.h"
+#include "assay/assay.h"
 #include "extras/placing_writer.h"
 #include "schema/compilation.h"
 

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "assay/error.h"
+#include "assay/report.h"
 #include "json/equality.h"
 #include "report/outline.h"
 #include "support/hash.h"

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <utility>
 
-#include "assay/error.h"
+#include "assay/report.h"
 #include "report/advice.h"
 #include "report/secrets.h"
 #include "support/hash.h"

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "assay/error.h"
+#include "assay/report.h"
 #include "schema/graph.h"
 
 namespace assay::report {

@@ -22,8 +22,8 @@
 #include <unordered_set>
 #include <vector>
 
-#include "assay/error.h"
 #include "assay/lint.h"
+#include "assay/report.h"
 #include "report/reporter.h"
 #include "schema/analysis.h"
 #include "schema/compilation.h"

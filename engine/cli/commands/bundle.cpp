@@ -1,6 +1,5 @@
 // `assay bundle`: a schema and all it refers to as one document.
-#include "assay/bundle.h"
-
+#include "assay/assay.h"
 #include "cli/command.h"
 #include "cli/inputs/schema_files.h"
 #include "cli/options.h"

@@ -15,8 +15,6 @@
 #include <string_view>
 #include <vector>
 
-#include "assay/bundle.h"
-#include "assay/defaults.h"
 #include "assay/input.h"
 #include "assay/options.h"
 #include "assay/problem.h"
@@ -107,6 +105,28 @@ struct CompileResult {
   std::vector<Problem> problems;
 };
 CompileResult try_compile(const Input& schema, const Options& options = {});
+
+struct BundleOptions {
+  // Drop the identifiers and write every reference as "#/...", for tools that follow no other kind. The
+  // schema is unusable if that could change a verdict: where dialects are mixed, or a dynamic reference has
+  // several possible targets.
+  bool local_refs = false;
+};
+
+// One self-contained document that holds the schema and all it refers to, and gives the same verdicts.
+// Throws as `compile` does.
+std::string bundle(std::string_view schema_text, const Options& options = {}, const BundleOptions& how = {});
+
+// As much of a schema document as one meta-schema governs.
+struct SchemaPart {
+  std::string pointer;      // to its root in the document
+  std::string meta_schema;  // a URI
+  std::string text;         // JSON, with `{}` in place of each part inside it
+};
+
+// The root's part, then one for each embedded resource whose meta-schema differs from its parent's. A
+// document conforms if each part is valid under its own meta-schema (core 9.3.3). Throws as `compile` does.
+std::vector<SchemaPart> split_by_meta_schema(std::string_view schema_text, const Options& options = {});
 
 // Frees the scratch memory that this thread's calls have kept. The next call allocates its own.
 void release_memory() noexcept;

@@ -67,36 +67,31 @@ struct Member {
   Value value;
 };
 
+// The items or the members that are left, for a `for` loop. It is its own iterator.
 template <class Element>
 class Value::Range {
  public:
-  class Iterator {
-   public:
-    Iterator(Value cursor, const void* end) : cursor_(cursor), end_(end) { load(); }
-    const Element& operator*() const { return element_; }
-    void operator++() {
-      cursor_.skip(element_);
-      load();
-    }
-    bool operator==(std::nullptr_t) const { return cursor_.at_ == end_; }
-    bool operator!=(std::nullptr_t) const { return cursor_.at_ != end_; }
+  using Iterator = Range;
 
-   private:
-    void load() {
-      if (cursor_.at_ != end_) cursor_.read(element_);
-    }
-    Value cursor_;
-    const void* end_;
-    Element element_;
-  };
-
-  Range(Value cursor, const void* end) : cursor_(cursor), end_(end) {}
-  Iterator begin() const { return {cursor_, end_}; }
+  Range(Value cursor, const void* end) : cursor_(cursor), end_(end) { load(); }
+  Iterator begin() const { return *this; }
   std::nullptr_t end() const { return nullptr; }
 
+  const Element& operator*() const { return element_; }
+  void operator++() {
+    cursor_.skip(element_);
+    load();
+  }
+  bool operator==(std::nullptr_t) const { return cursor_.at_ == end_; }
+  bool operator!=(std::nullptr_t) const { return cursor_.at_ != end_; }
+
  private:
+  void load() {
+    if (cursor_.at_ != end_) cursor_.read(element_);
+  }
   Value cursor_;
   const void* end_;
+  Element element_;
 };
 
 }  // namespace assay
