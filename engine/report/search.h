@@ -41,7 +41,7 @@ class Trials final : public walk::Observer {
   bool subschema(Frame& frame) override {
     if (walk_.evaluate(frame, this)) return true;
     // A failure with no keyword has come from the walk's memo.
-    if (frame.keyword == nullptr) fault_ = *remembered_.find(walk::Visit::of(frame));
+    if (frame.keyword == nullptr) fault_ = *remembered_.find(walk::visit_of(frame));
     if (schema::is_union(frame.parent->keyword->op)) deepest_ = std::max(deepest_, fault_.depth);
     return false;
   }
@@ -70,7 +70,7 @@ class Trials final : public walk::Observer {
   }
 
   bool once_is_enough(const Frame& frame, std::uint64_t /*steps*/) override {
-    if (!frame.valid) remembered_[walk::Visit::of(frame)] = fault_;
+    if (!frame.valid) remembered_[walk::visit_of(frame)] = fault_;
     return true;
   }
 
@@ -78,7 +78,7 @@ class Trials final : public walk::Observer {
   Advisor& advisor_;
   Fault fault_;
   std::uint32_t deepest_ = 0;  // the depth of the deepest fault in the branches of the innermost open union
-  Table<walk::Visit, Fault, walk::Visit::Hash> remembered_;  // for the failures that the walk remembers
+  Table<walk::Visit, Fault> remembered_;  // for the failures that the walk remembers
 };
 
 class Search final : public walk::Observer {

@@ -67,10 +67,8 @@ Walk::Walk(const schema::Graph& graph, Budget& budget)
 bool Walk::run(Value document, Observer* observer) {
   ++run_;
   may_repeat_names_ = observer != nullptr && observer->guide != nullptr;
-  if (graph_.anchor_count != 0) {
-    scopes_.clear();
-    scope_ids_.clear();
-  }
+  scopes_.clear();
+  scope_ids_.clear();
   forget();
   const Instance root{document, TapeView(document).kind(), 0, {}};
   Frame frame{nullptr, graph_.entry, root, 0, Role::required, false};
@@ -89,8 +87,7 @@ bool Walk::evaluate(Frame& frame, Observer* observer) {
   if (node.keywords.empty()) return true;
   frame.observer = observer;
   if (graph_.anchor_count != 0) frame.scope = enter_resource(frame);
-  const Op last = node.keywords.back().op;
-  if (last == Op::unevaluated_items || last == Op::unevaluated_properties) {
+  if (schema::is_unevaluated(node.keywords.back().op)) {
     frame.tracked = frame.instance.kind == Kind::array || frame.instance.kind == Kind::object;
   }
   if (recall(frame)) return frame.valid;
@@ -236,6 +233,7 @@ bool Walk::dependent_schemas(Frame& frame) {
   return visit_child(frame, subschema, child, step, role);
 }
 
+// Out of line, so that flattening `properties` stops here and does not take in the whole recursive walk.
 [[gnu::noinline]] bool Walk::visit_child(Frame& frame, NodeId subschema, TapeView child, const Step& step,
                                          Role role) {
   const Instance instance{child, child.kind(), frame.instance.depth + 1, step};
@@ -404,7 +402,7 @@ ScopeId Walk::enter_resource(const Frame& frame) {
   const auto& anchors = graph_.resources[resource].dynamic_anchors;
   if (anchors.empty()) return frame.scope;
   const ScopeLink link{frame.scope, resource};
-  if (const auto known = scope_ids_.find(link); known != scope_ids_.end()) return known->second;
+  if (const ScopeId* known = scope_ids_.find(link)) return *known;
 
   // A link is kept to the end of the document. Its high price makes the work limit bound that memory too.
   budget_.spend(512);
@@ -433,8 +431,7 @@ NodeId Walk::resolve_anchor(ScopeId scope, schema::AnchorId anchor) {
 // evaluation is always cheap, and the entries are far fewer than the steps.
 
 inline bool Walk::recall(Frame& frame) {
-  if (marks_[frame.node].memo_generation != memo_generation_) return false;
-  const Remembered* known = memo_.find(Visit::of(frame));
+  const Remembered* known = marks_[frame.node].was_remembered ? memo_.find(visit_of(frame)) : nullptr;
   if (known == nullptr) return false;
   frame.valid = known->valid;
   frame.evaluated = known->evaluated;
@@ -448,18 +445,23 @@ void Walk::remember(const Frame& frame, std::uint64_t steps) {
   if (frame.observer != nullptr && !frame.observer->once_is_enough(frame, steps)) return;
   if (memo_bytes_ > max_bytes) forget();  // which costs time, and never a verdict
   memo_bytes_ += sizeof(Visit) + sizeof(Remembered) + set_bytes;
-  memo_[Visit::of(frame)] = {frame.valid, frame.evaluated};
-  marks_[frame.node].memo_generation = memo_generation_;
+  memo_[visit_of(frame)] = {frame.valid, frame.evaluated};
+  marks_[frame.node].was_remembered = true;
   saved_steps_ += steps;
 }
 
 void Walk::forget() {
   memo_.clear();
-  ++memo_generation_;
   memo_bytes_ = 0;
 }
 
 // Indexes, so that a long list of members, properties or values is not scanned again and again.
+
+Members& Walk::members_of(const Instance& object) {
+  const bool is_read = object.depth < members_.size() && members_[object.depth]->run_ == run_ &&
+                       members_[object.depth]->object_ == object.value.address();
+  return is_read ? *members_[object.depth] : read_members(object);
+}
 
 [[gnu::noinline]] Members& Walk::read_members(const Instance& object) {
   if (may_repeat_names_ && comparer_.find_repeated_name(object.value, budget_)) throw json::RepeatedName{};
@@ -482,40 +484,35 @@ Value Walk::without_repeats(Value value) {
   return value;
 }
 
-const Member* Members::find(std::string_view name, Budget& budget) {
-  budget.spend(1 + name.size() / 32);
-  // An index pays only once there have been several searches.
-  if (members_.size() <= 2 * short_list || ++searches_ <= short_list) {
-    for (const Member& member : members_) {
-      if (same_text(member.name, name)) return &member;
+// The member or the edge with the name. Without an index the list is scanned; an empty one is filled first.
+template <class Named>
+static const Named* find_named(std::span<const Named> list, std::string_view name, NameIndex* index) {
+  if (index == nullptr) {
+    for (const Named& named : list) {
+      if (same_text(named.name, name)) return &named;
     }
     return nullptr;
   }
-  if (index_.empty()) {
-    for (const Member& member : members_) index_[{member.name}] = index_of(member);
+  if (index->empty()) {
+    for (std::size_t i = 0; i < list.size(); ++i) (*index)[list[i].name] = i;
   }
-  const std::size_t* index = index_.find({name});
-  return index == nullptr ? nullptr : &members_[*index];
+  const std::size_t* position = index->find(name);
+  return position == nullptr ? nullptr : &list[*position];
+}
+
+const Member* Members::find(std::string_view name, Budget& budget) {
+  budget.spend(1 + name.size() / 32);
+  // An index pays only once there have been several searches.
+  const bool index_pays = members_.size() > 2 * short_list && ++searches_ > short_list;
+  return find_named(all(), name, index_pays ? &index_ : nullptr);
 }
 
 const Edge* Walk::find_property(NodeId node, const Keyword& properties, std::string_view name) {
   budget_.spend(2 + name.size() / 32);
-  const std::span<const Edge> edges = properties.edges;
-  if (edges.size() <= short_list) {
-    for (const Edge& edge : edges) {
-      if (same_text(edge.name, name)) return &edge;
-    }
-    return nullptr;
-  }
-  const NameIndex* known = marks_[node].properties.get();
-  const std::size_t* index = (known != nullptr ? *known : index_properties(node, properties)).find({name});
-  return index == nullptr ? nullptr : &edges[*index];
-}
-
-[[gnu::noinline]] NameIndex& Walk::index_properties(NodeId node, const Keyword& properties) {
-  NameIndex& index = *(marks_[node].properties = std::make_unique<NameIndex>());
-  for (std::size_t i = 0; i < properties.edges.size(); ++i) index[{properties.edges[i].name}] = i;
-  return index;
+  if (properties.edges.size() <= short_list) return find_named(properties.edges, name, nullptr);
+  std::unique_ptr<NameIndex>& index = marks_[node].properties;
+  if (index == nullptr) index = std::make_unique<NameIndex>();
+  return find_named(properties.edges, name, index.get());
 }
 
 bool Walk::in_enum(const Keyword& enumeration, const Instance& instance) {

@@ -12,7 +12,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -73,16 +72,8 @@ class Children {
   std::vector<std::uint64_t> rest_;
 };
 
-// Names are looked up more often than anything else is done, so they are compared without a call.
-struct Name {
-  std::string_view text;
-
-  bool operator==(const Name& other) const { return same_text(text, other.text); }
-  struct Hash {
-    std::size_t operator()(const Name& name) const { return hash_text(name.text); }
-  };
-};
-using NameIndex = Table<Name, std::size_t, Name::Hash>;
+// Where each name is in a list of members or of edges.
+using NameIndex = Table<std::string_view, std::size_t>;
 
 // The members of an object, read once for all the subschemas that apply to it.
 class Members {
@@ -130,25 +121,12 @@ struct Frame {
   }
 };
 
-// Tells the same evaluation when it comes up again.
-struct Visit {
-  const void* instance = nullptr;
-  const Observer* observer = nullptr;
-  schema::NodeId node = 0;
-  ScopeId scope = 0;
-  bool tracked = false;
-
-  static Visit of(const Frame& frame) {
-    return {frame.instance.value.address(), frame.observer, frame.node, frame.scope, frame.tracked};
-  }
-  bool operator==(const Visit&) const = default;
-  struct Hash {
-    std::size_t operator()(const Visit& visit) const {
-      return mix(reinterpret_cast<std::uintptr_t>(visit.instance),
-                 std::uint64_t{visit.scope} << 32 | visit.node);
-    }
-  };
-};
+// A key that tells the same evaluation when it comes up again. Its parts are in pairs, which a Table hashes.
+using Visit =
+    std::pair<std::pair<const void*, const Observer*>, std::pair<std::pair<schema::NodeId, ScopeId>, bool>>;
+inline Visit visit_of(const Frame& frame) {
+  return {{frame.instance.value.address(), frame.observer}, {{frame.node, frame.scope}, frame.tracked}};
+}
 
 // What a failed keyword found: the index of the edge that is missing, a count of matches, or two equal items.
 struct Failure {
@@ -187,11 +165,7 @@ class Walk {
   bool holds(const schema::Keyword& assertion, const Instance& instance);
 
   // Valid until another object of the same depth is asked for.
-  Members& members_of(const Instance& object) {
-    const bool is_read = object.depth < members_.size() && members_[object.depth]->run_ == run_ &&
-                         members_[object.depth]->object_ == object.value.address();
-    return is_read ? *members_[object.depth] : read_members(object);
-  }
+  Members& members_of(const Instance& object);
   // The edge of a node's `properties` that has this name, or null.
   const schema::Edge* find_property(schema::NodeId node, const schema::Keyword& properties,
                                     std::string_view name);
@@ -208,12 +182,12 @@ class Walk {
     bool valid = false;
     Children evaluated;
   };
-  using Entry =
-      std::pair<const void*, ScopeId>;  // the instance and the scope with which a reference led to a node
+  // The instance and the scope with which a reference led to a node.
+  using Entry = std::pair<const void*, ScopeId>;
   // What is noted of each node.
   struct Marks {
-    std::uint64_t memo_generation = 0;  // unless it is the current one, the memo has nothing of the node
-    Entry entered;                      // by the innermost reference that is still open
+    bool was_remembered = false;  // if not, the memo need not be asked
+    Entry entered;                // by the innermost reference that is still open
     std::unique_ptr<NameIndex> properties;
   };
   struct EnumValues {
@@ -240,7 +214,6 @@ class Walk {
   bool required(Frame& frame);
   bool in_enum(const schema::Keyword& enumeration, const Instance& instance);
   Members& read_members(const Instance& object);
-  NameIndex& index_properties(schema::NodeId node, const schema::Keyword& properties);
   ScopeId enter_resource(const Frame& frame);
   schema::NodeId resolve_anchor(ScopeId scope, schema::AnchorId anchor);
   bool recall(Frame& frame);
@@ -258,10 +231,9 @@ class Walk {
 
   using ScopeLink = std::pair<ScopeId, std::uint32_t>;  // an outer scope, and the resource entered from it
   std::vector<ScopeLink> scopes_;                       // by ScopeId, from 1
-  std::map<ScopeLink, ScopeId> scope_ids_;
+  Table<ScopeLink, ScopeId> scope_ids_;
 
-  Table<Visit, Remembered, Visit::Hash> memo_;
-  std::uint64_t memo_generation_ = 1;
+  Table<Visit, Remembered> memo_;
   std::uint64_t saved_steps_ = 0;
   std::size_t memo_bytes_ = 0;
 };
