@@ -27,8 +27,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "assay/error.h"
 #include "assay/lint.h"
+#include "assay/report.h"
 #include "report/reporter.h"
 #include "schema/analysis.h"
 #include "schema/compilation.h"
