@@ -87,10 +87,10 @@ class ViewReader {
     byte_ += sizeof length + size;
   }
   void array(Items first, std::size_t size) {
-    if (open('[', size)) innermost().items = first;
+    if (open('[', size)) innermost_->items = first;
   }
   void object(Members first, std::size_t size) {
-    if (open('{', size)) innermost().members = first;
+    if (open('{', size)) innermost_->members = first;
   }
   // For what JSON cannot hold, such as "binary data". It makes the document malformed.
   void refuse(std::string_view what) {
@@ -121,8 +121,8 @@ class ViewReader {
   [[gnu::flatten]] static std::size_t read(const void* root, TapeSpace& space) {
     ViewReader reader(space);
     View<Json>::visit(*static_cast<const Json*>(root), reader);
-    while (reader.depth_ > 0) {
-      const bool in_object = reader.innermost().opening >> 56 == '{';
+    while (reader.depth_ > 0 && !reader.has_stopped_) {
+      const bool in_object = reader.innermost_->opening >> 56 == '{';
       in_object ? reader.resume<'}'>(&Container::members) : reader.resume<']'>(&Container::items);
     }
     return 2 * reader.index() + static_cast<std::size_t>(reader.byte_ - space.strings.begin);
@@ -131,29 +131,32 @@ class ViewReader {
   // Reads on in the innermost container until it closes, a child of it opens, or the reader stops.
   template <char closing, class Iterator>
   void resume(Iterator Container::*cursor) {
-    const std::size_t depth = depth_;
-    Iterator next = innermost().*cursor;
-    for (std::size_t left = innermost().left; left > 0;) {
+    Iterator next = innermost_->*cursor;
+    for (std::size_t left = innermost_->left; left > 0;) {
       const Iterator child = next;
-      if (--left > 0) ++next;  // a step past the last child of a tree would climb to its root
+      // A step past the last child of a tree would climb to its root.
+      if (--left > 0 || std::is_pointer_v<Iterator>) ++next;
+      has_opened_ = false;
       if constexpr (closing == '}') {
         string(View<Json>::name(child));
-        if (depth_ == 0) return;
+        if (has_stopped_) return;
         View<Json>::visit(View<Json>::value(child), *this);
       } else {
         View<Json>::visit(View<Json>::item(child), *this);
       }
-      if (depth_ != depth) {
-        container(depth).*cursor = next;
-        container(depth).left = left;
+      if (has_stopped_) return;
+      if (has_opened_) {
+        innermost_[-1].*cursor = next;
+        innermost_[-1].left = left;
         return;
       }
     }
     put(tag(closing));
-    const std::uint64_t opening = innermost().opening;
+    const std::uint64_t opening = innermost_->opening;
     const std::uint64_t word = opening >> 32 << 32 | index();
     std::memcpy(space_.words.begin + 8 * (opening & UINT32_MAX), &word, 8);
     --depth_;
+    if (depth_ > 0) --innermost_;
   }
 
   // Makes room for the container's own words and those of its children: at most a name and a number each.
@@ -168,8 +171,10 @@ class ViewReader {
       return false;
     }
     ++depth_;
-    innermost().left = size;
-    innermost().opening =
+    innermost_ = reinterpret_cast<Container*>(top);
+    has_opened_ = true;
+    innermost_->left = size;
+    innermost_->opening =
         tag(bracket) | std::uint64_t{size < most_counted ? size : most_counted} << 32 | index();
     word_ += 8;
     return true;
@@ -182,12 +187,8 @@ class ViewReader {
     return moved != nullptr;
   }
 
-  Container& container(std::size_t depth) {
-    return reinterpret_cast<Container*>(space_.containers.begin)[depth - 1];
-  }
-  Container& innermost() { return container(depth_); }
   std::size_t index() const { return static_cast<std::size_t>(word_ - space_.words.begin) / 8; }
-  void stop() { depth_ = 0; }
+  void stop() { has_stopped_ = true; }
 
   static constexpr std::uint64_t tag(char letter) { return static_cast<std::uint64_t>(letter) << 56; }
   template <class Word>
@@ -238,6 +239,9 @@ class ViewReader {
   char* byte_;
   std::size_t promised_ = 8;  // the bytes of tape that the containers so far may need
   std::size_t depth_ = 0;
+  Container* innermost_ = nullptr;
+  bool has_opened_ = false;
+  bool has_stopped_ = false;
 };
 
 }  // namespace assay
