@@ -69,6 +69,28 @@ std::optional<Value> find_part(Value root, std::string_view pointer, Keep keep,
   return pointer.empty() ? value : std::nullopt;
 }
 
+bool append_path(std::string& pointer, Value value, Value target, Budget& budget) {
+  budget.spend();
+  if (value.address() == target.address()) return true;
+  const std::size_t length = pointer.size();
+  const auto leads_there = [&](std::string_view token, Value child) {
+    pointer.resize(length);
+    append_pointer_token(pointer, token);
+    return append_path(pointer, child, target, budget);
+  };
+  if (value.type() == Type::object) {
+    for (const Member& member : value.members()) {
+      if (leads_there(member.name, member.value)) return true;
+    }
+  } else if (value.type() == Type::array) {
+    std::size_t index = 0;
+    for (const Value item : value.items()) {
+      if (leads_there(std::to_string(index++), item)) return true;
+    }
+  }
+  return false;
+}
+
 Malformed no_such_part(std::string_view pointer) {
   return Malformed("the document has no value at " + quote(clip(pointer)));
 }

@@ -24,6 +24,9 @@ std::optional<Value> find_part(Value root, std::string_view pointer, Keep keep,
                                std::optional<std::string_view>& repeated_name);
 Malformed no_such_part(std::string_view pointer);
 
+// Appends the JSON Pointer from `value` to `target`, if it lies within.
+bool append_path(std::string& pointer, Value value, Value target, Budget& budget);
+
 // A value on a pointer's way.
 struct Stop {
   Value value;

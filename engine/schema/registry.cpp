@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "json/pointer.h"
 #include "openapi/openapi.h"
 #include "schema/keywords.h"
 #include "support/text.h"
@@ -12,29 +13,6 @@
 
 namespace assay::schema {
 namespace {
-
-// Appends the JSON Pointer from `value` to `target`, if it lies within.
-bool append_path(std::string& pointer, Value value, Value target, Budget& budget) {
-  budget.spend();
-  if (value.address() == target.address()) return true;
-  const std::size_t length = pointer.size();
-  const auto leads_there = [&](std::string_view token, Value child) {
-    pointer.resize(length);
-    append_pointer_token(pointer, token);
-    return append_path(pointer, child, target, budget);
-  };
-  if (value.type() == Type::object) {
-    for (const Member& member : value.members()) {
-      if (leads_there(member.name, member.value)) return true;
-    }
-  } else if (value.type() == Type::array) {
-    std::size_t index = 0;
-    for (const Value item : value.items()) {
-      if (leads_there(std::to_string(index++), item)) return true;
-    }
-  }
-  return false;
-}
 
 // A subschema nests two levels of JSON, three under `propertyDependencies`; `const` may hold a document.
 std::size_t json_depth(const Limits& limits, std::size_t text_size) {
@@ -106,7 +84,7 @@ std::optional<Problem> Registry::parse(Source& source, std::string_view text) {
     Problem problem{
         .keyword = clip(repeat->name),
         .message = fmt::format("the name {} must not be repeated in one object", excerpt(repeat->name))};
-    append_path(problem.pointer, root, repeat->value, budget_);
+    json::append_path(problem.pointer, root, repeat->value, budget_);
     return problem;
   }
   source.root = root;

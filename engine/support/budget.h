@@ -4,6 +4,7 @@
 // end of a slice looks at the clock and the stack. So a recursive function must spend on every call.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <functional>
@@ -96,11 +97,12 @@ class Budget {
   // For work that can be done without. Gives nothing if it takes about `steps` or reaches any limit.
   template <class Work>
   std::optional<bool> attempt(std::uint64_t steps, Work work) {
-    struct Lift {
+    struct Restore {
       std::uint64_t& ceiling;
-      ~Lift() { ceiling = UINT64_MAX; }
-    } const lift{ceiling_};
-    ceiling_ = spent() + steps;
+      std::uint64_t outer;
+      ~Restore() { ceiling = outer; }
+    } const restore{ceiling_, ceiling_};
+    ceiling_ = std::min(ceiling_, spent() + steps);
     try {
       return work();
     } catch (const LimitReached&) {
