@@ -31,8 +31,9 @@ class Kept {
   Table<const void*, std::shared_ptr<void>> by_type_;
 };
 
-// Each thread keeps its own, and all schemas share it, so a program with a thousand schemas holds no more
-// than one with a single schema. A custom keyword that validates gets a second.
+// The scratch memory of a validation. Each thread keeps its own, and all schemas share it, so a program with
+// a thousand schemas holds no more than one with a single schema. A custom keyword that validates gets a
+// second.
 class Workspace {
  public:
   [[gnu::always_inline]] static Workspace& take(const Compiled& schema) {
@@ -58,7 +59,7 @@ class Workspace {
   json::Loader loader;
   plan::Runner runner{budget};
   Value unmeasured;  // a document whose length the budget has yet to learn
-  Kept kept;
+  Kept kept;         // for what depends on no schema
 
  private:
   static constexpr std::uint64_t in_use = UINT64_MAX;
@@ -67,7 +68,7 @@ class Workspace {
   static Workspace* make_ready(const Compiled& schema);
   void free_if_huge() noexcept;
 
-  // The head of the thread's list. It is a plain pointer so that reading it needs no call.
+  // The thread's workspaces form a list, with the latest first. A plain pointer can be read without a call.
   static constinit inline thread_local Workspace* latest_ = nullptr;
   Workspace* next_ = nullptr;
 

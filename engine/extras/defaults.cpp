@@ -69,6 +69,7 @@ class Filler final : public walk::Observer {
   // document, and is valid until the next call.
   Value fill(Value document, std::string text, Filled& filled) {
     Budget& budget = walk_.budget();
+    if (advisor_.is_full()) advisor_.forget();
     has_repeats_ = leads_to_defaults_[graph_.entry] && comparer_.find_repeated_name_within(document, budget);
     supplied_.clear();
     std::string patch = "[";

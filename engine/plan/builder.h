@@ -1,7 +1,7 @@
 // From a Graph to a Plan. For each set of subschemas that meet at one value, and for each kind of value:
 //
 //   specialise   once and first, turns dynamic references into plain ones
-//   fuse         flattens `$ref`, `allOf` and whatever the judge decides into one conjunction
+//   fuse         flattens `$ref`, `allOf` and each branch that is decided already into one conjunction
 //   tags         for an object, finds a member that decides more, and fuses again for each of its values
 //   lower        turns what is left into a rule, whose children are further sets of subschemas
 //
@@ -60,6 +60,7 @@ class Builder {
   // The child must be in its final place.
   void copy_rules_later(LoopChild& child) { loop_children_.push_back(&child); }
 
+  // Under the goal's facts, and the `further` one if it is given.
   Conjunction fuse(const Goal& goal, const Fact* further = nullptr) {
     judge.assume(goal.facts, further);
     return fuser_.fuse(goal.op, goal.roots, goal.kind, goal.tracked);
@@ -115,7 +116,7 @@ class Builder {
   Ids set_;  // scratch for `child_for`
 };
 
-// In tags.cpp.
+// In tags.cpp. The second finds a tag for each clause that is too wide for the first.
 const Rule* dispatch(Builder& builder, Goal& goal, const Conjunction& conjunction, std::size_t room);
 void index_clauses(Builder& builder, const Goal& goal, Recipe& recipe);
 

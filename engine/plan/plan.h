@@ -309,8 +309,8 @@ struct Plan {
 };
 
 // The plan refers to the graph. There is none where validation could loop on one value, a dynamic reference
-// could fail, or the plan would be out of proportion to the schema: the plain walk decides those.
-// Must be called under `Budget::run`.
+// could fail, lowering does not know an assertion, or the plan would be out of proportion to the schema: the
+// plain walk decides those. Must be called under `Budget::run`.
 std::unique_ptr<const Plan> build_plan(const schema::Graph& graph, std::size_t fusing, Budget& budget);
 
 }  // namespace assay::plan

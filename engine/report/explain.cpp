@@ -126,7 +126,8 @@ class Explanation {
       explain_reading(last.root(), valid);
     } else {
       explain_reading(call_.reading(target, Keep::first).root(), false);
-      for (Error& error : report_.errors) note_repeated_name(error, *repeated_name);
+      for (Error& error : report_.errors)
+        note_repeated_name(error, has_secrets ? "(hidden)" : *repeated_name);
     }
   }
 

@@ -202,7 +202,7 @@ const Facts::Shared& Facts::expected_any_of(json::Kinds kinds, const ValueLists&
 
 // What was found.
 
-// The value is the instance or its tag. A name is hidden here only if it is in the error's location.
+// The value is the instance or its tag. A name is hidden only if the error's location hides it too.
 void Facts::show_actual(Error& error, Value value, const walk::Instance& instance) {
   constexpr std::size_t max_bytes = 1000;
   error.hidden = instance.step.to == To::name

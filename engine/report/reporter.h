@@ -1,4 +1,4 @@
-// Says why a document has its outcome. Each part of a Report comes from one run of the reference walk,
+// Says why a document has its outcome. Each part of a Report comes from one run of the plain walk,
 // under an observer:
 //
 //   errors                     Search (search.h), which takes advice on unions and spelling (advice.h)
@@ -24,8 +24,6 @@ class Reporter {
   Reporter(const schema::Graph& graph, const KeywordMessages& messages, Budget& budget)
       : walk_(graph, budget), facts_(walk_, advisor_, secrets_, messages) {}
 
-  // The verdict of the reference walk, with no observer.
-  bool accepts(Value document) { return walk_.run(document); }
   // Whether a document of the schema can hold a secret. It needs no budget.
   bool has_secrets() const { return secrets_.in_schema(); }
 

@@ -108,7 +108,7 @@ class Search final : public walk::Observer {
     errors_.resize(count_);
     if (taken_back_ != 0)
       std::erase_if(errors_, [](const Error& error) { return error.reason == Reason::unknown; });
-    if (errors_.empty()) errors_.push_back(unknown_error("the reference walk found none"));
+    if (errors_.empty()) errors_.push_back(unknown_error("the plain walk found none"));
     report.errors = std::move(errors_);
   }
 

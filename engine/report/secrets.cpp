@@ -28,7 +28,8 @@ std::vector<bool> secret_nodes(const schema::Graph& graph) {
 }
 
 // Where the name ends in the text, in any case of its letters; or npos.
-std::size_t end_of_name(std::string_view text, std::string_view name) {
+std::size_t end_of_name(std::string_view text, std::string_view name, Budget& budget) {
+  budget.spend((1 + text.size() / 16) * (1 + name.size() / 16));
   const auto is_same = [](char a, char b) { return to_lower(a) == to_lower(b); };
   const auto found = std::search(text.begin(), text.end(), name.begin(), name.end(), is_same);
   return found == text.end() || name.empty() ? std::string_view::npos : found - text.begin() + name.size();
@@ -65,6 +66,7 @@ Secrets::Secrets(walk::Walk& walk)
 void Secrets::find(Value document, bool hide_all) {
   found_.clear();
   stand_ins_.clear();
+  hides_all_ = hide_all;
   const TapeView root(document);
   if (in_schema_) search(root, {graph_.entry});
   if (hide_all) {
@@ -193,8 +195,7 @@ Secrets::Nodes Secrets::for_child(const std::vector<Applicator>& applicators, co
 // For a string that stands where secrets belong, as when an object was turned into JSON text twice.
 bool Secrets::mentions_secret(std::string_view text) {
   return std::any_of(secret_names_.begin(), secret_names_.end(), [&](std::string_view name) {
-    walk_.budget().spend(1 + text.size() / 16);
-    return end_of_name(text, name) != std::string_view::npos;
+    return end_of_name(text, name, walk_.budget()) != std::string_view::npos;
   });
 }
 
@@ -203,12 +204,11 @@ bool Secrets::mentions_secret(std::string_view text) {
 std::optional<std::string> Secrets::stand_in_for(std::string_view name, TapeView value, bool follows_secret) {
   if (is_plain_somewhere_.find(name) != nullptr) return std::nullopt;
   for (const std::string_view secret : secret_names_) {
-    walk_.budget().spend(1 + name.size() / 16);
-    const std::size_t end = end_of_name(name, secret);
+    const std::size_t end = end_of_name(name, secret, walk_.budget());
     if (end < name.size() && std::string_view(":=; \t").find(name[end]) != std::string_view::npos)
       return std::string(name.substr(0, end + 1)) + "(hidden)";
   }
-  if (follows_secret && value.kind() == Kind::null) return "(hidden)";
+  if ((follows_secret || hides_all_) && value.kind() == Kind::null) return "(hidden)";
   return std::nullopt;
 }
 

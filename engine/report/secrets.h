@@ -62,6 +62,7 @@ class Secrets {
   std::vector<bool> is_secret_;  // by node: it, or one that it applies in place, says so
   std::vector<bool> leads_to_secret_;
   bool in_schema_;
+  bool hides_all_ = false;
   std::vector<std::string_view> secret_names_;
   Table<std::string_view, bool> is_plain_somewhere_;  // for each name that the schema declares
   Table<std::string_view, std::string> stand_ins_;    // by the name that is hidden

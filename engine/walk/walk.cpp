@@ -67,6 +67,7 @@ Walk::Walk(const schema::Graph& graph, Budget& budget)
 bool Walk::run(Value document, Observer* observer) {
   ++run_;
   may_repeat_names_ = observer != nullptr && observer->guide != nullptr;
+  free_of_repeats_ = nullptr;
   scopes_.clear();
   scope_ids_.clear();
   forget();
@@ -480,7 +481,10 @@ Members& Walk::members_of(const Instance& object) {
 }
 
 Value Walk::without_repeats(Value value) {
-  if (may_repeat_names_ && comparer_.find_repeated_name_within(value, budget_)) throw json::RepeatedName{};
+  // Each branch of a wide union may ask about the same value.
+  if (!may_repeat_names_ || value.address() == free_of_repeats_) return value;
+  if (comparer_.find_repeated_name_within(value, budget_)) throw json::RepeatedName{};
+  free_of_repeats_ = value.address();
   return value;
 }
 

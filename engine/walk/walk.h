@@ -1,7 +1,8 @@
-// The reference walk: evaluation as the specification describes it, one keyword after another.
+// The plain walk: evaluation as the specification describes it, one keyword after another.
 //
-// It is slow and plainly right, and every test holds the plan against it. It decides and says nothing.
-// Whoever wants to know more (errors, annotations, defaults, coverage) watches it through an Observer:
+// It is slow and plainly right, and is the reference that every test holds the plan against. It decides and
+// says nothing. Whoever wants to know more (errors, annotations, defaults, coverage) watches it through an
+// Observer:
 //
 //   {"properties": {"a": {"minimum": 1}}}   on   {"a": 0}
 //
@@ -226,6 +227,7 @@ class Walk {
   std::vector<Marks> marks_;
   std::uint64_t run_ = 0;
   bool may_repeat_names_ = false;
+  const void* free_of_repeats_ = nullptr;          // the last value searched for one
   std::vector<std::unique_ptr<Members>> members_;  // by depth
   Table<const schema::Keyword*, EnumValues> enums_;
 

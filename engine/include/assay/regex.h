@@ -30,6 +30,9 @@ struct CodePointRange {
   bool operator<(const CodePointRange& other) const {
     return first != other.first ? first < other.first : last < other.last;
   }
+  bool operator>(const CodePointRange& other) const { return other < *this; }
+  bool operator<=(const CodePointRange& other) const { return !(other < *this); }
+  bool operator>=(const CodePointRange& other) const { return !(*this < other); }
 };
 
 // One node of a parsed pattern. Nodes refer to each other by their index in `RegexTree::nodes`.

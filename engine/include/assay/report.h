@@ -59,7 +59,8 @@ struct Expected {
 };
 
 // What is wrong with a document at one place: a sentence, and the facts that it is made from.
-// The locations are spelt as the specification's output formats spell them.
+// The locations are spelt as the specification's output formats spell them. In a member's name, wherever an
+// error has it, "(hidden)" stands for a secret.
 struct Error {
   std::string instanceLocation;  // JSON Pointer into the document
   std::string keywordLocation;   // JSON Pointer along the path that validation took, through references

@@ -134,7 +134,7 @@ class ViewReader {
     Iterator next = innermost_->*cursor;
     for (std::size_t left = innermost_->left; left > 0;) {
       const Iterator child = next;
-      // A step past the last child of a tree would climb to its root.
+      // A step past the last child of a std::map would climb to its root. A pointer's step costs nothing.
       if (--left > 0 || std::is_pointer_v<Iterator>) ++next;
       has_opened_ = false;
       if constexpr (closing == '}') {

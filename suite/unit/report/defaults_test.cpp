@@ -75,5 +75,20 @@ TEST(Defaults, AreGivenToEveryItemOfALongList) {
   EXPECT_EQ(json::Document(filled.patch).root().size(), 20'000U);
 }
 
+TEST(Defaults, DoNotDependOnEarlierDocuments) {
+  const Schema schema = compile(
+      R"({"$defs": {"big": {"properties": {)" + test::sequence(9000, R"("p{0}": {{"type": "string"}})") +
+      R"(}}}, "properties": {
+        "a": {"anyOf": [)" +
+      test::sequence(
+          32,
+          R"({{"$ref": "#/$defs/big", "properties": {{"k": {{"const": {0}}}, "d": {{"default": 1}}}}}})") +
+      R"(]},
+        "b": {"oneOf": [{"required": ["k", "d"], "properties": {"k": {"const": "x"}, "d": {"default": 1}}},
+                        {"required": ["k"], "properties": {"k": {"const": "y"}}}]}}})");
+  EXPECT_EQ(schema.fill(R"({"a":{"k":0}})").report.outcome, Outcome::valid);
+  EXPECT_EQ(schema.fill(R"({"b":{"k":"x"}})").text, R"({"b":{"k":"x","d":1}})");
+}
+
 }  // namespace
 }  // namespace assay

@@ -181,6 +181,22 @@ TEST(ExplainGrowth, AnExponentialReportIsCutAndKeepsItsVerdict) {
   }
 }
 
+TEST(ExplainGrowth, ReadsALargeValueOnceForAllTheConstantsOfAUnion) {
+  Validator validator{compile(R"({"oneOf": [)" + sequence(2000, R"({{"const": {0}}})") + "]}")};
+  const Report report = validator.explain("[" + sequence(10'000, "[]") + "]");
+  EXPECT_EQ(report.errors.at(0).reason, Reason::value);
+  EXPECT_LT(validator.steps(), 200'000U);
+}
+
+TEST(ExplainGrowth, ChargesTheSearchForALongSecretName) {
+  Options options;
+  options.limits.work = 10;
+  const std::string name = std::string(10'000, 'a') + "b";
+  const Schema schema =
+      compile(R"({"type": "object", "properties": {")" + name + R"(": {"writeOnly": true}}})", options);
+  EXPECT_EQ(schema.explain('"' + std::string(100'000, 'a') + '"').limit, "work");
+}
+
 TEST(ExplainGrowth, StopsOnceTheErrorsAreCut) {
   std::string schema = R"({"allOf": [true)";
   for (int i = 0; i < 5'000; ++i) schema += R"(,{"maxLength":)" + std::to_string(i) + "}";
