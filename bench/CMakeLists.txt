@@ -3,15 +3,14 @@ find_package(benchmark REQUIRED)
 pkg_check_modules(ASSAY_RE2 REQUIRED IMPORTED_TARGET re2)
 find_package(CLI11 REQUIRED)
 
+# Optimise every file, even one that is never timed: the linker may give its copy of a function of
+# std::string to the library too.
 add_executable(assay-bench)
 assay_sources(assay-bench . workloads)
 target_include_directories(assay-bench PRIVATE .)
 target_link_libraries(assay-bench PRIVATE
   assay-authoring assay-kit assay-values assay-more-backends
   benchmark::benchmark CLI11::CLI11 fmt::fmt PkgConfig::ASSAY_RE2 Threads::Threads)
-
-# CLI11 runs once, and is slow to optimise. Nothing in this file is timed.
-set_property(SOURCE main.cpp PROPERTY COMPILE_OPTIONS -O0)
 
 # What a result depends on besides the source. Debian's RE2 tells its version only in its file's name.
 list(GET ASSAY_RE2_LINK_LIBRARIES 0 re2_file)

@@ -2,8 +2,6 @@ find_package(CLI11 REQUIRED)
 add_executable(assay-regex)
 assay_sources(assay-regex .)
 target_link_libraries(assay-regex PRIVATE assay-kit assay-authoring assay-more-backends CLI11::CLI11 fmt::fmt)
-# CLI11 runs once, and is slow to optimise.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # The bundled patterns are compiled in, as a string literal.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS patterns.jsonl)
