@@ -389,9 +389,10 @@ Filled Schema::fill(const Input& document, const ExplainOptions& options) const 
     return call.space.kept_for(call.schema).get<report::Filling>(call.schema.graph, call.space.budget).filler;
   };
   Filled filled;
-  filled.report = report::explain_changed(call, document, options, [&](Value given) {
+  const auto add_defaults = [&](Value given) {
     return filler().fill(given, document.text() ? std::string(*document.text()) : given.to_json(), filled);
-  });
+  };
+  report::explain_changed(call, document, options, filled.report, std::ref(add_defaults));
   for (Error& error : filled.report.errors) {
     error.inDefault = filler().has_added(error.instanceLocation);
     if (error.inDefault) error.message += " (this is the schema's default)";

@@ -150,11 +150,9 @@ class Explanation {
 
 }  // namespace
 
-Report explain_changed(Call& call, const Input& input, const ExplainOptions& options,
-                       const std::function<Value(Value)>& change) {
-  Report report;
+void explain_changed(Call& call, const Input& input, const ExplainOptions& options, Report& report,
+                     const std::function<Value(Value)>& change) {
   Explanation(call, options, report).run_in_full(input, change);
-  return report;
 }
 
 }  // namespace report

@@ -93,7 +93,7 @@ class Reporter {
 };
 
 // Explains what `change` makes of the input. That runs under the call's budget, and may be started again.
-Report explain_changed(Call& call, const Input& input, const ExplainOptions& options,
-                       const std::function<Value(Value)>& change);
+void explain_changed(Call& call, const Input& input, const ExplainOptions& options, Report& report,
+                     const std::function<Value(Value)>& change);
 
 }  // namespace assay::report
