@@ -14,7 +14,6 @@
 #include "driver/forms.h"
 #include "driver/locations.h"
 #include "kit/display.h"
-#include "regex/pattern.h"
 
 namespace assay::suite {
 namespace {
@@ -60,7 +59,7 @@ std::vector<std::string> chosen_backends(const RunRequest& request, Options load
   std::vector<std::string> names = request.regex_backends;
   for (const std::string& name : names) {
     loaded.regex = name;
-    regex::chosen_backend(loaded);  // throws if there is none of that name
+    compile("{}", loaded);  // throws if there is no backend of that name
   }
   if (names.empty()) {
     for (const auto& backend : std::span(loaded.regex_backends).last(request.regex_libraries.size())) {
