@@ -1,6 +1,7 @@
 #include "authoring/generator.h"
 
 #include <algorithm>
+#include <chrono>
 #include <deque>
 #include <unordered_set>
 #include <vector>
@@ -102,6 +103,7 @@ class Generator::Search {
   }
 
   std::optional<Tree> valid() {
+    started_ = Clock::now();
     for (int tries = is_patient_ ? 3 : 1; tries > 0; --tries) {
       while (!to_cover_.empty() && to_cover_.back()->hits > 0) to_cover_.pop_back();
       if (to_cover_.empty() || !last_valid_) break;
@@ -124,6 +126,7 @@ class Generator::Search {
   std::optional<Tree> near_miss() {
     // A valid document tells how many steps one takes.
     if (is_patient_ && !last_valid_ && !last_miss_ && !valid()) steps_ = steps_for_a_document;
+    started_ = Clock::now();
     const int tries = !is_patient_ ? 2 : last_miss_ ? 8 : tries_for_a_first_miss;
     // Where documents are large, far fewer tries make up the budget.
     const std::uint64_t most_steps =
@@ -154,6 +157,7 @@ class Generator::Search {
   Obstacle obstacle;
 
  private:
+  using Clock = std::chrono::steady_clock;
   struct Target {
     const Goal* goal;
     int failures = 0;
@@ -171,6 +175,13 @@ class Generator::Search {
     const std::uint64_t seed = random_.next();
     const Keyword* waived = goal != nullptr && goal->kind == Goal::Kind::fails ? goal->keyword : nullptr;
     obstacle = {model_.place_of({model_.entry(0)}), {}, {}};
+    // Each run of the model starts its clock anew, but the tries for one document share one deadline.
+    const auto deadline = model_.budget().limits().deadline;
+    if (deadline.count() > 0 &&
+        std::chrono::floor<std::chrono::milliseconds>(Clock::now() - started_) >= deadline) {
+      obstacle.limit = "deadline";
+      return std::nullopt;
+    }
     return model_.run([&] {
       std::optional<Tree> document;
       model_.budget().attempt(steps_, [&] {
@@ -219,6 +230,7 @@ class Generator::Search {
   Random random_;
   bool is_patient_;
   std::uint64_t steps_;  // for one document
+  Clock::time_point started_;
   std::vector<const Goal*> to_cover_;
   std::deque<Target> to_break_;
   std::unordered_set<std::size_t> hashes_;

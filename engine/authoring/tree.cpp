@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <tuple>
 
 #include "assay/json.h"
+#include "support/budget.h"
 #include "support/uri.h"
 
 namespace assay::authoring {
@@ -53,16 +55,31 @@ Tree Tree::object(std::initializer_list<std::pair<std::string, Tree>> members) {
 }
 
 Tree Tree::of(Value value) {
-  if (value.type() == Type::string) return string(std::string(value.string()));
-  Tree tree{value.type(), {}, {}, {}};
-  if (tree.type == Type::array) {
-    for (const Value& item : value.items()) tree.children.push_back(of(item));
-  } else if (tree.type == Type::object) {
-    for (const Member& member : value.members()) tree.add(std::string(member.name), of(member.value));
-  } else {
-    tree.text = value.to_json();
+  // The values whose trees are still empty, with their depths.
+  Tree root;
+  std::vector<std::tuple<Value, Tree*, std::size_t>> waiting{{value, &root, 1}};
+  while (!waiting.empty()) {
+    const auto [next, tree, depth] = waiting.back();
+    waiting.pop_back();
+    tree->type = next.type();
+    if (tree->type != Type::array && tree->type != Type::object) {
+      tree->text = tree->type == Type::string ? std::string(next.string()) : next.to_json();
+      continue;
+    }
+    if (depth > deepest) throw LimitReached("a value to edit nests deeper than " + std::to_string(deepest));
+    tree->text.clear();
+    tree->children.resize(next.size());
+    Tree* child = tree->children.data();
+    if (tree->type == Type::array) {
+      for (const Value& item : next.items()) waiting.emplace_back(item, child++, depth + 1);
+    } else {
+      for (const Member& member : next.members()) {
+        tree->names.emplace_back(member.name);
+        waiting.emplace_back(member.value, child++, depth + 1);
+      }
+    }
   }
-  return tree;
+  return root;
 }
 
 Tree Tree::parse(std::string_view json_text) { return of(json::Document(json_text).root()); }

@@ -14,6 +14,10 @@
 namespace assay::authoring {
 
 struct Tree {
+  // Trees are copied, written and freed by recursion, so `of` throws LimitReached for a value that nests
+  // deeper.
+  static constexpr std::size_t deepest = 1024;
+
   Type type = Type::null;
   std::string text = "null";       // a string's content, or another scalar's literal
   std::vector<Tree> children;      // an array's items, or an object's values

@@ -1,5 +1,6 @@
 #include "cases/runner.h"
 
+#include <deque>
 #include <map>
 
 #include <fmt/format.h>
@@ -16,23 +17,31 @@ namespace {
 // The pointer to each resource of a document, by the resource's URI.
 using ResourcePointers = std::map<std::string, std::string, std::less<>>;
 
-void find_resources(Value value, std::string_view id_keyword, std::string base, const std::string& pointer,
-                    ResourcePointers& resources) {
-  if (const std::string id = string_or_empty(value, id_keyword); !id.empty() && id[0] != '#') {
-    base = resolve_uri(base, id);
-  }
-  resources.emplace(base, pointer);
-  const auto descend = [&](std::string_view token, Value child) {
-    std::string child_pointer = pointer;
-    append_pointer_token(child_pointer, token);
-    find_resources(child, id_keyword, base, child_pointer, resources);
+ResourcePointers find_resources(Value root, std::string_view id_keyword) {
+  struct Place {
+    Value value;
+    std::string base;
+    std::string pointer;
   };
-  if (value.type() == Type::object) {
-    for (const Member& member : value.members()) descend(member.name, member.value);
-  } else if (value.type() == Type::array) {
-    std::size_t index = 0;
-    for (const Value item : value.items()) descend(std::to_string(index++), item);
+  ResourcePointers resources;
+  for (std::deque<Place> waiting{{root, "", ""}}; !waiting.empty(); waiting.pop_front()) {
+    Place& place = waiting.front();
+    if (const std::string id = string_or_empty(place.value, id_keyword); !id.empty() && id[0] != '#') {
+      place.base = resolve_uri(place.base, id);
+    }
+    resources.emplace(place.base, place.pointer);
+    const auto descend = [&](std::string_view token, Value child) {
+      waiting.push_back({child, place.base, place.pointer});
+      append_pointer_token(waiting.back().pointer, token);
+    };
+    if (place.value.type() == Type::object) {
+      for (const Member& member : place.value.members()) descend(member.name, member.value);
+    } else if (place.value.type() == Type::array) {
+      std::size_t index = 0;
+      for (const Value item : place.value.items()) descend(std::to_string(index++), item);
+    }
   }
+  return resources;
 }
 
 // The values that one keyword gave one instance location, as an object keyed by schema location.
@@ -128,8 +137,8 @@ bool is_usable_on_auto(const Case& test_case, Options options) {
 
 std::string write_annotations(const std::vector<Annotation>& annotations, std::string_view schema,
                               Dialect dialect) {
-  ResourcePointers resources;
-  find_resources(json::Document(schema).root(), dialect <= Dialect::draft4 ? "id" : "$id", "", "", resources);
+  const ResourcePointers resources =
+      find_resources(json::Document(schema).root(), dialect <= Dialect::draft4 ? "id" : "$id");
   std::vector<std::string> items;
   for (const Annotation& annotation : annotations) {
     std::string location = annotation.absoluteKeywordLocation;

@@ -30,7 +30,7 @@ class Director {
     const auto count = static_cast<NodeId>(nodes_.size());
     for (NodeId node = 0; node < count; ++node)
       rewrite(node, std::bind_front(&Director::refuse_marked, this));
-    for (NodeId node = 0; node < count; ++node) {
+    for (NodeId node = 0; node < count && !refusals_.empty(); ++node) {
       find_refused_names(node);
       spared_ = {{node, node}};
       if (!refused_.empty()) rewrite(node, std::bind_front(&Director::spare, this));
@@ -43,6 +43,7 @@ class Director {
     std::vector<NodeId> parts{node};
     std::set<NodeId> seen{node};
     for (std::size_t i = 0; i < parts.size(); ++i) {
+      budget_.spend(32);  // for its place in the set
       for (const Keyword& keyword : nodes_[parts[i]].keywords) {
         budget_.spend(1 + keyword.edges.size());
         if (keyword.op != Op::ref && keyword.op != Op::all_of) continue;

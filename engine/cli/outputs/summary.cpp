@@ -86,9 +86,11 @@ std::string Summary::text(const Totals& totals) const {
     if (group->status != Status::invalid) {
       out += fmt::format("{} {}\n", group->documents, to_string(group->status));
     } else {
-      out += fmt::format("{} in {}: {} at {}\n", counted(group->errors, "error"),
-                         counted(group->documents, "document"), printable(group->keyword),
-                         printable(show_uri(group->location)));
+      const std::string cause = group->location.empty() ? "not found before a limit"
+                                                        : fmt::format("{} at {}", printable(group->keyword),
+                                                                      printable(show_uri(group->location)));
+      out += fmt::format("{} in {}: {}\n", counted(group->errors, "error"),
+                         counted(group->documents, "document"), cause);
     }
     for (std::string_view rest = group->example; !rest.empty();) {
       out.append("  ").append(take_until(rest, '\n')).append("\n");
