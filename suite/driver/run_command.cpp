@@ -9,6 +9,7 @@
 
 #include "assay/assay.h"
 #include "assay/json.h"
+#include "assay/regex.h"
 #include "backends/more/more.h"
 #include "driver/bowtie_client.h"
 #include "driver/forms.h"

@@ -14,6 +14,11 @@ bool path_exists(const std::string& path) {
   return path == standard_input || std::filesystem::exists(std::filesystem::symlink_status(path, error));
 }
 
+bool is_regular(const Path& path) {
+  std::error_code error;
+  return std::filesystem::is_regular_file(path, error);
+}
+
 Path real_path(const Path& path) {
   std::error_code error;
   return std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);

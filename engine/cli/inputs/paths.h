@@ -13,6 +13,8 @@ using Path = std::filesystem::path;
 
 // Standard input does, and so does a link that leads nowhere.
 bool path_exists(const std::string& path);
+// False too if it cannot be looked at.
+bool is_regular(const Path& path);
 
 // Absolute, with no link, "." or ".." in the part that exists. Empty if links loop.
 Path real_path(const Path& path);

@@ -21,11 +21,6 @@ Path safe_real_path(const Path& path) {
   return path.native().find('\0') == std::string::npos ? real_path(path.lexically_normal()) : Path();
 }
 
-bool is_regular(const Path& path) {
-  std::error_code error;
-  return std::filesystem::is_regular_file(path, error);
-}
-
 // SchemaStore serves each schema under all of these, and its catalog and schemas mix them.
 constexpr std::array<std::string_view, 4> schemastore_addresses = {
     "https://json.schemastore.org/", "https://www.schemastore.org/", "http://json.schemastore.org/",

@@ -12,11 +12,6 @@
 namespace assay::cli {
 namespace {
 
-bool is_regular(const Path& path) {
-  std::error_code error;
-  return std::filesystem::is_regular_file(path, error);
-}
-
 // By their real paths.
 std::map<Path, const SchemaFile*> local_files(const SchemaVersion& version) {
   std::map<Path, const SchemaFile*> files;
