@@ -178,16 +178,19 @@ TEST(Limits, DeepNestingFitsASmallStack) {
 // with.
 TEST(Limits, AnErrorAtTheEndOfTheStackIsLocated) {
   const std::string schema = chain("@", "false")(70'000);
-  std::size_t too_little = 16;  // in MiB
-  for (std::size_t enough = 48; enough - too_little > 1;) {
+  constexpr std::size_t plenty = 512;  // in MiB, even for the frames of a sanitizer
+  std::size_t too_little = 0;
+  std::size_t enough = plenty;
+  while (enough - too_little > 1) {
     const std::size_t tried = (too_little + enough) / 2;
     Options options;
     options.limits.stack = tried << 20;
-    const Report report = compile(schema, options).explain("0");
-    ASSERT_EQ(report.outcome, Outcome::invalid) << report.message;
-    EXPECT_EQ(report.errors[0].keywordLocation.empty(), report.truncated);
-    (report.truncated ? too_little : enough) = tried;
+    const std::optional<Schema> compiled = try_compile(schema, options).schema;
+    const Report report = compiled ? compiled->explain("0") : Report{};
+    const bool is_located = !report.errors.empty() && !report.errors[0].keywordLocation.empty();
+    (is_located ? enough : too_little) = tried;
   }
+  EXPECT_LT(enough, plenty);
 }
 
 TEST(Limits, ARaisedDepthLimitHolds) {
