@@ -14,6 +14,7 @@
 #include "cli/command.h"
 #include "cli/inputs/batches.h"
 #include "cli/inputs/checker.h"
+#include "cli/inputs/paths.h"
 #include "cli/inputs/schema_files.h"
 #include "cli/options.h"
 #include "cli/outputs/console.h"
@@ -342,7 +343,7 @@ class Test : public Command {
   // A slip such as `--lcov tests/*.json` must not cost a file.
   void spare_other_files() const {
     const std::string& path = options_.lcov_file;
-    if (std::error_code error; path == "-" || !std::filesystem::is_regular_file(path, error)) return;
+    if (path == "-" || !is_regular(path)) return;
     const std::string old = read_file(path);
     if (!old.empty() && !old.starts_with("TN:") && !old.starts_with("SF:"))
       throw std::invalid_argument("--lcov would overwrite " + path + ", which is not an LCOV file");

@@ -20,6 +20,7 @@
 #include "assay/json.h"
 #include "cli/inputs/files.h"
 #include "cli/inputs/formats.h"
+#include "cli/inputs/paths.h"
 
 namespace assay::cli {
 namespace {
@@ -43,7 +44,7 @@ Path cached_path(const std::string& url, const std::string& hash) {
 }
 
 std::optional<std::string> read_if_there(const Path& path) {
-  if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return std::nullopt;
+  if (!is_regular(path)) return std::nullopt;
   try {
     return File(path).read_all(UINT32_MAX);
   } catch (const Refusal& refusal) {

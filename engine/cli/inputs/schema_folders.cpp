@@ -58,9 +58,8 @@ std::vector<ListedFile> list_schemas(std::span<const std::string> paths) {
 
 const SchemaFile* SchemaFolders::load(const SchemaFolder& folder, const std::string& relative) const {
   const std::string path = path_prefix(folder) + relative;
-  std::error_code error;
   if (path.find('\0') != std::string::npos || relative.starts_with('/') || !may_be_schema(path) ||
-      !std::filesystem::is_regular_file(path, error) || !is_inside(real_path(path), folder.path)) {
+      !is_regular(path) || !is_inside(real_path(path), folder.path)) {
     return nullptr;
   }
   const std::string name =

@@ -17,9 +17,10 @@ struct SchemaVersion {
 // By the names that results give them. A file is in neither list if it was fetched, or if each version has an
 // equal copy at the same place.
 struct SharedFiles {
-  std::vector<std::string> common;  // the same path leads to them from the folder of either version
-  std::vector<std::string>
-      borrowed;  // they stand with one version, and the other has no copy or a different one
+  // The same path leads to these from the folder of either version.
+  std::vector<std::string> common;
+  // These stand with one version, and the other has no copy or a different one.
+  std::vector<std::string> borrowed;
 };
 
 SharedFiles find_shared_files(const SchemaVersion& one, const SchemaVersion& other);

@@ -96,7 +96,7 @@ std::optional<Choice> refuse_link(const FoundFile& file, const References& refer
   const Path target = real_path(file.absolute);
   if (!references.is_allowed(target))
     return surprise("it is a link that leads out of the folders being scanned");
-  if (std::error_code error; std::filesystem::is_regular_file(target, error)) return std::nullopt;
+  if (is_regular(target)) return std::nullopt;
   return surprise("it is a link that leads to no file");
 }
 
