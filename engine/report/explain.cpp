@@ -108,24 +108,25 @@ class Explanation {
 
   [[gnu::noinline]] void explain_verdict(const Target& target, bool valid) {
     verdict_ = valid;
+    Reporter& reporter = reporter_of(call_);
+    const bool has_secrets = reporter.has_secrets();
     // A guided search for errors finds by itself whether a repeated name matters, as the plan does.
-    const bool has_secrets = reporter_of(call_).has_secrets();
     if (!valid && !options_.output && is_guided() && !target.is_forked() && !has_secrets) {
       try {
-        return explain_reading(target.first, false);
+        return explain_reading(reporter, target.first, false);
       } catch (const json::RepeatedName&) {  // NOLINT(bugprone-empty-catch): the readings come next
       }
     }
     const std::optional<std::string_view> repeated_name = call_.find_repeated_name(target);
-    if (!repeated_name) return explain_reading(target.first, valid);
+    if (!repeated_name) return explain_reading(reporter, target.first, valid);
 
     // One reading may hold a copy of a secret that only the other has.
     options_.hide_values = options_.hide_values || has_secrets;
     const json::Document last = call_.reading(target, Keep::last);
     if (valid || !call_.accepts({TapeView(last.root())}, options_.plain_walk)) {
-      explain_reading(last.root(), valid);
+      explain_reading(reporter, last.root(), valid);
     } else {
-      explain_reading(call_.reading(target, Keep::first).root(), false);
+      explain_reading(reporter, call_.reading(target, Keep::first).root(), false);
       for (Error& error : report_.errors)
         note_repeated_name(error, has_secrets ? "(hidden)" : *repeated_name);
     }
@@ -136,10 +137,10 @@ class Explanation {
     return call_.schema.plan != nullptr && !options_.plain_walk && !call_.schema.has_custom_checks;
   }
 
-  void explain_reading(Value value, bool valid) {
+  void explain_reading(Reporter& reporter, Value value, bool valid) {
     std::optional<PlanGuide> guide;
     if (is_guided()) guide.emplace(*call_.schema.plan, call_.space.runner, call_.space.budget);
-    reporter_of(call_).explain(value, valid, options_, guide ? &*guide : nullptr, report_);
+    reporter.explain(value, valid, options_, guide ? &*guide : nullptr, report_);
   }
 
   Call& call_;
