@@ -50,7 +50,9 @@ function prepare(data, folder) {
     const samples = join(data, "schemastore/valid", name);
     const files = existsSync(samples) ? readdirSync(samples).map((sample) => join(samples, sample)) : [];
     // With no defaults to add, `fill` only turns the samples into JSON Lines.
-    if (bundled.status === 0) add(name, bundled.stdout, files.length > 0 ? assay("fill", anything, ...files).stdout : "");
+    if (bundled.status === 0) {
+      add(name, bundled.stdout, files.length > 0 ? assay("fill", anything, ...files).stdout : "");
+    }
     else console.log(`${name} is left out: ${linesOf(bundled.stderr)[0]}`);
   }
 }
@@ -59,8 +61,8 @@ function prepare(data, folder) {
 const namesIn = (folder) => readdirSync(folder).filter((name) => existsSync(join(folder, name, "schema.json")));
 
 /**
- * ajv's verdicts, for as many of the documents as it gets through in time, the shortest first. It takes exponential time
- * on some recursive unions.
+ * ajv's verdicts, for as many of the documents as it gets through in time, the shortest first. It takes exponential
+ * time on some recursive unions.
  * @param {string} file
  * @param {string[]} documents
  */
@@ -118,13 +120,16 @@ function measureVersions(folder) {
   const family = (/** @type {string} */ name) => /^(.*)-v?\d+\.[\dx.]+$/.exec(name)?.[1];
   const names = namesIn(folder).filter(family);
   names.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
-  const pairs = names.flatMap((name, i) => (i > 0 && family(names[i - 1]) === family(name) ? [[names[i - 1], name]] : []));
+  const pairs = names.flatMap((name, i) =>
+    i > 0 && family(names[i - 1]) === family(name) ? [[names[i - 1], name]] : [],
+  );
   for (const options of [[], ["--allow-new-properties"]]) {
     /** @type {Record<string, number>} */
     const outcomes = { compatible: 0, breaking: 0, unknown: 0 };
     const times = pairs.map((pair) => {
       const start = performance.now();
-      const { stdout } = assay("compat", ...pair.map((name) => join(folder, name, "schema.json")), "-o", "json", ...options);
+      const schemas = pair.map((name) => join(folder, name, "schema.json"));
+      const { stdout } = assay("compat", ...schemas, "-o", "json", ...options);
       const milliseconds = performance.now() - start;
       const { outcome } = JSON.parse(stdout);
       outcomes[outcome] += 1;
@@ -134,8 +139,9 @@ function measureVersions(folder) {
     times.sort((a, b) => a - b);
     const summary = Object.entries(outcomes).map(([outcome, count]) => `${count} ${outcome}`);
     console.log(
-      `${[`${pairs.length} pairs of versions`, ...options].join(" ")}: ${summary.join(", ")}; the whole process takes ` +
-        `${times[times.length >> 1].toFixed(1)} ms at the median and ${Math.max(...times).toFixed(1)} ms at most`,
+      `${[`${pairs.length} pairs of versions`, ...options].join(" ")}: ${summary.join(", ")}; ` +
+        `the whole process takes ${times[times.length >> 1].toFixed(1)} ms at the median ` +
+        `and ${Math.max(...times).toFixed(1)} ms at most`,
     );
   }
 }

@@ -75,7 +75,8 @@ async function connect(command, formats) {
     return { ask, close, name, version: String(version), dialects, timing: Array.isArray(timing) ? timing : [] };
   } catch (error) {
     close();
-    throw new Error(`cannot start ${JSON.stringify(command)}: ${/** @type {Error} */ (error).message}`, { cause: error });
+    const { message } = /** @type {Error} */ (error);
+    throw new Error(`cannot start ${JSON.stringify(command)}: ${message}`, { cause: error });
   }
 }
 
@@ -84,17 +85,21 @@ async function connect(command, formats) {
  * @type {(connection: Connection, folder: string, mode: string) => Promise<number>}
  */
 async function timeWorkload(connection, folder, mode) {
-  const { wanted, dialect, schema } = fitDialect(readFileSync(join(folder, "schema.json"), "utf8"), connection.dialects);
+  const schemaText = readFileSync(join(folder, "schema.json"), "utf8");
+  const { wanted, dialect, schema } = fitDialect(schemaText, connection.dialects);
   if (!dialect) throw new Refusal("unsupported", `it lacks the dialect ${wanted}`);
   await connection.ask(JSON.stringify({ cmd: "dialect", dialect }));
 
   /** @type {(mode: string, documents: string[], valid: boolean, milliseconds: number) => Promise<number>} */
   async function time(mode, documents, valid, milliseconds) {
     const reply = await connection.ask(JSON.stringify({ cmd: "time", seq: 1, mode, schema, documents, milliseconds }));
-    if (!(reply.nanoseconds >= 0) || !Number.isInteger(reply.valid)) throw new Error("its reply lacks a time or a count");
+    if (!(reply.nanoseconds >= 0) || !Number.isInteger(reply.valid)) {
+      throw new Error("its reply lacks a time or a count");
+    }
     const wrong = Math.abs((valid ? documents.length : 0) - reply.valid);
     if (wrong === 0) return reply.nanoseconds / Math.max(documents.length, 1);
-    throw new Refusal("wrong", `it ${valid ? "rejects" : "accepts"} ${wrong} of ${documents.length} ${valid ? "valid" : "invalid"} documents`);
+    const [verb, sort] = valid ? ["rejects", "valid"] : ["accepts", "invalid"];
+    throw new Refusal("wrong", `it ${verb} ${wrong} of ${documents.length} ${sort} documents`);
   }
 
   const [valid, invalid] = ["instances.jsonl", "invalid.jsonl"].map((name) => readLines(join(folder, name)));
@@ -102,7 +107,8 @@ async function timeWorkload(connection, folder, mode) {
   const nanoseconds = await time(mode, timed, mode !== "errors", millisecondsToMeasure);
   if (nanoseconds === 0) throw new Error("it reports a time of zero");
   // A validator that accepts everything would be fast. This comes last, so as not to shape a JIT's code.
-  const checking = mode === "compile" ? connection.timing.find((other) => other === "text" || other === "parsed") : mode;
+  const checking =
+    mode === "compile" ? connection.timing.find((other) => other === "text" || other === "parsed") : mode;
   if (checking && timed !== valid) await time(checking, valid, true, 0);
   if (checking && timed !== invalid && invalid.length > 0) await time(checking, invalid, false, 0);
   return nanoseconds;
@@ -130,7 +136,9 @@ export async function timeImplementation(command, folder, benchmarks) {
     // A process for each benchmark, so that a JIT optimises for this schema alone and a crash costs no other.
     const connection = await connect(command, benchmark.startsWith("format/") ? "assert" : "annotate");
     try {
-      if (connection.timing.includes(mode)) timings.nanoseconds[benchmark] = await timeWorkload(connection, workload, mode);
+      if (connection.timing.includes(mode)) {
+        timings.nanoseconds[benchmark] = await timeWorkload(connection, workload, mode);
+      }
     } catch (error) {
       const message = /** @type {Error} */ (error).message.split("\n")[0];
       timings.notes.push({ benchmark, kind: error instanceof Refusal ? error.kind : "error", message });
